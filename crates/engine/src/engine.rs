@@ -1,0 +1,87 @@
+//! What the arena and self-play ask of anything that plays.
+
+use std::time::Duration;
+
+use outflank_game::{Move, Score};
+use outflank_rules::{Board, Rules};
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left for the game.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+}
+
+/// An engine's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The move. An outside program's may be illegal.
+    pub mv: Move,
+    /// What the engine expects for the side to move, if it says.
+    pub score: Option<Score>,
+    /// Whether the score is the result of perfect play.
+    pub exact: bool,
+    /// The positions that it searched, if it says.
+    pub nodes: Option<u64>,
+}
+
+impl From<Move> for Choice {
+    fn from(mv: Move) -> Self {
+        Self { mv, score: None, exact: false, nodes: None }
+    }
+}
+
+/// How an outside program failed. The engine is of no more use afterwards: start another.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// It ended or closed its pipes.
+    #[error("crashed: {0}")]
+    Crash(String),
+    /// It gave no answer, with no clock running.
+    #[error("gave no answer in {0:?}")]
+    Hang(Duration),
+    /// It gave no answer before its clock ran out.
+    #[error("ran out of time")]
+    Time,
+    /// Its answer made no sense, or refused a legal command.
+    #[error("answered {0}")]
+    Garbage(String),
+    /// It wrote without end.
+    #[error("wrote without end")]
+    Flood,
+}
+
+/// Why an engine could not be started, with what it wrote to stderr.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(pub String);
+
+/// A running engine, which plays one game at a time.
+pub trait Engine: Send {
+    /// Forgets earlier games. The new one stands at `board`; `seed` settles any random choices.
+    fn new_game(&mut self, board: &Board, seed: u64) -> Result<(), Fault>;
+
+    /// Chooses a move on `board`, which is the board of `new_game` with more moves. The game is
+    /// not over, and callers play forced passes without asking.
+    fn choose(&mut self, board: &Board, clock: Option<Clock>) -> Result<Choice, Fault>;
+}
+
+/// A recipe for engines: each thread that plays games starts its own.
+pub trait Player: Send + Sync {
+    /// What results call it.
+    fn name(&self) -> String;
+
+    /// All that decides its play, with weights and programs by their fingerprints. Folders keep
+    /// this, and refuse to resume with another.
+    fn identity(&self) -> String;
+
+    /// Its clock at the start of a game, if it plays with one.
+    fn clock(&self) -> Option<Clock> {
+        None
+    }
+
+    /// Starts an engine for a game.
+    fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError>;
+}

@@ -1,0 +1,1 @@
+//! Features, evaluators and the weights file.

@@ -1,0 +1,152 @@
+//! The `Game` trait.
+
+use std::fmt::Debug;
+
+use crate::simd::Simd;
+use crate::{Cell, CellSet, Margin, Move};
+
+/// A move in a game's own code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Action(pub u16);
+
+impl Action {
+    /// The pass of every game. No other move may have its code.
+    pub const PASS: Self = Self(0xFFFE);
+}
+
+/// What happens when a position comes back with the same side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    /// It cannot, so a position's value does not depend on the way there.
+    Impossible,
+    /// No move but a pass may bring one back. Such a game always offers a pass.
+    Forbidden,
+    /// The third time ends the game in a draw.
+    ThirdDraws,
+}
+
+/// The length of [`Game::counts`].
+pub const COUNTS: usize = 3;
+
+/// The rules of a game for two players who take turns, a pass being a turn.
+///
+/// A position knows no colours, only the player to move ("own") and the other. It holds all that
+/// the rules look at except earlier positions: callers keep a [`Trail`](crate::Trail) and apply
+/// [`Game::REPETITION`] themselves. Hot methods are `#[inline(always)]` ([`crate::simd`] says why).
+pub trait Game: Clone + Send + Sync + 'static {
+    /// The kernel that this instance is compiled for.
+    type Simd: Simd;
+    /// The bitboard.
+    type Cells: CellSet;
+    /// A position, seen by the player to move.
+    type Position: Copy + Eq + Debug + Send + Sync + 'static;
+    /// The moves of one position, in an order that depends on nothing else.
+    type Actions: ExactSizeIterator<Item = Action> + Clone + Send + Sync;
+
+    /// The rule on repeated positions.
+    const REPETITION: Repetition = Repetition::Impossible;
+    /// Every move but a pass adds one own disc, and besides only turns the other player's.
+    const PLACES_ONLY: bool = false;
+    /// The largest margin is a knock-out, worth more the sooner it comes.
+    const SUDDEN_WINS: bool = false;
+    /// [`Game::solve_tail`] takes positions up to this [`Game::horizon`].
+    const TAIL: u32 = 0;
+
+    /// The kernel's token.
+    fn simd(&self) -> Self::Simd;
+
+    /// The cell of a bit that is on the board.
+    fn cell(&self, bit: u32) -> Cell;
+    /// The bit of a cell, if the bitboard has room for it; it may still be a hole.
+    fn bit(&self, cell: Cell) -> Option<u32>;
+    /// The move that an action stands for.
+    fn to_move(&self, action: Action) -> Move;
+    /// The action of a move that has a code, legal or not.
+    fn to_action(&self, mv: Move) -> Option<Action>;
+
+    /// The first position.
+    fn start(&self) -> Self::Position;
+    /// The position of a diagram, if the game can stand so and the diagram says enough.
+    fn setup(&self, own: Self::Cells, other: Self::Cells) -> Option<Self::Position>;
+    /// The moves, without a forced pass: none if the player must pass or the game is over.
+    fn actions(&self, position: &Self::Position) -> Self::Actions;
+    /// The position after a legal move or a pass.
+    fn play(&self, position: &Self::Position, action: Action) -> Self::Position;
+    /// The margin for the player to move, if the game is over.
+    fn outcome(&self, position: &Self::Position) -> Option<Margin>;
+    /// A well-mixed hash of all that makes two positions a repetition of each other.
+    fn hash(&self, position: &Self::Position) -> u64;
+    /// The most moves, forced passes aside, that the game can still last.
+    fn horizon(&self, position: &Self::Position) -> u32;
+
+    /// Whether `action` is among [`Game::actions`].
+    #[inline(always)]
+    fn offers(&self, position: &Self::Position, action: Action) -> bool {
+        self.actions(position).any(|offered| offered == action)
+    }
+
+    /// The cells of the player to move, and of the other.
+    fn discs(&self, position: &Self::Position) -> [Self::Cells; 2];
+    /// The cells of the [`Shape`](crate::Shape) that are missing now, if it has roaming holes.
+    #[inline(always)]
+    fn holes(&self, _position: &Self::Position) -> Self::Cells {
+        Self::Cells::EMPTY
+    }
+    /// The number of empty cells.
+    fn empties(&self, position: &Self::Position) -> u32;
+    /// How far the game is from its end, 0 to `Shape::stages`: the evaluator's phase.
+    #[inline(always)]
+    fn stage(&self, position: &Self::Position) -> u32 {
+        self.empties(position)
+    }
+    /// Small numbers that patterns cannot see, such as each side's moves, the same in all
+    /// symmetric forms. The evaluator learns a weight for each value of each.
+    fn counts(&self, position: &Self::Position) -> [u8; COUNTS];
+    /// How much the greedy player likes a move.
+    #[inline]
+    fn greed(&self, position: &Self::Position, action: Action) -> i32 {
+        let [other, own] = self.discs(&self.play(position, action));
+        own.count() as i32 - other.count() as i32
+    }
+
+    /// For the solver: how early to try `action`, given the `replies` to it, at about
+    /// 256 for each reply that it leaves fewer.
+    #[inline(always)]
+    fn promise(
+        &self,
+        _position: &Self::Position,
+        _action: Action,
+        _child: &Self::Position,
+        replies: &Self::Actions,
+    ) -> i32 {
+        -256 * replies.len() as i32
+    }
+
+    /// For the solver: a margin of at most `alpha` that the player to move cannot beat, if a quick
+    /// look finds one.
+    #[inline(always)]
+    fn ceiling(&self, _position: &Self::Position, _alpha: Margin) -> Option<Margin> {
+        None
+    }
+
+    /// For the solver: a lower bound on the final margin if that is above `alpha`, else an upper
+    /// bound of at most `alpha`. Adds the positions that it visits to `nodes`.
+    #[inline(always)]
+    fn solve_tail(&self, position: &Self::Position, _alpha: Margin, nodes: &mut u64) -> Margin {
+        *nodes += 1;
+        self.outcome(position).expect("a game is over at horizon 0")
+    }
+}
+
+/// Mixes the words of a position into its hash.
+#[inline(always)]
+pub fn hash_words(words: impl IntoIterator<Item = u64>) -> u64 {
+    // The first hexadecimal digits of π and of the golden ratio: any dense constants would do.
+    const START: u64 = 0x243F_6A88_85A3_08D3;
+    const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+    let fold = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ word) * u128::from(MULTIPLIER);
+        product as u64 ^ (product >> 64) as u64
+    };
+    fold(words.into_iter().fold(START, fold), 0)
+}

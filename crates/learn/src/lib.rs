@@ -1,0 +1,1 @@
+//! The learning loop, its run folder and its report.

@@ -1,0 +1,123 @@
+//! Arguments that several commands share.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use outflank_rules::{Board, Rules};
+use rand::TryRng;
+
+use crate::output;
+
+/// A mistake on the command line that only shows after parsing. It exits with status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+#[derive(Args)]
+pub struct GameArg {
+    /// The game: a preset with options, or a board file; `outflank games` lists them
+    /// [default: what the given files say, else othello]
+    #[arg(long, value_name = "SPEC")]
+    pub game: Option<Rules>,
+}
+
+impl GameArg {
+    /// The game, for a command that reads no file with a game in it.
+    pub fn or_othello(&self) -> Rules {
+        self.game.clone().unwrap_or_else(Rules::othello)
+    }
+
+    /// The game of the file at `path`, which `--game` must not contradict.
+    pub fn confirm(&self, found: &Rules, path: &Path) -> Result<Rules> {
+        match &self.game {
+            Some(game) if game != found => bail!("{} is for {found}, not {game}", path.display()),
+            _ => Ok(found.clone()),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct PositionArgs {
+    /// Moves from the start or from --position, such as f5d6c3
+    #[arg(long, value_name = "TRANSCRIPT", allow_hyphen_values = true)]
+    pub moves: Option<String>,
+
+    /// The cells in reading order (X, O or -), then the side to move
+    #[arg(long, value_name = "BOARD SIDE", allow_hyphen_values = true)]
+    pub position: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn board(&self, rules: &Rules) -> Result<Board> {
+        let moves = self.moves.as_deref().unwrap_or("");
+        let Some(diagram) = &self.position else {
+            return rules.parse_transcript(moves).context("--moves");
+        };
+        // A whole OBF line may be pasted, with its scores.
+        let diagram = diagram.split(';').next().unwrap_or(diagram);
+        let mut board = rules.parse_diagram(diagram).context("--position")?;
+        board.play_transcript(moves).context("--moves")?;
+        Ok(board)
+    }
+}
+
+#[derive(Args)]
+pub struct SeedArg {
+    /// The seed of all random choices [default: the one of the work being resumed, else a new one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    pub seed: Option<u64>,
+}
+
+impl SeedArg {
+    /// The given seed, else the `stored` one, else a new one, which is printed.
+    pub fn or(&self, stored: Option<u64>) -> Result<u64> {
+        if let Some(seed) = self.seed.or(stored) {
+            return Ok(seed);
+        }
+        let seed = rand::rngs::SysRng.try_next_u32().context("choosing a seed; give --seed")?;
+        output::note(format_args!("seed {seed}"));
+        Ok(seed.into())
+    }
+}
+
+#[derive(Args)]
+pub struct ThreadsArg {
+    /// Threads to use [default: the cores that this process may use]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    pub fn count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// Sizes rayon's pool, in which the library crates do their parallel work.
+    pub fn install(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count());
+        pool.build_global().context("starting threads; give a smaller --threads")
+    }
+}
+
+#[derive(Args)]
+pub struct ForceArg {
+    /// Overwrite the output if it exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl ForceArg {
+    /// Refuses to replace a file unasked.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            bail!("{} is a folder; name a file", path.display());
+        }
+        if !self.force && path != "-" && path.is_file() {
+            bail!("{} exists; choose another name, or overwrite it with --force", path.display());
+        }
+        Ok(())
+    }
+}

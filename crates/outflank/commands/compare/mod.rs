@@ -1,0 +1,13 @@
+//! Commands that compare engines.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {}
+    }
+}

@@ -1,0 +1,40 @@
+//! The commands, in groups.
+
+mod board;
+mod compare;
+mod data;
+mod protocol;
+mod search;
+mod training;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Training(training::Command),
+    #[command(flatten)]
+    Data(data::Command),
+    #[command(flatten)]
+    Compare(compare::Command),
+    #[command(flatten)]
+    Search(search::Command),
+    #[command(flatten)]
+    Board(board::Command),
+    #[command(flatten)]
+    Protocol(protocol::Command),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Training(command) => command.run(),
+            Self::Data(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Search(command) => command.run(),
+            Self::Board(command) => command.run(),
+            Self::Protocol(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Results on stdout, remarks on stderr. Nothing here panics on a closed pipe, as `println!` does.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args, Clone, Copy)]
+pub struct JsonArg {
+    /// Print one JSON document instead of the text
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl JsonArg {
+    /// Prints a command's result in the form that was asked for.
+    pub fn print(self, result: &(impl Serialize + Display)) -> Result<()> {
+        if self.json { line(serde_json::to_string_pretty(result)?) } else { line(result) }
+    }
+}
+
+/// Prints a line of results.
+pub fn line(text: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", text.to_string().trim_end())?)
+}
+
+/// Prints a line to stderr.
+pub fn note(text: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Writes a file whole, or to stdout for `-`.
+pub fn to_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    if path != "-" {
+        return outflank_store::write_whole_with(path, fill);
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    let value = fill(&mut out)?;
+    out.flush()?;
+    Ok(value)
+}
+
+/// Whether the error is only that the reader, such as `head`, has had enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
+/// A count with thousands separators.
+pub fn count(number: u64) -> impl Display {
+    indicatif::HumanCount(number).to_string()
+}

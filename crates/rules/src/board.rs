@@ -1,0 +1,259 @@
+//! A game in progress.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use outflank_game::{Cell, Color, Game, Margin, Move, Symmetry, hash_words};
+
+use crate::state::AnyState;
+use crate::{GameVisitor, Rules, State};
+
+/// What is on a cell of the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Nothing.
+    Empty,
+    /// A disc or piece.
+    Disc(Color),
+    /// The cell is not part of the board, or not now.
+    Hole,
+}
+
+/// A start and the moves since, in any game. Every pass is among the moves.
+///
+/// ```
+/// # use outflank_rules::Rules;
+/// let mut board = Rules::othello().start(None);
+/// board.play_transcript("f5d6").unwrap();
+/// assert_eq!(board.legal().len(), 5);
+/// ```
+pub struct Board {
+    rules: Rules,
+    hole: Option<Cell>,
+    /// The first position, if a diagram gave it.
+    setup: Option<Arc<dyn AnyState>>,
+    moves: Vec<Move>,
+    side: Color,
+    state: Box<dyn AnyState>,
+}
+
+/// A move that the rules do not allow where it was tried.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    /// Nothing is legal any more.
+    #[error("{0} comes after the end of the game")]
+    GameOver(Move),
+    /// Other moves are legal.
+    #[error("{mv} is not legal for {side}, who can play {}", list(legal))]
+    NotOffered {
+        /// The move that was tried.
+        mv: Move,
+        /// The player to move.
+        side: Color,
+        /// The legal moves.
+        legal: Vec<Move>,
+    },
+}
+
+fn list(moves: &[Move]) -> String {
+    const SHOWN: usize = 20;
+    let shown: Vec<_> = moves.iter().take(SHOWN).map(Move::to_string).collect();
+    shown.join(" ") + if moves.len() > SHOWN { " …" } else { "" }
+}
+
+struct Start;
+
+impl GameVisitor for Start {
+    type Output = Box<dyn AnyState>;
+
+    fn visit<G: Game>(self, game: G) -> Self::Output {
+        let position = game.start();
+        Box::new(State::new(game, position))
+    }
+}
+
+impl Board {
+    pub(crate) fn new(rules: &Rules, hole: Option<Cell>) -> Self {
+        let (side, state) = (rules.first_player(), rules.visit(hole, Start));
+        Self { rules: rules.clone(), hole, setup: None, moves: Vec::new(), side, state }
+    }
+
+    /// A game on the same board that begins with the given discs of `side` and of the other player.
+    pub(crate) fn set_up(&self, side: Color, discs: [&[Cell]; 2]) -> Option<Self> {
+        let state = self.state.setup(discs)?;
+        let setup = Some(state.duplicate().into());
+        Some(Self { side, setup, state, ..Self::new(&self.rules, self.hole) })
+    }
+
+    /// The game being played.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The hole that was drawn for this game.
+    pub fn hole(&self) -> Option<Cell> {
+        self.hole
+    }
+
+    /// Whether the game began from a diagram and not from the usual start.
+    pub fn is_set_up(&self) -> bool {
+        self.setup.is_some()
+    }
+
+    /// The game as it stood after its first `plies` moves.
+    pub fn rewound(&self, plies: usize) -> Self {
+        let mut board = Self::new(&self.rules, self.hole);
+        if let Some(setup) = &self.setup {
+            board.state = setup.duplicate();
+            board.setup = self.setup.clone();
+            board.side = if self.moves.len().is_multiple_of(2) { self.side } else { !self.side };
+        }
+        for &mv in self.moves.iter().take(plies) {
+            board.play(mv).expect("the move was legal before");
+        }
+        board
+    }
+
+    /// The moves since the start.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The player to move.
+    pub fn side(&self) -> Color {
+        self.side
+    }
+
+    /// The legal moves: only the pass when one is due, and none at the end.
+    pub fn legal(&self) -> Vec<Move> {
+        self.state.legal()
+    }
+
+    /// Whether `mv` is among [`Board::legal`].
+    pub fn is_legal(&self, mv: Move) -> bool {
+        self.state.is_legal(mv)
+    }
+
+    /// Whether a forced pass is due, which records may leave out.
+    pub fn must_pass(&self) -> bool {
+        self.state.must_pass()
+    }
+
+    /// Plays a move, or leaves the board as it is.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        if !self.state.play(mv) {
+            let legal = self.legal();
+            return Err(match legal.is_empty() {
+                true => IllegalMove::GameOver(mv),
+                false => IllegalMove::NotOffered { mv, side: self.side, legal },
+            });
+        }
+        self.moves.push(mv);
+        self.side = !self.side;
+        Ok(())
+    }
+
+    /// Black's final margin, once the game is over.
+    pub fn margin(&self) -> Option<Margin> {
+        self.state.outcome().map(|margin| margin * self.side.sign())
+    }
+
+    /// What is on a cell.
+    pub fn at(&self, cell: Cell) -> Content {
+        match self.state.owner(cell) {
+            _ if !self.rules.shape().contains(cell) || self.state.is_hole(cell) => Content::Hole,
+            None => Content::Empty,
+            Some(0) => Content::Disc(self.side),
+            Some(_) => Content::Disc(!self.side),
+        }
+    }
+
+    /// The number of empty cells.
+    pub fn empties(&self) -> u32 {
+        self.state.empties()
+    }
+
+    /// How much the greedy player likes a move, if it is legal.
+    pub fn greed(&self, mv: Move) -> Option<i32> {
+        self.state.greed(mv)
+    }
+
+    /// The number of move sequences of `depth` plies. A game that ends earlier counts once.
+    pub fn perft(&self, depth: u32) -> u64 {
+        self.state.perft(depth)
+    }
+
+    /// The position in its own representation, if that is `G`.
+    pub fn state<G: Game>(&self) -> Option<&State<G>> {
+        (&*self.state as &dyn Any).downcast_ref()
+    }
+
+    /// A hash of the position that its symmetric forms share, as does the form with colours and
+    /// the side to move exchanged.
+    pub fn position_key(&self) -> u64 {
+        self.canonical_form().0
+    }
+
+    /// A hash of the start and the moves that symmetric games share.
+    pub fn game_key(&self) -> u64 {
+        let (start, symmetries) = self.rewound(0).canonical_form();
+        let key = |symmetry: usize| {
+            let symmetry = &self.rules.shape().symmetries[symmetry];
+            let codes = self.moves.iter().map(|&mv| match self.image(mv, symmetry) {
+                Move::Place(cell) => u64::from(cell.byte()),
+                Move::Shift { from, to } => {
+                    (1 + u64::from(from.byte())) << 8 | u64::from(to.byte())
+                }
+                Move::Pass => u64::MAX,
+            });
+            hash_words([start].into_iter().chain(codes))
+        };
+        symmetries.into_iter().map(key).min().expect("the identity is a symmetry")
+    }
+
+    /// The move that corresponds to `mv` under one of the game's symmetries.
+    pub fn image(&self, mv: Move, symmetry: &Symmetry) -> Move {
+        symmetry.piece_move(mv)
+    }
+
+    /// The least hash of any symmetric form, and the numbers of the symmetries that give it.
+    fn canonical_form(&self) -> (u64, Vec<usize>) {
+        let shape = self.rules.shape();
+        let code = |&cell: &Cell| match self.at(cell) {
+            Content::Empty => None,
+            Content::Disc(color) => Some((cell, 1 + u64::from(color == self.side))),
+            Content::Hole => Some((cell, 3)),
+        };
+        let filled: Vec<_> = shape.cells.iter().filter_map(code).collect();
+        let hash = |symmetry: &Symmetry| {
+            let mut words = [0; 8];
+            for &(cell, code) in &filled {
+                let byte = usize::from(symmetry.cell(cell).byte());
+                words[byte / 32] |= code << (2 * (byte % 32));
+            }
+            hash_words(words)
+        };
+        let hashes: Vec<_> = shape.symmetries.iter().map(hash).collect();
+        let least = *hashes.iter().min().expect("the identity is a symmetry");
+        (least, (0..hashes.len()).filter(|&number| hashes[number] == least).collect())
+    }
+}
+
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self {
+            rules: self.rules.clone(),
+            setup: self.setup.clone(),
+            moves: self.moves.clone(),
+            state: self.state.duplicate(),
+            ..*self
+        }
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.rules, self.diagram())
+    }
+}

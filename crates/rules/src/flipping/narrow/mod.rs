@@ -1,0 +1,226 @@
+//! Boards that fit 8×8: a `u64` with `a1` as bit 0 and eight bits a row.
+//!
+//! A cell that is missing holds no disc, so it ends a run just as an empty cell does. The kernels
+//! therefore serve every such board, and only the moves are masked.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+mod stability;
+
+use outflank_game::Cell;
+use outflank_game::simd::Simd;
+
+use super::Grid;
+
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+const FILE_H: u64 = FILE_A << 7;
+const INNER_FILES: u64 = !(FILE_A | FILE_H);
+/// The change in bit number of a step right, down, down-right and down-left.
+const STEPS: [u32; 4] = [1, 8, 9, 7];
+const QUADRANT: u64 = 0x0F0F_0F0F;
+
+/// From one cell to the rim, along each of [`STEPS`] and against it.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Rays {
+    up: [u64; 4],
+    down: [u64; 4],
+}
+
+static RAYS: [Rays; 64] = {
+    const fn ray(bit: usize, columns: i32, rows: i32) -> u64 {
+        let (column, row) = (bit as i32 % 8 + columns, bit as i32 / 8 + rows);
+        if column < 0 || column > 7 || row < 0 || row > 7 {
+            return 0;
+        }
+        let next = (8 * row + column) as usize;
+        1 << next | ray(next, columns, rows)
+    }
+    let mut rays = [Rays { up: [0; 4], down: [0; 4] }; 64];
+    let mut bit = 0;
+    while bit < 64 {
+        rays[bit].up = [ray(bit, 1, 0), ray(bit, 0, 1), ray(bit, 1, 1), ray(bit, -1, 1)];
+        rays[bit].down = [ray(bit, -1, 0), ray(bit, 0, -1), ray(bit, -1, -1), ray(bit, 1, -1)];
+        bit += 1;
+    }
+    rays
+};
+
+/// Calls the function of that name in the kernel that `$simd` stands for.
+macro_rules! kernel {
+    ($simd:expr, $function:ident($($argument:expr),*)) => {
+        match $simd.avx2() {
+            #[cfg(target_arch = "x86_64")]
+            Some(proof) => avx2::$function(proof, $($argument),*),
+            _ => portable::$function($($argument),*),
+        }
+    };
+}
+
+/// Some of the cells of an 8×8 grid.
+#[derive(Clone, Copy)]
+pub(crate) struct Narrow<S> {
+    simd: S,
+    cells: u64,
+    corners: u64,
+}
+
+impl<S: Simd> Narrow<S> {
+    pub fn new(simd: S, cells: u64) -> Self {
+        let between = |step: u32| {
+            let inner = if step == 8 { u64::MAX } else { INNER_FILES };
+            inner & cells << step & cells >> step
+        };
+        let corners = STEPS.into_iter().fold(cells, |corners, step| corners & !between(step));
+        Self { simd, cells, corners }
+    }
+}
+
+impl<S: Simd> Grid for Narrow<S> {
+    type Simd = S;
+    type Cells = u64;
+
+    #[inline(always)]
+    fn simd(&self) -> S {
+        self.simd
+    }
+
+    #[inline(always)]
+    fn cell(&self, bit: u32) -> Cell {
+        Cell::from_byte((bit / 8 * 16 + bit % 8) as u8)
+    }
+
+    #[inline(always)]
+    fn bit(&self, cell: Cell) -> Option<u32> {
+        (cell.column() < 8 && cell.row() < 8).then_some((8 * cell.row() + cell.column()) as u32)
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> u64 {
+        self.cells
+    }
+
+    #[inline(always)]
+    fn moves(&self, own: u64, other: u64) -> u64 {
+        kernel!(self.simd, run_ends(own, other)) & self.cells & !(own | other)
+    }
+
+    #[inline(always)]
+    fn flips(&self, own: u64, other: u64, bit: u32) -> u64 {
+        kernel!(self.simd, flips(own, other, &RAYS[bit as usize % 64]))
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> u64 {
+        self.corners
+    }
+
+    #[inline(always)]
+    fn around(&self, cells: u64) -> u64 {
+        let row = cells | (cells & !FILE_H) << 1 | (cells & !FILE_A) >> 1;
+        row | row << 8 | row >> 8
+    }
+
+    #[inline(always)]
+    fn odd_regions(&self, empty: u64) -> u64 {
+        // Folds each quadrant's parity into its first cell, then spreads it over the quadrant.
+        let mut parity = empty;
+        for step in [1, 2, 8, 16] {
+            parity ^= parity >> step;
+        }
+        empty & ((parity & 0x11_0000_0011) * QUADRANT)
+    }
+
+    #[inline(always)]
+    fn stable(&self, own: u64, other: u64) -> u64 {
+        stability::stable(own, self.cells & !(own | other), self.cells)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_game::CellSet;
+    use outflank_game::random::stream;
+    use outflank_game::simd::{Kernel, Portable};
+    use rand::Rng;
+
+    use super::*;
+
+    /// The rule as it is written, cell by cell.
+    fn plain_flips(own: u64, other: u64, bit: u32) -> u64 {
+        let mut flips = 0;
+        for (columns, rows) in (0..9).map(|n| (n % 3 - 1, n / 3 - 1)).filter(|&by| by != (0, 0)) {
+            let (mut column, mut row, mut run) = (bit as i32 % 8, bit as i32 / 8, 0);
+            loop {
+                (column, row) = (column + columns, row + rows);
+                let inside = (0..8).contains(&column) && (0..8).contains(&row);
+                let here = if inside { 1 << (8 * row + column) } else { 0 };
+                if here & other == 0 {
+                    flips |= if here & own == 0 { 0 } else { run };
+                    break;
+                }
+                run |= here;
+            }
+        }
+        flips
+    }
+
+    fn agrees_with_the_plain_rule(grid: Narrow<impl Simd>) {
+        let mut random = stream(1, "test", 0);
+        for _ in 0..3000 {
+            let filled = random.next_u64() | random.next_u64();
+            let own = filled & random.next_u64() & (random.next_u64() | random.next_u64());
+            let other = filled & !own;
+            let mut moves = 0;
+            for bit in (!filled).bits() {
+                let flips = plain_flips(own, other, bit);
+                assert_eq!(grid.flips(own, other, bit), flips, "{own:x} {other:x} {bit}");
+                moves |= u64::from(flips != 0) << bit;
+            }
+            assert_eq!(grid.moves(own, other), moves);
+        }
+    }
+
+    #[test]
+    fn every_kernel_follows_the_rule() {
+        for kernel in Kernel::available() {
+            match kernel {
+                Kernel::Avx2(simd) => agrees_with_the_plain_rule(Narrow::new(simd, u64::MAX)),
+                Kernel::Portable => agrees_with_the_plain_rule(Narrow::new(Portable, u64::MAX)),
+            }
+        }
+    }
+
+    #[test]
+    fn stable_discs_are_never_flipped() {
+        let mut random = stream(2, "test", 0);
+        let mut found = 0;
+        for round in 0..2000 {
+            let holes = if round % 2 == 0 { 0 } else { random.next_u64() & random.next_u64() };
+            let grid = Narrow::new(Portable, !(holes & random.next_u64()));
+            let filled = grid.cells & (random.next_u64() | random.next_u64() | random.next_u64());
+            let mut own = filled & (random.next_u64() | random.next_u64());
+            let mut other = filled & !own;
+            let stable = grid.stable(own, other);
+            found += stable.count();
+            for bit in (grid.cells & !filled).bits() {
+                let (mover, waiter) = match random.next_u32() % 2 {
+                    0 => (&mut own, &mut other),
+                    _ => (&mut other, &mut own),
+                };
+                let flips = grid.flips(*mover, *waiter, bit);
+                assert_eq!(flips & stable, 0);
+                (*mover, *waiter) = (*mover | flips | 1 << bit, *waiter ^ flips);
+            }
+        }
+        assert!(found > 20_000, "{found}");
+    }
+
+    #[test]
+    fn odd_regions_are_the_quadrants_with_an_odd_count() {
+        let grid = Narrow::new(Portable, u64::MAX);
+        assert_eq!(grid.odd_regions(0x8100_0000_0800_00C1), 0x8100_0000_0000_0000);
+    }
+}

@@ -1,0 +1,170 @@
+//! The solver's shortcuts for games of flipping: move order, stable discs and the last few moves.
+//!
+//! Every search here has a null window: it answers whether the margin is above `alpha`, with a
+//! bound that is as tight as it happened to find.
+
+use outflank_game::simd::Simd;
+use outflank_game::{CellSet, Margin};
+
+use super::{Discs, Flipping, Grid};
+
+/// From here on, sorting moves and looking in a table cost more than they save.
+pub const MAX_EMPTIES: u32 = 5;
+
+/// Lower than any margin.
+const NO_MOVE: Margin = -1000;
+
+// The terms of the solver's move order, tuned on node counts.
+const PER_REPLY: i32 = -256;
+const PER_CORNER_REPLY: i32 = -256;
+const PER_OPEN_CELL: i32 = -48;
+const FOR_CORNER: i32 = 256;
+const FOR_ODD_REGION: i32 = 64;
+
+/// The search of a position with exactly `$empties` empty cells, all in registers. It is a macro
+/// because a function cannot recurse on a const parameter.
+macro_rules! unrolled {
+    ($name:ident, $empties:literal, $next:ident) => {
+        #[inline(always)]
+        fn $name(
+            &self,
+            mut discs: Discs<B::Cells>,
+            mut alpha: Margin,
+            cells: [u32; $empties],
+            nodes: &mut u64,
+        ) -> Margin {
+            for sign in [1, -1] {
+                *nodes += 1;
+                let mut best = NO_MOVE;
+                let mut order = cells;
+                for turn in 0..$empties {
+                    // Brings each cell to the front in turn, and keeps the rest in order.
+                    order.swap(0, turn);
+                    let [bit, rest @ ..] = order;
+                    let flips = self.grid.flips(discs.own, discs.other, bit);
+                    if !flips.is_empty() {
+                        best = best.max(-self.$next(discs.placed(bit, flips), !alpha, rest, nodes));
+                        if best > alpha {
+                            break;
+                        }
+                    }
+                }
+                if best != NO_MOVE {
+                    return sign * best;
+                }
+                (discs, alpha) = (discs.passed(), !alpha);
+            }
+            self.final_margin(discs)
+        }
+    };
+}
+
+impl<B: Grid> Flipping<B> {
+    /// Fastest first: moves that leave few replies, now and later, have small trees.
+    #[inline(always)]
+    pub(super) fn solver_order(
+        &self,
+        discs: Discs<B::Cells>,
+        bit: u32,
+        child: Discs<B::Cells>,
+        replies: B::Cells,
+    ) -> i32 {
+        let corners = self.grid.corners();
+        let open = self.grid.around(child.other) & self.empty(child);
+        PER_REPLY * replies.count() as i32
+            + PER_CORNER_REPLY * self.sign * (replies & corners).count() as i32
+            + PER_OPEN_CELL * open.count() as i32
+            + FOR_CORNER * self.sign * i32::from(corners.has(bit))
+            + FOR_ODD_REGION * i32::from(self.grid.odd_regions(self.empty(discs)).has(bit))
+    }
+
+    /// The bound from discs that are lost for good, if it is at most `alpha`.
+    #[inline(always)]
+    pub(super) fn stability_ceiling(
+        &self,
+        discs: Discs<B::Cells>,
+        alpha: Margin,
+    ) -> Option<Margin> {
+        let ceiling = |lost: B::Cells| self.size - 2 * lost.count() as Margin;
+        // Stable discs are dear to find, so first see whether most of the other's would do.
+        let doubt = self.empty(discs).count() as Margin;
+        if self.sign < 0 || ceiling(discs.other) + doubt > alpha || alpha < 2 * doubt - 4 {
+            return None;
+        }
+        let bound = ceiling(self.grid.stable(discs.other, discs.own));
+        (bound <= alpha).then_some(bound)
+    }
+
+    /// Searches up to [`MAX_EMPTIES`] empty cells, those of odd regions first. The window for the
+    /// other player is `!alpha`, which is `-alpha - 1`.
+    pub(super) fn tail(&self, discs: Discs<B::Cells>, alpha: Margin, nodes: &mut u64) -> Margin {
+        self.grid.simd().enter(
+            #[inline(always)]
+            || {
+                let empty = self.empty(discs);
+                let odd = self.grid.odd_regions(empty);
+                if empty.count() == 3 {
+                    return self.last_three(discs, alpha, in_order(odd, empty), nodes);
+                }
+                *nodes += 1;
+                let moves = self.grid.moves(discs.own, discs.other);
+                if moves.is_empty() {
+                    return match self.grid.moves(discs.other, discs.own).is_empty() {
+                        true => self.final_margin(discs),
+                        false => -self.tail(discs.passed(), !alpha, nodes),
+                    };
+                }
+                if let Some(bound) = self.stability_ceiling(discs, alpha) {
+                    return bound;
+                }
+                let (mut best, mut left) = (NO_MOVE, moves);
+                while best <= alpha && !left.is_empty() {
+                    let bit = first_of(odd, left);
+                    left = left ^ B::Cells::single(bit);
+                    let child = discs.placed(bit, self.grid.flips(discs.own, discs.other, bit));
+                    best = best.max(-self.tail(child, !alpha, nodes));
+                }
+                best
+            },
+        )
+    }
+
+    unrolled!(last_three, 3, last_two);
+    unrolled!(last_two, 2, last_one);
+
+    #[inline(always)]
+    fn last_one(
+        &self,
+        discs: Discs<B::Cells>,
+        _: Margin,
+        [bit]: [u32; 1],
+        nodes: &mut u64,
+    ) -> Margin {
+        *nodes += 1;
+        let lead = 2 * discs.own.count() as Margin - (self.size - 1);
+        let gained = self.grid.flips(discs.own, discs.other, bit).count() as Margin;
+        if gained > 0 {
+            return self.sign * (lead + 2 * gained + 1);
+        }
+        let lost = self.grid.flips(discs.other, discs.own, bit).count() as Margin;
+        self.sign * if lost > 0 { lead - 2 * lost - 1 } else { lead + lead.signum() }
+    }
+}
+
+/// The lowest bit of `cells`, or rather of those that are `preferred`.
+#[inline(always)]
+fn first_of<C: CellSet>(preferred: C, cells: C) -> u32 {
+    let both = cells & preferred;
+    if both.is_empty() { cells } else { both }.first()
+}
+
+/// The bits of `cells`, the `preferred` ones first.
+#[inline(always)]
+fn in_order<C: CellSet, const N: usize>(preferred: C, mut cells: C) -> [u32; N] {
+    let mut bits = [0; N];
+    for bit in &mut bits {
+        *bit = first_of(preferred, cells);
+        cells = cells ^ C::single(*bit);
+    }
+    bits
+}

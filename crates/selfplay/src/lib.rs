@@ -1,0 +1,1 @@
+//! Batches of self-play games.

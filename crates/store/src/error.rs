@@ -1,0 +1,94 @@
+//! What can be wrong with a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A problem, and the file or folder that has it.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct FileError {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: Problem,
+}
+
+/// What is wrong with a file or folder. Each message gives the cause and, if there is one, a remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    /// The system refused.
+    #[error("{0}")]
+    Io(io::Error),
+    /// It is some other kind of file.
+    #[error("not an Outflank {0} file")]
+    Foreign(&'static str),
+    /// A later release wrote it.
+    #[error(
+        "this {kind} file has format version {found}, and this Outflank reads up to {known}; \
+         upgrade Outflank"
+    )]
+    Newer {
+        /// The kind of file.
+        kind: &'static str,
+        /// Its version.
+        found: u32,
+        /// The latest version that this release reads.
+        known: u32,
+    },
+    /// Its end is missing.
+    #[error("this {0} file is cut off; copy it again, or make it anew")]
+    CutOff(&'static str),
+    /// Its checksum or its contents are wrong.
+    #[error("this {0} file is damaged ({1}); copy it again, or make it anew")]
+    Damaged(&'static str, String),
+    /// It is past a stated limit, in bytes.
+    #[error("larger than the limit of {} MB; split it", .0 >> 20)]
+    TooLarge(u64),
+    /// A line of a text file is wrong.
+    #[error("line {0}: {1}")]
+    Line(usize, String),
+    /// A setting differs from the one that the folder was begun with.
+    #[error(
+        "this folder was begun with {key} = {stored}, not {given}; \
+         repeat that setting, or choose another folder"
+    )]
+    Contradicts {
+        /// The setting's name.
+        key: String,
+        /// Its value in the folder.
+        stored: String,
+        /// Its value now.
+        given: String,
+    },
+    /// Another process holds its lock.
+    #[error("another Outflank is working in this folder; wait for it, or choose another folder")]
+    Busy,
+    /// Anything else, in words.
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Problem {
+    /// This problem in the file at `path`.
+    pub fn at(self, path: &Path) -> FileError {
+        FileError { path: path.to_owned(), problem: self }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+/// Adds a path to an error.
+pub trait At<T> {
+    /// Says that a failure concerns `path`.
+    fn at(self, path: &Path) -> Result<T, FileError>;
+}
+
+impl<T, E: Into<Problem>> At<T> for Result<T, E> {
+    fn at(self, path: &Path) -> Result<T, FileError> {
+        self.map_err(|error| error.into().at(path))
+    }
+}
