@@ -82,6 +82,19 @@ impl Format {
         Ok(bytes)
     }
 
+    /// The header of the file at `path`. Its length is checked, but not its checksum.
+    pub fn read_header<H: DeserializeOwned>(&self, path: &Path) -> Result<H, FileError> {
+        let file = File::open(path).at(path)?;
+        let mut bytes = Vec::new();
+        (&file).take(PREFIX_BYTES as u64).read_to_end(&mut bytes).at(path)?;
+        let (header_bytes, total) = self.lengths(&bytes).at(path)?;
+        if file.metadata().at(path)?.len() < total as u64 {
+            return Err(Problem::CutOff(self.name).at(path));
+        }
+        file.take(header_bytes as u64).read_to_end(&mut bytes).at(path)?;
+        serde_json::from_slice(&bytes[PREFIX_BYTES..]).map_err(|error| self.damaged(error).at(path))
+    }
+
     /// Whether the file at `path` begins as this kind does.
     pub fn recognises(&self, path: &Path) -> bool {
         let mut magic = [0; 8];

@@ -1,0 +1,60 @@
+//! A self-play game as it is stored.
+
+use outflank_game::{Cell, Margin, Move};
+use outflank_rules::{Board, IllegalMove, Rules};
+
+/// A move, and what was known before it was played.
+///
+/// Opening plies are random and have no score. A later random move keeps the score of its
+/// position. A forced pass is not random and has no score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    /// The move.
+    pub mv: Move,
+    /// The search's [`Score`](outflank_game::Score) for the side to move, before the move.
+    pub score: Option<i16>,
+    /// Whether the move was drawn at random.
+    pub random: bool,
+    /// Whether the score is the result of perfect play.
+    pub exact: bool,
+}
+
+/// A finished game from the usual start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRecord {
+    /// Its number in its batch, from 0.
+    pub number: u64,
+    /// The hole that was drawn for it.
+    pub hole: Option<Cell>,
+    /// Its moves, every pass included.
+    pub plies: Vec<Ply>,
+    /// Black's final margin.
+    pub margin: Margin,
+}
+
+/// Why a record is not a game.
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    /// The ply with this number, from 0, is not legal.
+    #[error("ply {0}: {1}")]
+    Illegal(usize, IllegalMove),
+    /// The moves do not lead to the stored margin.
+    #[error("its moves do not lead to its result")]
+    Margin,
+}
+
+impl GameRecord {
+    /// Plays the game through, showing `visit` each ply with the board before it.
+    pub fn replay(
+        &self,
+        rules: &Rules,
+        mut visit: impl FnMut(&Board, &Ply),
+    ) -> Result<Board, ReplayError> {
+        let mut board = rules.start(self.hole);
+        for (number, ply) in self.plies.iter().enumerate() {
+            visit(&board, ply);
+            board.play(ply.mv).map_err(|why| ReplayError::Illegal(number, why))?;
+        }
+        if board.margin() == Some(self.margin) { Ok(board) } else { Err(ReplayError::Margin) }
+    }
+}

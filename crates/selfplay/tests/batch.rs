@@ -1,0 +1,156 @@
+//! Batches, from the recipe to the games that are read back.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use outflank_engine::{Baseline, Choice, Clock, Engine, Fault, Player, StartError};
+use outflank_game::Move;
+use outflank_records::{Census, Dataset, GameRecord};
+use outflank_rules::{Board, Rules};
+use outflank_selfplay::{Progress, Recipe, Table, Variety};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+fn recipe<'a>(rules: &'a Rules, player: &'a dyn Player) -> Recipe<'a> {
+    Recipe { rules, player, seed: 7, variety: Variety::usual(rules) }
+}
+
+fn fill(recipe: Recipe, folder: &Path, numbers: Range<u64>) -> Progress {
+    recipe.fill(folder, numbers, &NEVER, |_| {}).unwrap()
+}
+
+fn open(folder: &Path) -> Dataset {
+    Dataset::open(&[folder.to_owned()]).unwrap()
+}
+
+fn stored(folder: &Path) -> Vec<GameRecord> {
+    open(folder).blocks().iter().flat_map(|block| block.read().unwrap()).collect()
+}
+
+fn played(recipe: Recipe, numbers: Range<u64>) -> Vec<GameRecord> {
+    let mut table = Table::new(recipe).unwrap();
+    numbers.map(|number| table.play(number, &NEVER).unwrap().unwrap()).collect()
+}
+
+/// Plays the first legal move, scored by the empties and "exact" from 20, and fails after `games`.
+#[derive(Clone, Copy)]
+struct Plodder {
+    games: u32,
+}
+
+impl Player for Plodder {
+    fn name(&self) -> String {
+        "plodder".to_owned()
+    }
+
+    fn identity(&self) -> String {
+        self.name()
+    }
+
+    fn start(&self, _: &Rules) -> Result<Box<dyn Engine>, StartError> {
+        Ok(Box::new(*self))
+    }
+}
+
+impl Engine for Plodder {
+    fn new_game(&mut self, _: &Board, _: u64) -> Result<(), Fault> {
+        self.games = self.games.checked_sub(1).ok_or(Fault::Crash("worn out".to_owned()))?;
+        Ok(())
+    }
+
+    fn choose(&mut self, board: &Board, _: Option<Clock>) -> Result<Choice, Fault> {
+        let (score, exact) = (Some(board.empties() as i32), board.empties() <= 20);
+        Ok(Choice { score, exact, ..board.legal()[0].into() })
+    }
+}
+
+#[test]
+fn plies_say_how_they_were_chosen() {
+    let rules = Rules::othello();
+    let (mut openings, mut open_moves, mut strays, mut passes) = (Vec::new(), 0, 0, 0);
+    for game in played(recipe(&rules, &Plodder { games: 500 }), 0..500) {
+        let opening = game.plies.iter().take_while(|ply| ply.score.is_none()).count();
+        openings.push(opening);
+        let replayed = game.replay(&rules, |board, ply| {
+            if ply.mv == Move::Pass {
+                assert_eq!((ply.score, ply.random), (None, false));
+                passes += 1;
+            } else if board.moves().len() < opening {
+                assert!(ply.random);
+            } else {
+                assert_eq!(ply.score, Some(board.empties() as i16));
+                assert_eq!(ply.exact, board.empties() <= 20);
+                assert!(if ply.random { !ply.exact } else { ply.mv == board.legal()[0] });
+                open_moves += u32::from(!ply.exact);
+                strays += u32::from(ply.random);
+            }
+        });
+        replayed.unwrap();
+    }
+    assert_eq!((openings.iter().min(), openings.iter().max()), (Some(&2), Some(&11)));
+    assert!((0.034..0.046).contains(&(f64::from(strays) / f64::from(open_moves))));
+    assert!(passes > 0);
+}
+
+#[test]
+fn only_missing_games_are_played_and_blocks_do_not_depend_on_the_cuts() {
+    let (rules, root) = (Rules::othello(), tempfile::tempdir().unwrap());
+    let (pieces, whole) = (root.path().join("pieces"), root.path().join("whole"));
+    let recipe = recipe(&rules, &Baseline::Random);
+    let edge = 65_536;
+    let all = edge - 100..edge + 100;
+    fill(recipe, &pieces, edge - 60..edge - 40);
+    fill(recipe, &pieces, edge + 90..edge + 100);
+    assert_eq!(fill(recipe, &pieces, all.clone()), Progress { total: 200, found: 30, played: 170 });
+    assert_eq!(fill(recipe, &pieces, all.clone()).played, 0);
+    fill(recipe, &whole, all.clone());
+
+    assert_eq!(open(&pieces).fingerprint(), open(&whole).fingerprint());
+    let sizes: Vec<_> = open(&pieces).blocks().iter().map(|block| block.games()).collect();
+    assert_eq!(sizes, [100, 100]);
+    // Both folders together hold each game twice.
+    for folder in [&pieces, &whole, root.path()] {
+        assert_eq!(stored(folder), played(recipe, all.clone()));
+    }
+}
+
+#[test]
+fn a_stop_saves_what_was_played() {
+    let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
+    let stop = AtomicBool::new(false);
+    let report = |progress: Progress| stop.store(progress.played > 0, Ordering::Relaxed);
+    let recipe = recipe(&rules, &Baseline::Random);
+    let progress = recipe.fill(folder.path(), 0..1_000_000_000, &stop, report).unwrap();
+    assert!(progress.played > 0);
+    assert_eq!(Census::take(&open(folder.path()), |_| {}).unwrap().games, progress.played);
+}
+
+#[test]
+fn a_failing_engine_is_reported_and_its_finished_games_are_saved() {
+    let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let recipe = recipe(&rules, &Plodder { games: 5 });
+    let error = pool.install(|| recipe.fill(folder.path(), 0..9, &NEVER, |_| {})).unwrap_err();
+    assert_eq!(error.to_string(), "game 5: the engine crashed: worn out");
+    assert_eq!(stored(folder.path()), played(recipe, 0..5));
+}
+
+#[test]
+fn symmetric_games_count_as_one() {
+    let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
+    let player = Plodder { games: 100 };
+    let variety = Variety { opening_plies: [0, 0], random_moves: 0.0 };
+    let game = played(Recipe { variety, ..recipe(&rules, &player) }, 0..1).remove(0);
+    let images = rules.shape().symmetries.iter().map(|symmetry| {
+        let mut image = game.clone();
+        image.plies.iter_mut().for_each(|ply| ply.mv = symmetry.piece_move(ply.mv));
+        image
+    });
+    let mut games: Vec<_> = images.filter(|game| game.replay(&rules, |_, _| {}).is_ok()).collect();
+    games.extend(played(recipe(&rules, &Baseline::Random), 0..2));
+    games.iter_mut().zip(0..).for_each(|(game, number)| game.number = number);
+    outflank_records::Batch::new(&rules, 1).write(folder.path(), &games).unwrap();
+    let census = Census::take(&open(folder.path()), |_| {}).unwrap();
+    assert_eq!((census.games, census.distinct_games, census.distinct_is_estimate), (6, 3, false));
+}
