@@ -68,6 +68,15 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn start(&self) -> Self::Position;
     /// The position of a diagram, if the game can stand so and the diagram says enough.
     fn setup(&self, own: Self::Cells, other: Self::Cells) -> Option<Self::Position>;
+    /// [`Game::setup`] for a diagram that also shows [`Game::marks`], and holes that move in play.
+    fn setup_in_full(
+        &self,
+        [own, other]: [Self::Cells; 2],
+        marks: Self::Cells,
+        gaps: Self::Cells,
+    ) -> Option<Self::Position> {
+        self.setup(own, other).filter(|_| (marks | gaps).is_empty())
+    }
     /// The moves, without a forced pass: none if the player must pass or the game is over.
     fn actions(&self, position: &Self::Position) -> Self::Actions;
     /// The position after a legal move or a pass.
@@ -91,6 +100,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[inline(always)]
     fn holes(&self, _position: &Self::Position) -> Self::Cells {
         Self::Cells::EMPTY
+    }
+    /// The pieces that carry a mark.
+    fn marks(&self, _position: &Self::Position) -> Self::Cells {
+        Self::Cells::EMPTY
+    }
+    /// The pieces that the player to move and the other can still place, if they are limited.
+    fn in_hand(&self, _position: &Self::Position) -> Option<[u8; 2]> {
+        None
+    }
+    /// A code for what else sets apart positions that look alike, such as who may still slide.
+    fn rights(&self, _position: &Self::Position) -> u8 {
+        0
     }
     /// The number of empty cells.
     fn empties(&self, position: &Self::Position) -> u32;

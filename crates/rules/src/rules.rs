@@ -41,6 +41,21 @@ impl Rules {
         Self { shape: Arc::new(Shape::new(Lattice::Square, cells)), kernel: Kernel::chosen() }
     }
 
+    /// Every preset, with no options.
+    pub fn presets() -> Vec<Self> {
+        vec![Self::othello()]
+    }
+
+    /// Whether weights made for this game can play `game`.
+    pub fn serves(&self, game: &Self) -> bool {
+        self == game
+    }
+
+    /// A name for a file or folder, different for each game.
+    pub fn slug(&self) -> String {
+        self.to_string()
+    }
+
     /// The same game on another kernel than [`Kernel::chosen`].
     pub fn with_kernel(&self, kernel: Kernel) -> Self {
         Self { kernel, ..self.clone() }
