@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use outflank_rules::Rules;
+use outflank_rules::{Board, Rules};
 use outflank_store::FileError;
 
 use crate::{CHUNK, Chunk, GameRecord};
@@ -75,6 +75,11 @@ impl Block {
             games.extend(stored.into_iter().filter(|game| numbers.contains(&game.number)));
         }
         Ok(games)
+    }
+
+    /// The last position of one of its games, after checking every move and the result.
+    pub(crate) fn replay(&self, game: &GameRecord) -> Result<Board, FileError> {
+        game.replay(&self.rules, |_, _| {}).map_err(|why| self.damaged(game.number, why))
     }
 
     /// The error for a game of this block that cannot be replayed, which names its chunk.

@@ -1,5 +1,7 @@
 //! How much is in a dataset.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use outflank_store::FileError;
 use rayon::prelude::*;
 
@@ -24,13 +26,15 @@ pub struct Census {
 
 impl Census {
     /// Reads and replays every game, and so finds any damage. `progress` gets the games so far.
-    pub fn take(data: &Dataset, mut progress: impl FnMut(u64)) -> Result<Self, FileError> {
+    /// Once `stop` is raised, the rest is left uncounted.
+    pub fn take(
+        data: &Dataset,
+        stop: &AtomicBool,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Self, FileError> {
         let (mut games, mut positions, mut distinct) = (0, 0, Distinct::new(EXACT_GAMES));
-        for block in data.blocks() {
-            let key = |game: &GameRecord| match game.replay(data.rules(), |_, _| {}) {
-                Ok(board) => Ok(board.game_key()),
-                Err(why) => Err(block.damaged(game.number, why)),
-            };
+        for block in data.blocks().iter().take_while(|_| !stop.load(Ordering::Relaxed)) {
+            let key = |game: &GameRecord| block.replay(game).map(|end| end.game_key());
             let records = block.read()?;
             let keys: Vec<_> = records.par_iter().map(key).collect::<Result<_, _>>()?;
             keys.into_iter().for_each(|key| distinct.insert(key));

@@ -123,7 +123,7 @@ fn a_stop_saves_what_was_played() {
     let recipe = recipe(&rules, &Baseline::Random);
     let progress = recipe.fill(folder.path(), 0..1_000_000_000, &stop, report).unwrap();
     assert!(progress.played > 0);
-    assert_eq!(Census::take(&open(folder.path()), |_| {}).unwrap().games, progress.played);
+    assert_eq!(Census::take(&open(folder.path()), &NEVER, |_| {}).unwrap().games, progress.played);
 }
 
 #[test]
@@ -151,6 +151,6 @@ fn symmetric_games_count_as_one() {
     games.extend(played(recipe(&rules, &Baseline::Random), 0..2));
     games.iter_mut().zip(0..).for_each(|(game, number)| game.number = number);
     outflank_records::Batch::new(&rules, 1).write(folder.path(), &games).unwrap();
-    let census = Census::take(&open(folder.path()), |_| {}).unwrap();
+    let census = Census::take(&open(folder.path()), &NEVER, |_| {}).unwrap();
     assert_eq!((census.games, census.distinct_games, census.distinct_is_estimate), (6, 3, false));
 }
