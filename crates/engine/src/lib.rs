@@ -2,8 +2,18 @@
 //!
 //! All generic code is instantiated here, so the crates above see only [`Engine`] and its kin.
 
+mod analyst;
 mod baseline;
+mod bound;
 mod engine;
+mod searcher;
+mod settings;
+mod trace;
 
+pub use analyst::{Analysis, Analyst, Line, Query};
 pub use baseline::Baseline;
 pub use engine::{Choice, Clock, Engine, Fault, Player, StartError};
+pub use outflank_search::{MAX_DEPTH, MAX_PRUNE};
+pub use searcher::Searcher;
+pub use settings::{MAX_HASH_MB, MAX_THREADS, Settings};
+pub use trace::{Trace, Tracer};

@@ -16,6 +16,11 @@ pub trait CellSet:
     + BitXor<Output = Self>
     + Not<Output = Self>
 {
+    /// An array with one small number for each bit.
+    type Numbers: Copy + Send + Sync + AsRef<[u16]> + AsMut<[u16]>;
+
+    /// [`CellSet::Numbers`] that are all zero.
+    const ZEROS: Self::Numbers;
     /// The number of bits.
     const WIDTH: usize;
     /// No cell.
@@ -77,6 +82,9 @@ impl<S: CellSet> Iterator for Bits<S> {
 macro_rules! integer_cell_set {
     ($integer:ty) => {
         impl CellSet for $integer {
+            type Numbers = [u16; Self::BITS as usize];
+
+            const ZEROS: Self::Numbers = [0; Self::BITS as usize];
             const WIDTH: usize = Self::BITS as usize;
             const EMPTY: Self = 0;
 
@@ -142,6 +150,9 @@ impl Not for Bits256 {
 }
 
 impl CellSet for Bits256 {
+    type Numbers = [u16; 256];
+
+    const ZEROS: Self::Numbers = [0; 256];
     const WIDTH: usize = 256;
     const EMPTY: Self = Self([0; 4]);
 

@@ -21,4 +21,10 @@ pub trait Evaluator<G: Game>: Send + Sync {
 
     /// The expected result for the side to move, strictly between the worst and the best possible.
     fn evaluate(&self, game: &G, state: &Self::State, position: &G::Position) -> Score;
+
+    /// The standard deviation of a search to `depth` from one to `shallow`, at a [`Game::stage`].
+    /// Without it the search does not prune.
+    fn deviation(&self, _stage: u32, _shallow: u32, _depth: u32) -> Option<f32> {
+        None
+    }
 }

@@ -1,0 +1,154 @@
+//! Our own engine.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use outflank_eval::Weights;
+use outflank_game::{Cell, Move, Score};
+use outflank_rules::Board;
+use outflank_search::Limits;
+
+use crate::bound::{AnySearch, Bind};
+use crate::{Choice, Clock, Engine, Fault, Settings};
+
+/// What to find out about a position, beyond the [`Settings`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Query<'a> {
+    /// The mover's clock.
+    pub clock: Option<Clock>,
+    /// How many of the best moves to score; 0 means 1.
+    pub lines: usize,
+    /// Ends the search when it is raised. The answer is then the best so far.
+    pub stop: Option<&'a AtomicBool>,
+    /// When solving, only tell a win from a draw from a loss.
+    pub wld: bool,
+}
+
+/// A move with the play that is expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The score for the side to move.
+    pub score: Score,
+    /// At least one move.
+    pub moves: Vec<Move>,
+}
+
+impl Line {
+    /// The line of as many `moves` as are legal: the table knows nothing of repetitions.
+    pub(crate) fn legal(board: &Board, score: Score, moves: impl Iterator<Item = Move>) -> Self {
+        let mut board = board.clone();
+        Self { score, moves: moves.take_while(|&mv| board.play(mv).is_ok()).collect() }
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    /// The best moves, best first; none if the game is over.
+    pub lines: Vec<Line>,
+    /// The position's score for the side to move.
+    pub score: Score,
+    /// The depth that was finished.
+    pub depth: u32,
+    /// The level of pruning at that depth.
+    pub prune: u8,
+    /// Whether the scores are those of perfect play; with [`Query::wld`], whether their signs are.
+    pub exact: bool,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+/// Our search with some weights, on boards of any game that they serve.
+///
+/// ```
+/// # use outflank_engine::{Analyst, Query, Settings};
+/// # let rules = outflank_rules::Rules::othello();
+/// # let weights = std::sync::Arc::new(outflank_eval::Weights::untrained(&rules));
+/// let board = rules.parse_transcript("f5d6c5f4e3f6g5e6").unwrap();
+/// let analysis = Analyst::new(weights, Settings::fixed(1, 0)).analyse(&board, &Query::default(), &mut |_| {});
+/// assert_eq!(analysis.lines[0].moves, ["e7".parse().unwrap()]);
+/// assert_eq!(rules.scale().margin(analysis.score), 64.0);
+/// ```
+pub struct Analyst {
+    weights: Arc<Weights>,
+    settings: Settings,
+    /// Made for the first board, and again when the resources that it was made with change.
+    search: Option<(Box<dyn AnySearch>, (usize, usize))>,
+    /// The hole of the board that the table's entries are about.
+    hole: Option<Cell>,
+}
+
+impl Analyst {
+    /// An engine that has searched nothing yet.
+    pub fn new(weights: Arc<Weights>, settings: Settings) -> Self {
+        Self { weights, settings, search: None, hole: None }
+    }
+
+    /// The settings of the next search.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// Forgets all earlier searches.
+    pub fn forget(&mut self) {
+        if let Some((search, _)) = &mut self.search {
+            search.clear();
+        }
+    }
+
+    /// The evaluation of the position as it stands, for the side to move.
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        self.search_for(board, None).evaluate(board)
+    }
+
+    /// Searches a position. `on_pass` hears the result of each depth.
+    pub fn analyse(
+        &mut self,
+        board: &Board,
+        query: &Query,
+        on_pass: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        if let Some(margin) = board.margin() {
+            let score = board.rules().scale().score(margin * board.side().sign());
+            return Analysis {
+                lines: Vec::new(),
+                score,
+                depth: 0,
+                prune: 0,
+                exact: true,
+                nodes: 0,
+            };
+        }
+        let &Query { clock, lines, stop, wld } = query;
+        let limits =
+            Limits { lines, stop, wld, whole_lines: true, ..self.settings.limits(board, clock) };
+        self.search_for(board, clock).analyse(board, &limits, on_pass)
+    }
+
+    fn search_for(&mut self, board: &Board, clock: Option<Clock>) -> &mut dyn AnySearch {
+        if std::mem::replace(&mut self.hole, board.hole()) != board.hole() {
+            self.forget();
+        }
+        let resources = self.settings.resources(clock.is_some());
+        self.search.take_if(|(search, had)| *had != resources || !search.fits(board));
+        let (search, _) = self.search.get_or_insert_with(|| {
+            let (threads, table_bytes) = resources;
+            let bind = Bind { weights: &self.weights, threads, table_bytes };
+            (board.rules().visit(board.hole(), bind), resources)
+        });
+        &mut **search
+    }
+}
+
+impl Engine for Analyst {
+    fn new_game(&mut self, board: &Board, _: u64) -> Result<(), Fault> {
+        // Any setting up is done now, before the clock runs.
+        self.search_for(board, self.settings.clock).clear();
+        Ok(())
+    }
+
+    fn choose(&mut self, board: &Board, clock: Option<Clock>) -> Result<Choice, Fault> {
+        let limits = self.settings.limits(board, clock);
+        Ok(self.search_for(board, clock).choose(board, &limits))
+    }
+}

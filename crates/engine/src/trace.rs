@@ -1,0 +1,86 @@
+//! The features of a game's positions, for the trainer.
+
+use outflank_eval::{Features, Layout};
+use outflank_game::simd::Simd;
+use outflank_game::{Action, Cell, Game, Move};
+use outflank_rules::{GameVisitor, Rules};
+
+/// Positions as the trainer sees them.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// The table entries of each position in turn, [`Layout::active_features`] of them each.
+    pub entries: Vec<u32>,
+    /// The stage of each position.
+    pub stages: Vec<u32>,
+}
+
+/// Replays games from the usual start, with the same features as the evaluator.
+pub struct Tracer {
+    rules: Rules,
+    features: Box<dyn std::any::Any + Send + Sync>,
+}
+
+impl Tracer {
+    /// A tracer for a layout that is valid in the game.
+    pub fn new(rules: &Rules, layout: &Layout) -> Self {
+        struct Prepare<'a>(&'a Layout);
+        impl GameVisitor for Prepare<'_> {
+            type Output = Box<dyn std::any::Any + Send + Sync>;
+
+            fn visit<G: Game>(self, game: G) -> Self::Output {
+                Box::new(Features::new(self.0, &game))
+            }
+        }
+        let features = rules.visit(rules.hole_choices().first().copied(), Prepare(layout));
+        Self { rules: rules.clone(), features }
+    }
+
+    /// Appends the position before each move that is marked as wanted. Fails with the number,
+    /// from 1, of the first move that its position does not offer.
+    pub fn trace(
+        &self,
+        hole: Option<Cell>,
+        moves: &[(Move, bool)],
+        trace: &mut Trace,
+    ) -> Result<(), usize> {
+        self.rules.visit(hole, Replay { tracer: self, moves, trace })
+    }
+}
+
+struct Replay<'a> {
+    tracer: &'a Tracer,
+    moves: &'a [(Move, bool)],
+    trace: &'a mut Trace,
+}
+
+impl GameVisitor for Replay<'_> {
+    type Output = Result<(), usize>;
+
+    fn visit<G: Game>(self, game: G) -> Self::Output {
+        let features: &Features<G::Cells> =
+            self.tracer.features.downcast_ref().expect("a game has one bitboard");
+        game.simd().enter(
+            #[inline(always)]
+            || {
+                let mut position = game.start();
+                let mut digits = features.refresh(&game, &position);
+                for (number, &(mv, wanted)) in (1..).zip(self.moves) {
+                    let action = game.to_action(mv).ok_or(number)?;
+                    let is_forced_pass =
+                        action == Action::PASS && game.actions(&position).len() == 0;
+                    if !is_forced_pass && !game.offers(&position, action) {
+                        return Err(number);
+                    }
+                    if wanted {
+                        features.list(&game, &digits, &position, &mut self.trace.entries);
+                        self.trace.stages.push(game.stage(&position));
+                    }
+                    let child = game.play(&position, action);
+                    (digits, position) =
+                        (features.update(&game, &digits, &position, &child), child);
+                }
+                Ok(())
+            },
+        )
+    }
+}

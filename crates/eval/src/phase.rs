@@ -1,0 +1,40 @@
+//! Game phases. Every feature has a weight at each of a few anchors, and a position takes its
+//! weights from the two anchors around it.
+
+/// The number of anchors, evenly spaced from the end of the game (0) to its beginning.
+pub const ANCHORS: usize = 7;
+
+/// A place between two neighbouring anchors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    /// The anchor towards the end of the game; the other is the next.
+    pub anchor: u8,
+    /// The share of the next anchor, out of [`Phase::WHOLE`].
+    pub share: u8,
+}
+
+impl Phase {
+    /// The sum of the two anchors' shares.
+    pub const WHOLE: u32 = 64;
+
+    /// The phase at `stage` of a game's `stages`.
+    ///
+    /// ```
+    /// # use outflank_eval::Phase;
+    /// assert_eq!(Phase::new(16, 64), Phase { anchor: 1, share: 32 });
+    /// assert_eq!(Phase::new(64, 64), Phase { anchor: 5, share: 64 });
+    /// ```
+    pub fn new(stage: u32, stages: u32) -> Self {
+        let spans = ANCHORS as u32 - 1;
+        let place = stage.min(stages) * spans * Self::WHOLE / stages.max(1);
+        let anchor = (place / Self::WHOLE).min(spans - 1);
+        Self { anchor: anchor as u8, share: (place - anchor * Self::WHOLE) as u8 }
+    }
+
+    /// Every anchor's share, as fractions that add up to 1.
+    #[inline(always)]
+    pub fn shares(self) -> [f32; ANCHORS] {
+        let place = f32::from(self.anchor) + f32::from(self.share) / Self::WHOLE as f32;
+        std::array::from_fn(|anchor| (1.0 - (place - anchor as f32).abs()).max(0.0))
+    }
+}

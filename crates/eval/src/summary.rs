@@ -1,0 +1,52 @@
+//! What a weights file says about itself.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// One spell of training that weights have had.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lesson {
+    /// The command that gave it: `learn` or `train`.
+    pub command: String,
+    /// Its seed.
+    pub seed: u64,
+    /// The games that it drew on.
+    pub games: u64,
+    /// The positions that it trained on, each as often as it did.
+    pub samples: u64,
+    /// Its settings, in words.
+    pub settings: String,
+}
+
+/// A description of weights, for people and scripts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    pub(crate) model: &'static str,
+    pub(crate) fingerprint: String,
+    pub(crate) patterns: usize,
+    pub(crate) tables: usize,
+    pub(crate) parameters: usize,
+    pub(crate) pruning: bool,
+    pub(crate) training: Vec<Lesson>,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { model, patterns, tables, parameters, .. } = self;
+        writeln!(f, "{model} model: {patterns} patterns in {tables} tables, {parameters} weights")?;
+        writeln!(f, "fingerprint: {}", self.fingerprint)?;
+        write!(f, "pruning statistics: {}", if self.pruning { "fitted" } else { "none" })?;
+        if self.training.is_empty() {
+            write!(f, "\nuntrained")?;
+        }
+        for Lesson { command, seed, games, samples, settings } in &self.training {
+            let (command, settings) = (command.escape_debug(), settings.escape_debug());
+            write!(
+                f,
+                "\n{command} with seed {seed}: {games} games, {samples} samples; {settings}"
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! Iterative deepening: the passes of a search, each of which prepares the next.
+
+use crate::order::tune;
+use crate::probcut::SCOUTING_PRUNE;
+use crate::{Limits, MAX_DEPTH, endgame};
+
+/// One search of the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pass {
+    pub depth: u32,
+    pub prune: u8,
+}
+
+/// Levels of pruning for the passes to the end of the game that come before the exact one, each
+/// with the least horizon at which it pays.
+const SELECTIVE_PASSES: [(u8, u32); 3] = [(SCOUTING_PRUNE, 19), (3, 24), (2, 27)];
+
+/// The passes for a position with that horizon and so many empty cells. `fills` says that the
+/// game has a fast solver.
+pub fn passes(
+    limits: &Limits,
+    horizon: u32,
+    empties: u32,
+    fills: bool,
+) -> impl Iterator<Item = Pass> {
+    let solves = horizon <= MAX_DEPTH && (empties <= limits.exact || horizon <= limits.depth);
+    // Under a ration, any pass may be the last, so the steps are small and go on for longer.
+    let rationed = limits.is_rationed();
+    let (last, prune) = match (solves, fills) {
+        (false, _) => (limits.depth.min(MAX_DEPTH), limits.prune),
+        (true, false) => (horizon.saturating_sub(1), limits.prune),
+        (true, true) if rationed => {
+            (horizon.saturating_sub(tune(13, 10) as u32).max(1), limits.prune)
+        }
+        (true, true) if horizon <= endgame::MAX_EMPTIES => (0, 0),
+        (true, true) => {
+            (horizon.saturating_sub(tune(10, 12) as u32).min(horizon / 2), SCOUTING_PRUNE)
+        }
+    };
+    // Ranking the moves is already a search to depth 1.
+    let (first, step) = if rationed || last < 2 { (1, 1) } else { (2 + last % 2, 2) };
+    let midgame = (first..=last).step_by(step).map(move |depth| Pass { depth, prune });
+
+    let pays = move |&(_, least): &(u8, u32)| {
+        solves && fills && prune > 0 && horizon >= (least as i32 + tune(11, 0)) as u32
+    };
+    let selective = SELECTIVE_PASSES.into_iter().filter(pays).map(|(prune, _)| prune);
+    midgame.chain(
+        selective.chain(solves.then_some(0)).map(move |prune| Pass { depth: horizon, prune }),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(limits: Limits, empties: u32) -> Vec<(u32, u8)> {
+        passes(&limits, empties, empties, true).map(|pass| (pass.depth, pass.prune)).collect()
+    }
+
+    #[test]
+    fn the_last_pass_is_the_one_that_was_asked_for() {
+        assert_eq!(plan(Limits::depth(1), 40), [(1, 0)]);
+        assert_eq!(plan(Limits::depth(7), 40), [(3, 0), (5, 0), (7, 0)]);
+        assert_eq!(plan(Limits { nodes: Some(9), ..Limits::depth(2) }, 40), [(1, 0), (2, 0)]);
+        assert_eq!(plan(Limits { exact: 8, ..Limits::depth(2) }, 8), [(8, 0)]);
+        assert_eq!(
+            plan(Limits { exact: 30, prune: 5, ..Limits::depth(2) }, 26).last(),
+            Some(&(26, 0))
+        );
+    }
+}

@@ -1,0 +1,316 @@
+//! A whole search: its threads, its passes, their windows, and the lines that it reports.
+
+use outflank_game::simd::Simd;
+use outflank_game::{Action, Evaluator, Game, Scale, Score, Trail};
+
+use crate::Limits;
+use crate::endgame::{self, Cache};
+use crate::limits::Budget;
+use crate::order::tune;
+use crate::plan::{Pass, passes};
+use crate::table::Table;
+use crate::team::Team;
+use crate::worker::{Best, Child, INFINITY, Node, Scratch, Shared, Stopped, Window, Worker};
+
+/// From this depth on, a pass begins with a narrow window around the score of the last.
+const ASPIRATION_DEPTH: u32 = 5;
+/// Half that window's width: one disc in Othello.
+const ASPIRATION: Score = 128;
+
+/// A move at the root.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// The move.
+    pub action: Action,
+    /// Its score.
+    pub score: Score,
+    /// The play that is expected after it, if [`Limits::whole_lines`] asks for that.
+    pub sequel: Vec<Action>,
+}
+
+/// What a search has found so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// The best moves, best first: at least one.
+    pub variations: Vec<Variation>,
+    /// The depth of the last finished pass.
+    pub depth: u32,
+    /// That pass's level of pruning.
+    pub prune: u8,
+    /// Whether the scores are those of perfect play; with [`Limits::wld`], whether their signs are.
+    pub exact: bool,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+/// The memory of a search, which is kept from move to move.
+pub struct Search<G: Game> {
+    scale: Scale,
+    table: Table,
+    /// One for each thread.
+    scratches: Vec<Scratch<G>>,
+    report: Report,
+}
+
+impl<G: Game> Search<G> {
+    /// A search on `threads` threads with a table of at most `table_bytes`.
+    pub fn new(game: &G, scale: Scale, threads: usize, table_bytes: usize) -> Self {
+        let scratch = |_| Scratch { cache: Cache::new(game, table_bytes), children: Vec::new() };
+        let scratches = (0..threads.max(1)).map(scratch).collect();
+        Self { scale, table: Table::new(table_bytes), scratches, report: Report::default() }
+    }
+
+    /// Forgets all earlier searches, at next to no cost.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.scratches.iter_mut().for_each(|scratch| scratch.cache.clear());
+    }
+
+    /// Searches `position`, the last of `trail` in a game that is not over. `on_pass` hears of
+    /// every finished pass.
+    pub fn run<E: Evaluator<G>>(
+        &mut self,
+        (game, position, trail): (&G, &G::Position, &Trail),
+        evaluator: &E,
+        limits: &Limits,
+        on_pass: &mut dyn FnMut(&Report),
+    ) -> &Report {
+        self.table.begin_search();
+        let (own, others) = self.scratches.split_first_mut().expect("there is a thread");
+        let (budget, team) = (Budget::new(limits), Team::new(!others.is_empty()));
+        let shared =
+            &Shared { game, evaluator, scale: self.scale, table: &self.table, budget, team };
+        let report = &mut self.report;
+        let mut lead =
+            || Worker::new(shared, own, trail.clone()).deepen(position, limits, report, on_pass);
+        if others.is_empty() {
+            lead();
+        } else {
+            std::thread::scope(|scope| {
+                let _duty = shared.team.on_duty();
+                for scratch in others {
+                    // If the system has no thread to give, the others do its share.
+                    let serve = move || Worker::new(shared, scratch, Trail::default()).serve();
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, serve);
+                }
+                lead();
+            });
+        }
+        self.report.nodes = shared.budget.nodes();
+        &self.report
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
+    fn deepen(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        report: &mut Report,
+        on_pass: &mut dyn FnMut(&Report),
+    ) {
+        let (root, horizon, empties) = self.game.simd().enter(
+            #[inline(always)]
+            || {
+                let root = Node {
+                    position: *position,
+                    state: self.evaluator.refresh(&self.game, position),
+                };
+                (root, self.game.horizon(position), self.game.empties(position))
+            },
+        );
+        report.variations.clear();
+        (report.depth, report.prune, report.exact) = (0, 0, false);
+
+        for pass in passes(limits, horizon, empties, G::TAIL > 0) {
+            let finished = self.run_pass(&root, pass, limits, &mut report.variations).is_ok();
+            if finished {
+                let is_knockout =
+                    |found: &Variation| G::SUDDEN_WINS && found.score.abs() >= self.scale.max();
+                let is_final = pass.depth >= horizon || report.variations.iter().all(is_knockout);
+                (report.depth, report.prune, report.exact) =
+                    (pass.depth, pass.prune, is_final && pass.prune == 0);
+            }
+            if limits.whole_lines {
+                for variation in &mut report.variations {
+                    variation.sequel =
+                        self.sequel(&root, variation, report.depth, report.exact && !limits.wld);
+                }
+            }
+            self.charge();
+            if finished {
+                report.nodes = self.shared.budget.nodes();
+                on_pass(report);
+            }
+            if report.exact || !self.shared.budget.allows_another_pass() {
+                break;
+            }
+        }
+
+        if report.variations.is_empty() {
+            // Stopped before any move was searched: the evaluator's favourite will have to do.
+            let first = self.list_root(&root, &[], 1);
+            let mut best = Best::NONE;
+            for index in first..self.scratch.children.len() {
+                let Child { position, action, .. } = self.scratch.children[index];
+                best.consider(
+                    self.search_move(&root, position, 0, Window::FULL).unwrap_or(0),
+                    action,
+                );
+            }
+            report.variations.push(Variation {
+                action: best.action,
+                score: best.score,
+                sequel: Vec::new(),
+            });
+        }
+    }
+
+    /// Finds the best move, then the best of the others, and so on, bringing `found` up to date.
+    fn run_pass(
+        &mut self,
+        root: &Node<G, E>,
+        pass: Pass,
+        limits: &Limits,
+        found: &mut Vec<Variation>,
+    ) -> Result<(), Stopped> {
+        self.prune = pass.prune;
+        for line in 0..limits.lines.max(1) {
+            let before =
+                found.get(line).map(|found| Best { score: found.score, action: found.action });
+            let mut best = Best::NONE;
+            let done = self.aspire(root, &found[..line], before, pass.depth, limits.wld, &mut best);
+            if best.score == -INFINITY {
+                return done;
+            }
+            let variation =
+                Variation { action: best.action, score: best.score, sequel: Vec::new() };
+            found.retain(|old| old.action != best.action);
+            found.insert(line, variation);
+            found.truncate(limits.lines.max(1));
+            done?;
+        }
+        found.sort_by_key(|variation| -variation.score);
+        Ok(())
+    }
+
+    /// Finds the `best` move that is not `taken`, in windows that widen from around the result
+    /// `before`. If it is stopped, `best` is the last move that was proved good, if any.
+    fn aspire(
+        &mut self,
+        root: &Node<G, E>,
+        taken: &[Variation],
+        before: Option<Best>,
+        depth: u32,
+        wld: bool,
+        best: &mut Best,
+    ) -> Result<(), Stopped> {
+        let solving = depth >= self.game.horizon(&root.position);
+        let mut hint = before.map(|before| before.action);
+        let mut width = if solving { tune(12, 128) } else { ASPIRATION };
+        let mut window = match before {
+            _ if solving && wld => Window { alpha: -1, beta: 1 },
+            Some(before)
+                if depth >= ASPIRATION_DEPTH && (!solving || depth > endgame::MAX_EMPTIES) =>
+            {
+                Window { alpha: before.score - width, beta: before.score + width }
+            }
+            _ => Window::FULL,
+        };
+        loop {
+            let first = self.list_root(root, taken, depth);
+            let mut now = Best::NONE;
+            let done = self.search_root(root, first, hint, depth, window, &mut now);
+            if now.score > window.alpha || solving && wld && done.is_ok() {
+                (*best, hint) = (now, Some(now.action));
+            }
+            done?;
+            let is_inside = window.alpha < now.score && now.score < window.beta;
+            if is_inside || now.score == -INFINITY || solving && wld {
+                return Ok(());
+            }
+            width = (width * tune(14, 2)).min(INFINITY);
+            window = match now.score >= window.beta {
+                true => Window { alpha: now.score - 1, beta: (now.score + width).min(INFINITY) },
+                false => Window { alpha: (now.score - width).max(-INFINITY), beta: now.score + 1 },
+            };
+        }
+    }
+
+    /// Lists the moves that are not `taken`; a forced pass is a move here.
+    fn list_root(&mut self, root: &Node<G, E>, taken: &[Variation], depth: u32) -> usize {
+        self.scratch.children.clear();
+        let first = self.game.simd().enter(
+            #[inline(always)]
+            || self.list_children(&root.position, self.game.actions(&root.position), depth),
+        );
+        if self.scratch.children.is_empty() {
+            let position = self.game.play(&root.position, Action::PASS);
+            self.scratch.children.push(Child { position, action: Action::PASS, rank: 0 });
+        }
+        self.scratch
+            .children
+            .retain(|child| taken.iter().all(|taken| taken.action != child.action));
+        first
+    }
+
+    fn search_root(
+        &mut self,
+        root: &Node<G, E>,
+        first: usize,
+        hint: Option<Action>,
+        depth: u32,
+        window: Window,
+        best: &mut Best,
+    ) -> Result<(), Stopped> {
+        self.nodes += 1;
+        match self.scratch.children[first..] {
+            [] => Ok(()),
+            [Child { action: Action::PASS, .. }]
+                if self.game.actions(&root.position).len() == 0 =>
+            {
+                self.search_children(root, first, hint, depth + 1, window, best)
+            }
+            _ => self.search_children(root, first, hint, depth, window, best),
+        }
+    }
+
+    /// The expected play after a root move. An `exact` line is proved move by move to the end of
+    /// the game, as the table may have lost parts of it; any other is read from the table.
+    fn sequel(
+        &mut self,
+        root: &Node<G, E>,
+        variation: &Variation,
+        depth: u32,
+        exact: bool,
+    ) -> Vec<Action> {
+        let mut node = self.step(root, self.game.play(&root.position, variation.action));
+        let (mut line, mut score) = (Vec::new(), -variation.score);
+        while self.game.outcome(&node.position).is_none() {
+            let hint = self.table.probe(self.game.hash(&node.position)).map(|entry| entry.action);
+            let next = if self.game.actions(&node.position).len() == 0 {
+                Some(Action::PASS)
+            } else if exact && Self::TRUSTS_TABLE {
+                let (depth, mut best) = (self.game.horizon(&node.position), Best::NONE);
+                let first = self.list_root(&node, &[], depth);
+                let done = self.search_children(
+                    &node,
+                    first,
+                    hint,
+                    depth,
+                    Window::above(score - 1),
+                    &mut best,
+                );
+                done.ok().map(|()| best.action)
+            } else {
+                hint.filter(|&hint| {
+                    line.len() + 1 < depth as usize && self.game.offers(&node.position, hint)
+                })
+            };
+            let Some(action) = next else { break };
+            line.push(action);
+            (node, score) = (self.step(&node, self.game.play(&node.position, action)), -score);
+        }
+        line
+    }
+}
