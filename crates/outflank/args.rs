@@ -19,7 +19,7 @@ pub struct Usage(pub String);
 pub struct GameArg {
     /// The game: a preset with options, or a board file; `outflank games` lists them
     /// [default: what the given files say, else othello]
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, value_name = "SPEC", value_parser = Rules::from_argument)]
     pub game: Option<Rules>,
 }
 

@@ -4,9 +4,10 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use outflank_game::{Cell, Color, Game, Margin, Move, Symmetry, hash_words};
+use outflank_game::{Bits256, Cell, CellSet, Color, Game, Margin, Move, Symmetry, hash_words};
 
-use crate::state::AnyState;
+use crate::spec::Spec;
+use crate::state::{AnyState, Setup};
 use crate::{GameVisitor, Rules, State};
 
 /// What is on a cell of the grid.
@@ -79,9 +80,9 @@ impl Board {
         Self { rules: rules.clone(), hole, setup: None, moves: Vec::new(), side, state }
     }
 
-    /// A game on the same board that begins with the given discs of `side` and of the other player.
-    pub(crate) fn set_up(&self, side: Color, discs: [&[Cell]; 2]) -> Option<Self> {
-        let state = self.state.setup(discs)?;
+    /// A game on the same board that begins at a diagram, with `side` to move.
+    pub(crate) fn set_up(&self, side: Color, diagram: &Setup) -> Option<Self> {
+        let state = self.state.setup(diagram)?;
         let setup = Some(state.duplicate().into());
         Some(Self { side, setup, state, ..Self::new(&self.rules, self.hole) })
     }
@@ -169,6 +170,16 @@ impl Board {
         }
     }
 
+    /// Whether a cell holds a marked piece.
+    pub fn is_marked(&self, cell: Cell) -> bool {
+        self.state.is_marked(cell)
+    }
+
+    /// The pieces that a player can still place, in the games that limit them.
+    pub fn in_hand(&self, color: Color) -> Option<u8> {
+        self.state.in_hand().map(|hands| hands[usize::from(color != self.side)])
+    }
+
     /// The number of empty cells.
     pub fn empties(&self) -> u32 {
         self.state.empties()
@@ -214,7 +225,14 @@ impl Board {
 
     /// The move that corresponds to `mv` under one of the game's symmetries.
     pub fn image(&self, mv: Move, symmetry: &Symmetry) -> Move {
-        symmetry.piece_move(mv)
+        // A panel is named by its top-left cell, which a symmetry takes to another of its four.
+        let panel = |cell: Cell| Cell::from_byte(cell.byte() & 0xEE);
+        match (symmetry.piece_move(mv), self.rules.spec()) {
+            (Move::Shift { from, to }, Spec::Revolution { .. }) => {
+                Move::Shift { from: panel(from), to: panel(to) }
+            }
+            (image, _) => image,
+        }
     }
 
     /// The least hash of any symmetric form, and the numbers of the symmetries that give it.
@@ -226,13 +244,19 @@ impl Board {
             Content::Hole => Some((cell, 3)),
         };
         let filled: Vec<_> = shape.cells.iter().filter_map(code).collect();
+        let marked: Vec<_> = filled.iter().filter(|&&(cell, _)| self.is_marked(cell)).collect();
+        let [own_hand, other_hand] = self.state.in_hand().unwrap_or_default();
+        let unseen = u32::from_le_bytes([own_hand, other_hand, self.state.rights(), 0]);
         let hash = |symmetry: &Symmetry| {
             let mut words = [0; 8];
             for &(cell, code) in &filled {
                 let byte = usize::from(symmetry.cell(cell).byte());
                 words[byte / 32] |= code << (2 * (byte % 32));
             }
-            hash_words(words)
+            let marks = Bits256::from_bits(
+                marked.iter().map(|(cell, _)| symmetry.cell(*cell).byte().into()),
+            );
+            hash_words(words.into_iter().chain(marks.words()).chain([unseen.into()]))
         };
         let hashes: Vec<_> = shape.symmetries.iter().map(hash).collect();
         let least = *hashes.iter().min().expect("the identity is a symmetry");

@@ -1,7 +1,9 @@
 //! Positions as one line of text, as in OBF: the cells in reading order, then the side to move.
 
-use outflank_game::Color;
+use outflank_game::{Cell, Color};
 
+use crate::spec::{Holes, Spec, grid};
+use crate::state::Setup;
 use crate::{Board, Content, Rules};
 
 /// Text that is not a position of the game.
@@ -26,50 +28,166 @@ pub enum DiagramError {
     /// The last symbol is not a colour.
     #[error("a position ends with X or O for the side to move")]
     Side,
-    /// The game cannot stand so.
-    #[error("this is not a possible position of {0}")]
-    Impossible(String),
+    /// The game, named first, cannot stand so.
+    #[error("this is not a possible position of {0}: {1}")]
+    Impossible(String, &'static str),
+    /// The text begins with the spec of another game.
+    #[error("this is a game of {found}, not {wanted}")]
+    OtherGame {
+        /// The game that the text names.
+        found: String,
+        /// The game that it was read for.
+        wanted: String,
+    },
+    /// The text begins with a spec that is wrong.
+    #[error("{0}")]
+    Spec(String),
+    /// The game draws a hole, and the text does not say where.
+    #[error("say where the hole is: begin with the game and its hole, as in `{0},hole=a1`")]
+    NoHole(String),
+}
+
+/// The symbols of Black's and White's marked pieces.
+const MARKED: [char; 2] = ['Y', 'Q'];
+
+/// What a symbol stands for, and whether that is marked.
+fn read(symbol: char) -> Result<(Content, bool), DiagramError> {
+    let upper = symbol.to_ascii_uppercase();
+    let content = match upper {
+        'X' | '*' | 'B' | 'Y' => Content::Disc(Color::Black),
+        'O' | 'W' | 'Q' => Content::Disc(Color::White),
+        '-' | '.' => Content::Empty,
+        '#' => Content::Hole,
+        _ => return Err(DiagramError::Symbol(symbol)),
+    };
+    Ok((content, MARKED.contains(&upper)))
+}
+
+/// Parts the spec with which a line may begin from the rest.
+fn leading_spec(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    Some(text.split_once(char::is_whitespace).unwrap_or((text, "")))
+        .filter(|(word, _)| Spec::begins(word))
 }
 
 impl Rules {
-    /// A game that begins at a diagram such as `---…--- X`.
-    pub fn parse_diagram(&self, text: &str) -> Result<Board, DiagramError> {
-        let content = |symbol: char| match symbol.to_ascii_lowercase() {
-            'x' | '*' | 'b' => Ok(Some(Color::Black)),
-            'o' | 'w' => Ok(Some(Color::White)),
-            '-' | '.' => Ok(None),
-            _ => Err(DiagramError::Symbol(symbol)),
-        };
-        let symbols = text.trim().trim_end_matches(';').chars().filter(|c| !c.is_whitespace());
-        let contents = symbols.map(content).collect::<Result<Vec<_>, _>>()?;
-        let cells = &self.shape().cells;
-        if contents.len() != cells.len() + 1 {
-            let (game, found) = (self.to_string(), contents.len());
-            return Err(DiagramError::Length { game, cells: cells.len(), found });
+    /// The game whose spec begins a transcript or diagram, if one does. For a single hole that is
+    /// the game which draws its hole, so that lines with different holes are of one game.
+    pub fn named_in(text: &str) -> Option<Self> {
+        let spec = Spec::parse(leading_spec(text)?.0).ok()?;
+        Self::playable(spec.as_drawn().map_or(spec, |(drawn, _)| drawn)).ok()
+    }
+
+    /// Takes any spec off the front of `text`, and gives the hole that it names for this game.
+    pub(crate) fn take_hole(&self, text: &mut &str) -> Result<Option<Cell>, DiagramError> {
+        let Some((word, rest)) = leading_spec(text) else { return Ok(None) };
+        let spec = Spec::parse(word).map_err(|error| DiagramError::Spec(error.to_string()))?;
+        *text = rest;
+        match spec.as_drawn() {
+            _ if spec == *self.spec() => Ok(None),
+            Some((drawn, hole)) if drawn == *self.spec() => Ok(Some(hole)),
+            _ => Err(DiagramError::OtherGame { found: spec.to_string(), wanted: self.to_string() }),
         }
-        let side = contents[cells.len()].ok_or(DiagramError::Side)?;
-        let discs = |color| -> Vec<_> {
-            let held = cells.iter().zip(&contents).filter(|&(_, &owner)| owner == Some(color));
-            held.map(|(&cell, _)| cell).collect()
+    }
+
+    /// A game that begins at a diagram such as `---…--- X`. In it `#` is a hole or a gap, and `Y`
+    /// and `Q` are marked pieces. Cells that the board never has may be left out.
+    pub fn parse_diagram(&self, mut text: &str) -> Result<Board, DiagramError> {
+        let hole = self.take_hole(&mut text)?;
+        self.diagram_with(hole, text)
+    }
+
+    pub(crate) fn diagram_with(
+        &self,
+        mut hole: Option<Cell>,
+        text: &str,
+    ) -> Result<Board, DiagramError> {
+        let symbols = text.trim().trim_end_matches(';').chars().filter(|c| !c.is_whitespace());
+        let contents = symbols.map(read).collect::<Result<Vec<_>, _>>()?;
+        let cells = self.cells_of_diagram(contents.len())?;
+        let (Content::Disc(side), false) = contents[cells.len()] else {
+            return Err(DiagramError::Side);
         };
-        let board = self.start(None).set_up(side, [&discs(side), &discs(!side)]);
-        board.ok_or_else(|| DiagramError::Impossible(self.to_string()))
+        let impossible = || DiagramError::Impossible(self.to_string(), self.requirement());
+        let mut setup = Setup::default();
+        for (cell, (content, marked)) in cells.into_iter().zip(contents) {
+            let exists = self.shape().contains(cell) && hole != Some(cell);
+            match content {
+                Content::Disc(_) if !exists => return Err(impossible()),
+                Content::Disc(color) => setup.discs[usize::from(color != side)].push(cell),
+                Content::Hole
+                    if exists && hole.is_none() && self.hole_choices().contains(&cell) =>
+                {
+                    hole = Some(cell)
+                }
+                Content::Hole if exists => setup.gaps.push(cell),
+                _ => {}
+            }
+            setup.marks.extend(marked.then_some(cell));
+        }
+        if hole.is_none() && !self.hole_choices().is_empty() {
+            return Err(impossible());
+        }
+        self.start(hole).set_up(side, &setup).ok_or_else(impossible)
+    }
+
+    /// The cells that a diagram of so many symbols shows: the board's, or its whole grid.
+    fn cells_of_diagram(&self, found: usize) -> Result<Vec<Cell>, DiagramError> {
+        let shape = self.shape();
+        if found == shape.cells.len() + 1 {
+            return Ok(shape.cells.clone());
+        }
+        let all: Vec<_> = grid(shape.width(), shape.height()).collect();
+        if found == all.len() + 1 {
+            return Ok(all);
+        }
+        Err(DiagramError::Length { game: self.to_string(), cells: shape.cells.len(), found })
+    }
+
+    /// What a diagram of this game must keep to.
+    fn requirement(&self) -> &'static str {
+        match self.spec() {
+            _ if !self.hole_choices().is_empty() => "one cell off the centre must be #, the hole",
+            Spec::Flipping { .. } => "each of its cells is X, O or -, and no disc is on a hole",
+            Spec::Reversi { .. } => "each cell is X, O or -, and the centre is filled first",
+            Spec::Revolution { .. } => {
+                "each missing panel is four #, and other cells are X, O or -"
+            }
+            Spec::MingMang { .. } => "each cell is X, O or -, and whoever just moved has a piece",
+            Spec::MiracleFive { .. } => {
+                "each side has up to 12 pieces, and the side to move no row of five"
+            }
+        }
     }
 }
 
 impl Board {
     /// The cells in reading order, one symbol each.
     pub fn cell_symbols(&self) -> String {
-        let symbol = |&cell| match self.at(cell) {
+        self.rules().shape().cells.iter().map(|&cell| self.symbol(cell)).collect()
+    }
+
+    pub(crate) fn symbol(&self, cell: Cell) -> char {
+        match self.at(cell) {
             Content::Empty => '-',
+            Content::Disc(color) if self.is_marked(cell) => {
+                MARKED[usize::from(color == Color::White)]
+            }
             Content::Disc(color) => color.symbol(),
             Content::Hole => '#',
-        };
-        self.rules().shape().cells.iter().map(symbol).collect()
+        }
     }
 
     /// The position as [`Rules::parse_diagram`] reads it.
     pub fn diagram(&self) -> String {
         format!("{} {}", self.cell_symbols(), self.side().symbol())
+    }
+
+    /// The game's spec, with the hole that was drawn for it.
+    pub fn resolved_spec(&self) -> String {
+        match self.hole() {
+            Some(hole) => self.rules().spec().with_holes(Holes::Fixed(vec![hole])).to_string(),
+            None => self.rules().to_string(),
+        }
     }
 }

@@ -5,13 +5,23 @@
 
 mod board;
 mod diagram;
+mod five;
 mod flipping;
+mod ming_mang;
+mod plane;
+mod representation;
+mod reversi;
+mod revolution;
+mod ring;
 mod rules;
+mod spec;
 mod state;
 mod transcript;
 
 pub use board::{Board, Content, IllegalMove};
 pub use diagram::DiagramError;
-pub use rules::{GameVisitor, Rules, RulesError};
+pub use representation::GameVisitor;
+pub use rules::Rules;
+pub use spec::{OPTIONS, PRESETS, Preset, RulesError, SpecOption};
 pub use state::State;
 pub use transcript::TranscriptError;

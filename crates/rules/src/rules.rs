@@ -4,56 +4,106 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use outflank_game::simd::{Kernel, Portable, Simd};
-use outflank_game::{Cell, Color, Game, Lattice, Scale, Shape};
+use outflank_game::simd::{Kernel, Portable};
+use outflank_game::{Cell, Color, Scale, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::Board;
-use crate::flipping::{Flipping, Narrow};
+use crate::representation::Representation;
+use crate::spec::{Holes, Layout, Spec};
+use crate::{Board, GameVisitor, PRESETS, Preset, RulesError};
 
-/// Work that is compiled for each board representation and kernel.
-pub trait GameVisitor {
-    /// What the work gives.
-    type Output;
-
-    /// Does the work for `game`.
-    fn visit<G: Game>(self, game: G) -> Self::Output;
-}
-
-/// A game with its options. Clones are cheap. Two are equal if they are the same game, and the
-/// serialised form is a string that defines the game in full.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A game with its options. Clones are cheap. Two are equal if they are the same game.
+///
+/// Its text, which is also its serialised form, is canonical and defines the game in full.
+///
+/// ```
+/// # use outflank_rules::Rules;
+/// let rules: Rules = "othello,size=6".parse().unwrap();
+/// assert_eq!(rules.to_string(), "mini");
+/// ```
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Rules {
-    shape: Arc<Shape>,
+    shared: Arc<Shared>,
     kernel: Kernel,
 }
 
-/// Text that names no game.
-#[derive(Debug, thiserror::Error)]
-#[error("unknown game {0:?}; `outflank games` lists the games")]
-pub struct RulesError(String);
+struct Shared {
+    spec: Spec,
+    shape: Shape,
+    hole_choices: Vec<Cell>,
+    representation: Representation,
+}
+
+impl Preset {
+    /// The game.
+    pub fn rules(&self) -> Rules {
+        Rules::new((self.spec)())
+    }
+}
 
 impl Rules {
+    pub(crate) fn new(spec: Spec) -> Self {
+        let shape = spec.shape();
+        let hole_choices = match spec.rectangle() {
+            Some(board) if board.holes == Holes::Drawn => {
+                board.grid().filter(|cell| !board.centre().contains(cell)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let representation = Representation::new(&spec, &shape);
+        let shared = Arc::new(Shared { spec, shape, hole_choices, representation });
+        Self { shared, kernel: Kernel::chosen() }
+    }
+
+    pub(crate) fn playable(spec: Spec) -> Result<Self, RulesError> {
+        let rules = Self::new(spec);
+        if rules.start(None).margin().is_some() { Err(RulesError::Stuck) } else { Ok(rules) }
+    }
+
+    /// The game that a user typed, which may be the path of a board file. Text from anywhere else
+    /// goes through [`str::parse`], which opens no file.
+    pub fn from_argument(text: &str) -> Result<Self, RulesError> {
+        Self::playable(Spec::parse_or_read(text)?)
+    }
+
     /// Standard Othello.
     pub fn othello() -> Self {
-        let cells = (0..64).filter_map(|bit| Cell::new(bit % 8, bit / 8)).collect();
-        Self { shape: Arc::new(Shape::new(Lattice::Square, cells)), kernel: Kernel::chosen() }
+        PRESETS[0].rules()
     }
 
     /// Every preset, with no options.
     pub fn presets() -> Vec<Self> {
-        vec![Self::othello()]
+        PRESETS.iter().map(Preset::rules).collect()
     }
 
-    /// Whether weights made for this game can play `game`.
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.shared.spec
+    }
+
+    /// Whether weights made for this game can play `game`: it is the same, or this one draws its
+    /// hole and `game` has one fixed. Their bits are then laid out alike.
     pub fn serves(&self, game: &Self) -> bool {
-        self == game
+        self == game || game.spec().as_drawn().is_some_and(|(drawn, _)| drawn == *self.spec())
     }
 
     /// A name for a file or folder, different for each game.
     pub fn slug(&self) -> String {
-        self.to_string()
+        const LONGEST: usize = 48;
+        const HASH_DIGITS: usize = 8;
+        let name = self.to_string();
+        let is_custom = matches!(self.spec(), Spec::Flipping { layout: Layout::Custom(_), .. });
+        if !is_custom && name.len() <= LONGEST {
+            return name.replace([',', '=', '+'], "-");
+        }
+        let first_word = name.split([',', '=']).next().unwrap_or_default();
+        let hash = outflank_store::fingerprint(name.as_bytes());
+        format!("{first_word}-{}", &hash[..HASH_DIGITS])
+    }
+
+    /// The keys of the options that may follow this game's name.
+    pub fn options(&self) -> &'static [&'static str] {
+        self.spec().options()
     }
 
     /// The same game on another kernel than [`Kernel::chosen`].
@@ -68,45 +118,49 @@ impl Rules {
 
     /// The board's geometry.
     pub fn shape(&self) -> &Shape {
-        &self.shape
+        &self.shared.shape
     }
 
     /// The fixed point of the game's scores.
     pub fn scale(&self) -> Scale {
-        self.shape.scale()
+        self.shape().scale()
     }
 
     /// Who moves first.
     pub fn first_player(&self) -> Color {
-        Color::Black
+        if matches!(self.spec(), Spec::Reversi { .. }) { Color::White } else { Color::Black }
     }
 
     /// About how many plies a game between weak engines lasts.
     pub fn typical_plies(&self) -> u32 {
-        60
+        match *self.spec() {
+            Spec::MingMang { side, .. } => 2 * u32::from(side).pow(2),
+            Spec::MiracleFive { .. } => 30,
+            _ => self.start(self.hole_choices().first().copied()).empties(),
+        }
     }
 
     /// The cells among which each game draws its hole; none in most games.
     pub fn hole_choices(&self) -> &[Cell] {
-        &[]
+        &self.shared.hole_choices
     }
 
     /// Does `visitor`'s work on this game's representation, with the `hole` drawn for one game.
     pub fn visit<V: GameVisitor>(&self, hole: Option<Cell>, visitor: V) -> V::Output {
+        let hole = self.allowed(hole);
         match self.kernel {
-            Kernel::Avx2(simd) => self.visit_on(simd, hole, visitor),
-            Kernel::Portable => self.visit_on(Portable, hole, visitor),
+            Kernel::Avx2(simd) => self.shared.representation.visit(simd, hole, visitor),
+            Kernel::Portable => self.shared.representation.visit(Portable, hole, visitor),
         }
     }
 
-    fn visit_on<S: Simd, V: GameVisitor>(&self, simd: S, _: Option<Cell>, visitor: V) -> V::Output {
-        let grid = Narrow::new(simd, u64::MAX);
-        visitor.visit(Flipping::new(grid, [1 << 28 | 1 << 35, 1 << 27 | 1 << 36], false))
+    fn allowed(&self, hole: Option<Cell>) -> Option<Cell> {
+        hole.filter(|hole| self.hole_choices().binary_search(hole).is_ok())
     }
 
-    /// The start, with the given hole out of [`Rules::hole_choices`].
+    /// The start, with the given hole if it is one of [`Rules::hole_choices`].
     pub fn start(&self, hole: Option<Cell>) -> Board {
-        Board::new(self, hole)
+        Board::new(self, self.allowed(hole))
     }
 
     /// The start, with a hole drawn from `random` if the game has one.
@@ -118,7 +172,7 @@ impl Rules {
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shape, &other.shape) || self.shape == other.shape
+        self.spec() == other.spec()
     }
 }
 
@@ -126,7 +180,13 @@ impl Eq for Rules {}
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("othello")
+        self.spec().fmt(f)
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({})", self.kernel)
     }
 }
 
@@ -134,7 +194,7 @@ impl FromStr for Rules {
     type Err = RulesError;
 
     fn from_str(text: &str) -> Result<Self, RulesError> {
-        if text == "othello" { Ok(Self::othello()) } else { Err(RulesError(text.to_owned())) }
+        Self::playable(Spec::parse(text)?)
     }
 }
 

@@ -99,10 +99,19 @@ fn perft<G: Game>(game: &G, position: G::Position, depth: u32) -> u64 {
     )
 }
 
+/// What a diagram shows.
+#[derive(Default)]
+pub(crate) struct Setup {
+    /// The discs of the player to move, and of the other.
+    pub discs: [Vec<Cell>; 2],
+    pub marks: Vec<Cell>,
+    pub gaps: Vec<Cell>,
+}
+
 /// A [`State`] of any game. Index 0 of a pair is the player to move.
 pub(crate) trait AnyState: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn AnyState>;
-    fn setup(&self, discs: [&[Cell]; 2]) -> Option<Box<dyn AnyState>>;
+    fn setup(&self, setup: &Setup) -> Option<Box<dyn AnyState>>;
     fn legal(&self) -> Vec<Move>;
     fn is_legal(&self, mv: Move) -> bool;
     fn must_pass(&self) -> bool;
@@ -111,6 +120,9 @@ pub(crate) trait AnyState: Any + Send + Sync {
     fn outcome(&self) -> Option<Margin>;
     fn owner(&self, cell: Cell) -> Option<usize>;
     fn is_hole(&self, cell: Cell) -> bool;
+    fn is_marked(&self, cell: Cell) -> bool;
+    fn in_hand(&self) -> Option<[u8; 2]>;
+    fn rights(&self) -> u8;
     fn empties(&self) -> u32;
     fn greed(&self, mv: Move) -> Option<i32>;
     fn perft(&self, depth: u32) -> u64;
@@ -121,10 +133,11 @@ impl<G: Game> AnyState for State<G> {
         Box::new(self.clone())
     }
 
-    fn setup(&self, discs: [&[Cell]; 2]) -> Option<Box<dyn AnyState>> {
+    fn setup(&self, setup: &Setup) -> Option<Box<dyn AnyState>> {
         let set =
             |cells: &[Cell]| G::Cells::from_bits(cells.iter().flat_map(|&c| self.game.bit(c)));
-        let position = self.game.setup(set(discs[0]), set(discs[1]))?;
+        let discs = [set(&setup.discs[0]), set(&setup.discs[1])];
+        let position = self.game.setup_in_full(discs, set(&setup.marks), set(&setup.gaps))?;
         Some(Box::new(Self::new(self.game.clone(), position)))
     }
 
@@ -137,6 +150,10 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn must_pass(&self) -> bool {
+        if G::REPETITION == Repetition::Forbidden {
+            // The pass comes last, so it comes first only when all else would repeat.
+            return self.legal_actions().next() == Some(Action::PASS);
+        }
         self.game.simd().enter(
             #[inline(always)]
             || self.game.actions(&self.position).len() == 0 && self.outcome().is_none(),
@@ -168,6 +185,18 @@ impl<G: Game> AnyState for State<G> {
 
     fn is_hole(&self, cell: Cell) -> bool {
         self.game.bit(cell).is_none_or(|bit| self.game.holes(&self.position).has(bit))
+    }
+
+    fn is_marked(&self, cell: Cell) -> bool {
+        self.game.bit(cell).is_some_and(|bit| self.game.marks(&self.position).has(bit))
+    }
+
+    fn in_hand(&self) -> Option<[u8; 2]> {
+        self.game.in_hand(&self.position)
+    }
+
+    fn rights(&self) -> u8 {
+        self.game.rights(&self.position)
     }
 
     fn empties(&self) -> u32 {

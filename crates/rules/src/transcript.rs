@@ -1,5 +1,7 @@
 //! Moves as one line of text.
 
+use std::fmt::Write;
+
 use outflank_game::{Move, ParseMoveError};
 
 use crate::{Board, DiagramError, IllegalMove, Rules};
@@ -20,10 +22,14 @@ pub enum TranscriptError {
 
 impl Rules {
     /// The game of a line that [`Board::transcript`] or another program wrote.
-    pub fn parse_transcript(&self, text: &str) -> Result<Board, TranscriptError> {
+    pub fn parse_transcript(&self, mut text: &str) -> Result<Board, TranscriptError> {
+        let hole = self.take_hole(&mut text)?;
         let (mut board, moves) = match text.split_once(';') {
-            Some((diagram, moves)) => (self.parse_diagram(diagram)?, moves),
-            None => (self.start(None), text),
+            Some((diagram, moves)) => (self.diagram_with(hole, diagram)?, moves),
+            None if hole.is_none() && !self.hole_choices().is_empty() => {
+                return Err(DiagramError::NoHole(self.to_string()).into());
+            }
+            None => (self.start(hole), text),
         };
         board.play_transcript(moves)?;
         Ok(board)
@@ -33,9 +39,10 @@ impl Rules {
 impl Board {
     /// Plays moves in any usual spelling, putting in the forced passes that were left out between them.
     pub fn play_transcript(&mut self, text: &str) -> Result<(), TranscriptError> {
-        let mut rest = text;
+        let (mut rest, shifts) = (text, self.rules().spec().has_shifts());
         for number in 1.. {
-            let next = next_move(&mut rest).map_err(|why| TranscriptError::Unreadable(number, why));
+            let next = next_move(&mut rest, shifts)
+                .map_err(|why| TranscriptError::Unreadable(number, why));
             let Some(mv) = next? else { break };
             self.play_past_pass(mv).map_err(|why| TranscriptError::Illegal(number, why))?;
         }
@@ -55,15 +62,31 @@ impl Board {
     }
 
     /// The whole game as one line, such as `f5d6c3`, with its start if that is not the usual one.
+    ///
+    /// A game with holes begins with its spec. Where pieces or panels move, the moves are spaced
+    /// and every pass is written.
     pub fn transcript(&self) -> String {
-        let start = if self.is_set_up() { self.rewound(0).diagram() + ";" } else { String::new() };
-        let written = self.moves().iter().filter(|&&mv| mv != Move::Pass);
-        written.fold(start, |text, mv| text + &mv.to_string())
+        let spec = self.rules().spec();
+        let has_holes = spec.rectangle().is_some_and(|board| !board.holes.fixed().is_empty());
+        let mut text = String::new();
+        if has_holes || self.hole().is_some() {
+            text = self.resolved_spec() + " ";
+        }
+        if self.is_set_up() {
+            text = text + &self.rewound(0).diagram() + ";";
+        }
+        let gap = if spec.has_shifts() { " " } else { "" };
+        for mv in self.moves().iter().filter(|&&mv| spec.has_shifts() || mv != Move::Pass) {
+            write!(text, "{mv}{gap}").expect("a string takes any text");
+        }
+        text.truncate(text.trim_end().len());
+        text
     }
 }
 
-/// Takes the next move off `text`, past separators and move numbers.
-fn next_move(text: &mut &str) -> Result<Option<Move>, ParseMoveError> {
+/// Takes the next move off `text`, past separators and move numbers. In a game with `shifts`, a
+/// hyphen joins two cells and separates nothing.
+fn next_move(text: &mut &str, shifts: bool) -> Result<Option<Move>, ParseMoveError> {
     loop {
         let begins =
             |word: &&str| text.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
@@ -73,16 +96,25 @@ fn next_move(text: &mut &str) -> Result<Option<Move>, ParseMoveError> {
         }
         let Some(first) = text.chars().next() else { return Ok(None) };
         let after_first = &text[first.len_utf8()..];
-        let after_digits = after_first.trim_start_matches(|c: char| c.is_ascii_digit());
-        if first.is_whitespace() || matches!(first, ',' | '-' | '.') {
+        let after_digits = past_cell(text);
+        if first.is_whitespace() || matches!(first, ',' | '.') || first == '-' && !shifts {
             *text = after_first;
         } else if first.is_ascii_digit() && after_digits.starts_with('.') {
             *text = after_digits;
         } else {
-            let word = &text[..text.len() - after_digits.len()];
+            let rest =
+                after_digits.strip_prefix('-').filter(|_| shifts).map_or(after_digits, past_cell);
+            let word = &text[..text.len() - rest.len()];
             let quoted = text.split_whitespace().next().unwrap_or(word);
-            *text = after_digits;
+            *text = rest;
             return word.parse().map(Some).map_err(|_| ParseMoveError::new(quoted));
         }
     }
+}
+
+/// What follows the first character and the digits after it.
+fn past_cell(text: &str) -> &str {
+    let mut chars = text.chars();
+    chars.next();
+    chars.as_str().trim_start_matches(|c: char| c.is_ascii_digit())
 }

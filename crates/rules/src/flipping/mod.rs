@@ -2,10 +2,12 @@
 
 mod narrow;
 mod tail;
+mod wide;
 
 pub(crate) use narrow::Narrow;
 use outflank_game::simd::Simd;
 use outflank_game::{Action, COUNTS, Cell, CellSet, Game, Margin, Move, hash_words};
+pub(crate) use wide::{Tables, Wide};
 
 /// The geometry of a board. Hot methods are `#[inline(always)]`.
 pub(crate) trait Grid: Clone + Send + Sync + 'static {
