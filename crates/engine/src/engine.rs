@@ -60,6 +60,12 @@ pub struct StartError(pub String);
 
 /// A running engine, which plays one game at a time.
 pub trait Engine: Send {
+    /// Refuses a start that the engine cannot be told, such as a diagram for some GTP programs.
+    /// That is no fault of its play, so ask before `new_game`, and stop.
+    fn accepts(&self, _start: &Board) -> Result<(), StartError> {
+        Ok(())
+    }
+
     /// Forgets earlier games. The new one stands at `board`; `seed` settles any random choices.
     fn new_game(&mut self, board: &Board, seed: u64) -> Result<(), Fault>;
 
