@@ -1,1 +1,29 @@
-//! Matches and tournaments.
+//! Matches and tournaments between any [`Player`](outflank_engine::Player)s.
+//!
+//! Every opening is played with both colours. Results are counted in the order in which they were
+//! scheduled, so they do not depend on the number of threads.
+//!
+//! ```
+//! # use std::sync::atomic::AtomicBool;
+//! # use outflank_arena::{Openings, play_pairs};
+//! # use outflank_engine::Baseline::{Greedy, Random};
+//! # use outflank_rules::Rules;
+//! let mut openings = Openings::balanced(&Rules::othello(), 1, &Random);
+//! let tally = play_pairs([&Greedy, &Random], openings.first(50)?, 1, &AtomicBool::new(false))?;
+//! assert_eq!(tally.all.games(), 100);
+//! # Ok::<(), outflank_arena::ArenaError>(())
+//! ```
+
+mod contest;
+mod error;
+mod game;
+mod in_order;
+mod openings;
+mod stable;
+mod tally;
+
+pub use contest::{Contest, Pair, play_pairs};
+pub use error::ArenaError;
+pub use game::{Effort, Ending, Outcome, Played};
+pub use openings::Openings;
+pub use tally::Tally;

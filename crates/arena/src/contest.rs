@@ -1,0 +1,185 @@
+//! Who plays whom, and when. A match is a contest with one pairing.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use outflank_engine::Player;
+use outflank_game::hash_words;
+use outflank_rules::{Board, Rules};
+
+use crate::game::{self, Seat};
+use crate::in_order::in_order;
+use crate::stable::Stable;
+use crate::{ArenaError, Openings, Outcome, Played, Tally};
+
+/// Openings that are made and played before the next are made. Threads idle at the end of each
+/// such stage, and a test that stops early has made the rest in vain.
+const STAGE: u64 = 1024;
+
+/// Pairs that two players play in a row. Fewer would restart engines often in a large tournament,
+/// and more would leave an interrupted one lopsided.
+const SITTING: u64 = 16;
+
+/// One opening, played with both colours.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    /// Its place among the pairs of its pairing, from 0.
+    pub round: u64,
+    /// The number of its pairing.
+    pub pairing: usize,
+    /// The moves that belong to the opening.
+    pub opening_plies: usize,
+    /// The games. The pairing's first player has Black in the first.
+    pub games: [Played; 2],
+}
+
+impl Pair {
+    /// The results of the two games.
+    pub fn outcomes(&self) -> [Outcome; 2] {
+        self.games.each_ref().map(|game| game.outcome)
+    }
+}
+
+/// Plays each opening with both colours, on rayon's current pool. If `stop` is raised, the tally
+/// holds the pairs that were complete.
+pub fn play_pairs(
+    players: [&dyn Player; 2],
+    openings: &[Board],
+    seed: u64,
+    stop: &AtomicBool,
+) -> Result<Tally, ArenaError> {
+    let Some(first) = openings.first() else { return Ok(Tally::default()) };
+    let mut contest = Contest::new(first.rules(), &players, vec![[0, 1]], seed);
+    let go_on = |_: &Pair, _: &Tally| Ok(ControlFlow::Continue(()));
+    let _ = contest.play_stage(0..openings.len() as u64, openings, stop, go_on)?;
+    Ok(contest.tallies.remove(0))
+}
+
+/// Players, their pairings, and the results so far.
+pub struct Contest<'a> {
+    stable: Stable<'a>,
+    pairings: Vec<[usize; 2]>,
+    seed: u64,
+    pub(crate) tallies: Vec<Tally>,
+}
+
+impl<'a> Contest<'a> {
+    /// A contest in which each of the `pairings` names two of the `players` by number.
+    pub fn new(
+        rules: &Rules,
+        players: &[&'a dyn Player],
+        pairings: Vec<[usize; 2]>,
+        seed: u64,
+    ) -> Self {
+        let tallies = vec![Tally::default(); pairings.len()];
+        Self { stable: Stable::new(rules, players), pairings, seed, tallies }
+    }
+
+    /// The results of each pairing.
+    pub fn tallies(&self) -> &[Tally] {
+        &self.tallies
+    }
+
+    /// Plays on until every pairing has had `rounds` pairs, `on_pair` breaks or `stop` is raised.
+    /// All pairings play the same openings, which are used again if they run out. With no number
+    /// of rounds, it also ends once those bring only repeats.
+    ///
+    /// `on_pair` gets each pair in the scheduled order, with its pairing's tally.
+    pub fn play(
+        &mut self,
+        openings: &mut Openings,
+        rounds: Option<u64>,
+        stop: &AtomicBool,
+        mut on_pair: impl FnMut(&Pair, &Tally) -> Result<ControlFlow<()>, ArenaError> + Send,
+    ) -> Result<(), ArenaError> {
+        let complete = self.tallies.iter().map(Tally::pairs_played).min().unwrap_or(0);
+        let last = rounds.unwrap_or(u64::MAX);
+        for start in (complete / STAGE * STAGE..last).step_by(STAGE as usize) {
+            let end = last.min(start + STAGE);
+            let boards = openings.first(end as usize)?;
+            if boards.is_empty() {
+                return Err(ArenaError::NoOpenings);
+            }
+            let spent = |tally: &Tally| {
+                let repeats = tally.pairs_played() - tally.pairs.pairs();
+                rounds.is_none() && (boards.len() as u64) < end && repeats >= boards.len() as u64
+            };
+            if self.tallies.iter().any(spent) {
+                break;
+            }
+            let on_pair = |pair: &Pair, tally: &Tally| {
+                let flow = on_pair(pair, tally)?;
+                Ok(if spent(tally) { ControlFlow::Break(()) } else { flow })
+            };
+            if self.play_stage(start..end, boards, stop, on_pair)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the pairs of these `rounds` that the tallies lack.
+    fn play_stage(
+        &mut self,
+        rounds: Range<u64>,
+        openings: &[Board],
+        stop: &AtomicBool,
+        mut on_pair: impl FnMut(&Pair, &Tally) -> Result<ControlFlow<()>, ArenaError> + Send,
+    ) -> Result<ControlFlow<()>, ArenaError> {
+        let played: Vec<_> = self.tallies.iter().map(Tally::pairs_played).collect();
+        let halt = AtomicBool::new(false);
+        let abandoned = || halt.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed);
+        let Self { stable, pairings, seed, tallies } = self;
+        let work = |(pairing, round): (usize, u64)| {
+            let opening = &openings[round as usize % openings.len()];
+            let seed = hash_words([*seed, round]);
+            let play = |players| play_game(stable, players, opening, seed, &abandoned);
+            let [first, second] = pairings[pairing];
+            let Some(out) = play([first, second])? else { return Ok(None) };
+            let Some(back) = play([second, first])? else { return Ok(None) };
+            let opening_plies = opening.moves().len();
+            Ok(Some(Pair { round, pairing, opening_plies, games: [out, back] }))
+        };
+        in_order(schedule(rounds, &played), &halt, work, |pair| {
+            tallies[pair.pairing].add(pair.outcomes());
+            on_pair(&pair, &tallies[pair.pairing])
+        })?;
+        Ok(if abandoned() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}
+
+/// Each pairing and round in the order of play, without the first pairs that each has `played`.
+fn schedule(rounds: Range<u64>, played: &[u64]) -> impl Iterator<Item = (usize, u64)> {
+    let last = rounds.end;
+    rounds.step_by(SITTING as usize).flat_map(move |start| {
+        played.iter().enumerate().flat_map(move |(pairing, &played)| {
+            (start.max(played)..last.min(start + SITTING)).map(move |round| (pairing, round))
+        })
+    })
+}
+
+/// A game between two players, Black first, unless it is `abandoned`.
+fn play_game(
+    stable: &Stable,
+    players: [usize; 2],
+    opening: &Board,
+    seed: u64,
+    abandoned: &impl Fn() -> bool,
+) -> Result<Option<Played>, ArenaError> {
+    if abandoned() {
+        return Ok(None);
+    }
+    let seat = |side: usize| {
+        let seed = hash_words([seed, players[0] as u64, players[1] as u64, side as u64]);
+        let clock = stable.player(players[side]).clock();
+        stable.take(players[side]).map(|engine| Seat::new(engine, clock, seed))
+    };
+    let mut seats = [seat(0)?, seat(1)?];
+    let Some(played) = game::play(opening, &mut seats, abandoned) else { return Ok(None) };
+    for (player, seat) in players.into_iter().zip(seats) {
+        if let Some(engine) = seat.engine {
+            stable.give_back(player, engine);
+        }
+    }
+    Ok(Some(played))
+}

@@ -1,0 +1,169 @@
+//! One game, with our board as the referee.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use outflank_engine::{Clock, Engine, Fault};
+use outflank_game::{Color, Margin, Move};
+use outflank_rules::Board;
+use serde::{Deserialize, Serialize};
+
+/// How a game ended. All but the first are forfeits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// By the rules.
+    Finished,
+    /// The loser's program ended.
+    Crash,
+    /// The loser gave no answer.
+    Hang,
+    /// The loser's clock ran out.
+    Time,
+    /// The loser chose an illegal move.
+    Illegal,
+    /// The loser's answer made no sense.
+    Garbage,
+    /// The loser wrote without end.
+    Flood,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What the statistics need of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// Black's margin. A forfeit has the largest that the game allows.
+    pub margin: Margin,
+    /// How it ended.
+    pub ending: Ending,
+    /// Its [`Board::game_key`].
+    pub key: u64,
+}
+
+/// What one side spent on a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// The wall time of its moves.
+    pub time: Duration,
+    /// The positions that it searched, if it said.
+    pub nodes: Option<u64>,
+}
+
+/// A game that has ended.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// All its moves, with those of the opening.
+    pub board: Board,
+    /// Its result.
+    pub outcome: Outcome,
+    /// In a forfeit, what the loser did.
+    pub fault: Option<String>,
+    /// Black's and White's effort.
+    pub efforts: [Effort; 2],
+}
+
+/// An engine at the board.
+pub(crate) struct Seat {
+    /// Gone once it has forfeited.
+    pub(crate) engine: Option<Box<dyn Engine>>,
+    clock: Option<Clock>,
+    seed: u64,
+    effort: Effort,
+}
+
+/// Why an engine loses, and the same in words.
+struct Forfeit(Ending, String);
+
+impl From<Fault> for Forfeit {
+    fn from(fault: Fault) -> Self {
+        let ending = match fault {
+            Fault::Crash(_) => Ending::Crash,
+            Fault::Hang(_) => Ending::Hang,
+            Fault::Time => Ending::Time,
+            Fault::Garbage(_) => Ending::Garbage,
+            Fault::Flood => Ending::Flood,
+        };
+        Self(ending, fault.to_string())
+    }
+}
+
+impl Seat {
+    pub(crate) fn new(engine: Box<dyn Engine>, clock: Option<Clock>, seed: u64) -> Self {
+        Self { engine: Some(engine), clock, seed, effort: Effort::default() }
+    }
+
+    fn engine(&mut self) -> &mut dyn Engine {
+        self.engine.as_deref_mut().expect("a forfeit ends the game")
+    }
+
+    fn begin(&mut self, board: &Board) -> Result<(), Forfeit> {
+        let seed = self.seed;
+        Ok(self.engine().new_game(board, seed)?)
+    }
+
+    fn play(&mut self, board: &mut Board) -> Result<(), Forfeit> {
+        let (clock, asked) = (self.clock, Instant::now());
+        let answer = self.engine().choose(board, clock);
+        let spent = asked.elapsed();
+        self.effort.time += spent;
+        let choice = answer?;
+        if let Some(nodes) = choice.nodes {
+            self.effort.nodes = Some(self.effort.nodes.unwrap_or(0).saturating_add(nodes));
+        }
+        if let Some(clock) = &mut self.clock {
+            let left = clock.remaining.checked_sub(spent).ok_or(Fault::Time)?;
+            clock.remaining = left.saturating_add(clock.increment);
+        }
+        let illegal =
+            |_| Forfeit(Ending::Illegal, format!("played {}, an illegal move", choice.mv));
+        board.play(choice.mv).map_err(illegal)
+    }
+}
+
+/// Plays from `opening` with Black and White in their `seats`, unless it is `abandoned`.
+pub(crate) fn play(
+    opening: &Board,
+    seats: &mut [Seat; 2],
+    abandoned: &impl Fn() -> bool,
+) -> Option<Played> {
+    let mut board = opening.clone();
+    let (margin, ending, fault) = match play_out(&mut board, seats, abandoned) {
+        Ok(margin) => (margin?, Ending::Finished, None),
+        // Ctrl-C may have reached the engine too, and that is not its fault.
+        Err(_) if abandoned() => return None,
+        Err((loser, Forfeit(ending, fault))) => {
+            seats[seat_of(loser)].engine = None;
+            (-loser.sign() * board.rules().shape().max_margin, ending, Some(fault))
+        }
+    };
+    let outcome = Outcome { margin, ending, key: board.game_key() };
+    Some(Played { board, outcome, fault, efforts: seats.each_ref().map(|seat| seat.effort) })
+}
+
+fn play_out(
+    board: &mut Board,
+    seats: &mut [Seat; 2],
+    abandoned: &impl Fn() -> bool,
+) -> Result<Option<Margin>, (Color, Forfeit)> {
+    for side in [Color::Black, Color::White] {
+        seats[seat_of(side)].begin(board).map_err(|why| (side, why))?;
+    }
+    while board.margin().is_none() && !abandoned() {
+        if board.must_pass() {
+            board.play(Move::Pass).expect("the pass is due");
+        } else {
+            let side = board.side();
+            seats[seat_of(side)].play(board).map_err(|why| (side, why))?;
+        }
+    }
+    Ok(board.margin())
+}
+
+fn seat_of(side: Color) -> usize {
+    usize::from(side == Color::White)
+}

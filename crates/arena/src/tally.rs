@@ -1,0 +1,101 @@
+//! The results of two players.
+
+use std::collections::{BTreeMap, HashSet};
+
+use outflank_stats::{Margins, Pentanomial, Sprt, Wdl};
+
+use crate::{Ending, Outcome};
+
+/// All that the pairs between two players have shown, as the first of them sees it.
+///
+/// A game that the same players have played before with the same colours is no new evidence. It
+/// counts in [`Tally::all`] and among the forfeits, and its pair counts nowhere else.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Every game.
+    pub all: Wdl,
+    /// The games without their repeats.
+    pub distinct: Wdl,
+    /// The pairs of two new games.
+    pub pairs: Pentanomial,
+    /// The margins of those among them that have no forfeit.
+    pub margins: Margins,
+    /// Those among them that are one game with the names swapped.
+    pub mirrors: u64,
+    /// The forfeits of the first and of the second player, by kind.
+    pub forfeits: [BTreeMap<Ending, u64>; 2],
+    /// The margins with forfeits as the largest losses, or else an engine could pass a test by
+    /// crashing whenever it is behind.
+    tested_margins: Margins,
+    /// The keys of the games in which the first player had Black, and White.
+    seen: [HashSet<u64>; 2],
+}
+
+impl Tally {
+    /// Counts a pair. The first player had Black in its first game.
+    pub fn add(&mut self, games: [Outcome; 2]) {
+        let margins = [games[0].margin, -games[1].margin];
+        let mut fresh = true;
+        for ((game, margin), seen) in games.iter().zip(margins).zip(&mut self.seen) {
+            self.all.add(margin);
+            if seen.insert(game.key) {
+                self.distinct.add(margin);
+            } else {
+                fresh = false;
+            }
+            if game.ending != Ending::Finished {
+                *self.forfeits[usize::from(margin > 0)].entry(game.ending).or_default() += 1;
+            }
+        }
+        if fresh {
+            self.pairs.add(margins);
+            self.tested_margins.add(margins);
+            if games.iter().all(|game| game.ending == Ending::Finished) {
+                self.margins.add(margins);
+                self.mirrors += u64::from(games[0].key == games[1].key);
+            }
+        }
+    }
+
+    /// The pairs that were played, with repeats.
+    pub fn pairs_played(&self) -> u64 {
+        self.all.games() / 2
+    }
+
+    /// The log-likelihood ratio of a sequential test.
+    pub fn llr(&self, test: &Sprt) -> f64 {
+        test.llr(&self.pairs, &self.tested_margins)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_stats::Model;
+
+    use super::*;
+
+    fn game(margin: i32, key: u64) -> Outcome {
+        Outcome { margin, ending: Ending::Finished, key }
+    }
+
+    #[test]
+    fn a_repeated_game_keeps_its_pair_out_of_the_evidence() {
+        let mut tally = Tally::default();
+        tally.add([game(4, 1), game(-2, 2)]);
+        tally.add([game(4, 1), game(6, 3)]);
+        // The same moves with the colours exchanged are other games.
+        tally.add([game(-2, 2), game(4, 1)]);
+        assert_eq!((tally.all.games(), tally.distinct.games()), (6, 5));
+        assert_eq!(tally.pairs, Pentanomial([1, 0, 0, 0, 1]));
+    }
+
+    #[test]
+    fn a_forfeit_is_a_loss_with_no_margin_but_tells_against_a_margin_test() {
+        let mut tally = Tally::default();
+        tally.add([game(4, 1), Outcome { ending: Ending::Crash, ..game(64, 2) }]);
+        assert_eq!((tally.pairs, tally.margins.estimate()), (Pentanomial([0, 0, 1, 0, 0]), None));
+        assert_eq!(tally.forfeits, [[(Ending::Crash, 1)].into(), [].into()]);
+        let test = Sprt::new(Model::Margin { largest: 64 }, [0.0, 2.0], 0.05, 0.05).unwrap();
+        assert!(tally.llr(&test) < 0.0);
+    }
+}

@@ -1,0 +1,5 @@
+//! Matches and openings with players whose behaviour the tests decide.
+
+mod contest;
+mod openings;
+mod puppet;
