@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod engines;
 mod interrupt;
 mod output;
 mod progress;

@@ -1,0 +1,221 @@
+//! A program that speaks GTP.
+//!
+//! The dialogue keeps to what Edax, Egaroucid and GRhino all accept: lower case, no ids, one
+//! command at a time, no forced passes, and no question that our own board can answer.
+
+use outflank_engine::{Choice, Clock, Engine, Fault, StartError};
+use outflank_game::Move;
+use outflank_rules::{Board, Rules};
+
+use super::{Client, Program, Unfit};
+use crate::dialect::{CLOCK, SETUP_BOARD, START, game_name, is_square};
+use crate::process::{Deadline, Process};
+use crate::spec::Key;
+use crate::text::{first_word, quoted};
+
+/// The text after `=`, or after `?`.
+pub type Reply = Result<String, String>;
+
+pub struct Gtp {
+    program: Program,
+    process: Process,
+    /// Until its first reply, a program may write a banner.
+    has_replied: bool,
+    /// What `list_commands` named.
+    commands: Vec<String>,
+    /// The game as the program knows it.
+    known: Option<Board>,
+}
+
+impl Gtp {
+    /// Sends a command and reads its reply.
+    pub fn ask(&mut self, command: &str, deadline: Deadline) -> Result<Reply, Fault> {
+        self.process.send(command, deadline)?;
+        let first = self.reply_start(command, deadline)?;
+        self.has_replied = true;
+        let mut text = first[1..].trim().to_owned();
+        loop {
+            match self.process.line(deadline)?.as_str() {
+                "" if first.starts_with('=') => return Ok(Ok(text)),
+                "" => return Ok(Err(text)),
+                more => text.extend(["\n", more]),
+            }
+        }
+    }
+
+    /// The first line of a reply. Remarks may come before it, but what ends like a reply, or is
+    /// followed by nothing, was meant as one.
+    fn reply_start(&mut self, command: &str, deadline: Deadline) -> Result<String, Fault> {
+        let mut stray: Option<String> = None;
+        loop {
+            match (self.process.line(deadline), &stray) {
+                (Ok(line), _) if line.starts_with(['=', '?']) => return Ok(line),
+                (Ok(_), _) if !self.has_replied => {}
+                (Ok(line), Some(stray)) if line.is_empty() => {
+                    return Err(self.process.garbage(stray, command));
+                }
+                (Ok(line), None) if !line.is_empty() && !line.starts_with('#') => {
+                    stray = Some(line);
+                }
+                (Ok(_), _) => {}
+                (Err(Fault::Hang(_)), Some(stray)) => {
+                    return Err(self.process.garbage(stray, command));
+                }
+                (Err(fault), _) => return Err(fault),
+            }
+        }
+    }
+
+    /// The reply to a command that must succeed.
+    fn demand(&mut self, command: &str, deadline: Deadline) -> Result<String, Fault> {
+        self.ask(command, deadline)?
+            .map_err(|why| self.process.garbage(&format!("? {why}"), command))
+    }
+
+    /// Sends a command without whose success there will be no game; `purpose` says what it is for.
+    fn require(&mut self, command: &str, purpose: &str) -> Result<(), Unfit> {
+        self.ask(command, self.program.deadline(None))?.map(drop).map_err(|why| {
+            let (answer, command) = (quoted(&format!("? {why}")), quoted(command));
+            Unfit::Refuses(format!("cannot {purpose}: it answered {answer} to {command}"))
+        })
+    }
+
+    pub fn knows(&self, command: &str) -> bool {
+        self.commands.iter().any(|known| known == command)
+    }
+
+    /// The command that puts the first position of `board` up, if the program has one.
+    fn start_command(&self, board: &Board) -> Option<String> {
+        if !board.is_set_up() && board.hole().is_none() {
+            Some("clear_board".to_owned())
+        } else if self.knows(START) {
+            Some(format!("{START} {}", board.rewound(0).transcript()))
+        } else {
+            let fits = self.knows(SETUP_BOARD) && is_square(board.rules(), "othello");
+            fits.then(|| format!("{SETUP_BOARD} {}", board.rewound(0).diagram()))
+        }
+    }
+
+    /// Sends the moves of `board` that the program has not seen.
+    fn catch_up(&mut self, board: &Board, deadline: Deadline) -> Result<Board, Fault> {
+        let known = self.known.take().filter(|known| board.moves().starts_with(known.moves()));
+        let mut known = match known {
+            Some(known) => known,
+            None => self.restart(board, deadline)?,
+        };
+        for &mv in &board.moves()[known.moves().len()..] {
+            if !known.must_pass() {
+                self.demand(&format!("play {} {mv}", known.side()), deadline)?;
+            }
+            known.play(mv).expect("the move was legal on the same board");
+        }
+        Ok(known)
+    }
+
+    fn restart(&mut self, board: &Board, deadline: Deadline) -> Result<Board, Fault> {
+        let unable = || Fault::Garbage("that it has no command to set up a position".into());
+        self.demand(&self.start_command(board).ok_or_else(unable)?, deadline)?;
+        if let Some(command) = self.time_settings() {
+            // We enforce the clock, whether or not the program takes notice of it.
+            let _optional = self.ask(&command, deadline)?;
+        }
+        Ok(board.rewound(0))
+    }
+
+    fn time_settings(&self) -> Option<String> {
+        let settings = self.program.options.settings();
+        match (settings.clock, settings.time) {
+            (Some(clock), _) => {
+                Some(format!("time_settings {} 0 0", clock.remaining.as_secs_f64().ceil()))
+            }
+            (None, time) => time.map(|time| format!("time_settings 0 {} 1", time.as_secs())),
+        }
+    }
+
+    /// The command that says how much time there is for the next move.
+    fn time_left(&self, board: &Board, clock: Option<Clock>) -> Option<String> {
+        let side = board.side();
+        let Some(Clock { remaining, increment }) = clock else {
+            let time = self.program.options.duration(Key::Time)?;
+            return Some(format!("time_left {side} {} 1", time.as_secs()));
+        };
+        Some(if self.knows(CLOCK) {
+            format!("{CLOCK} {side} {:.4} {}", remaining.as_secs_f64(), increment.as_secs_f64())
+        } else {
+            format!("time_left {side} {} 0", remaining.as_secs())
+        })
+    }
+}
+
+impl Client for Gtp {
+    fn new(program: &Program, process: Process) -> Self {
+        let program = program.clone();
+        Self { program, process, has_replied: false, commands: Vec::new(), known: None }
+    }
+
+    fn program(&self) -> &Program {
+        &self.program
+    }
+
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
+    }
+
+    fn greet(&mut self, rules: &Rules) -> Result<(), Unfit> {
+        let listed = self.ask("list_commands", self.program.deadline(None))?.unwrap_or_default();
+        self.commands = listed.split_whitespace().map(str::to_owned).collect();
+        for line in self.program.options.clone().texts(Key::Init) {
+            self.require(line, "obey init=")?;
+        }
+        // A program that knows nothing of `set_game` is taken to play Othello, and only that.
+        let purpose = format!("play {rules}");
+        if self.knows("set_game") || !is_square(rules, "othello") {
+            self.require(&format!("set_game {}", game_name(rules)), &purpose)?;
+        }
+        if rules.shape().width() == rules.shape().height() {
+            self.require(&format!("boardsize {}", rules.shape().width()), &purpose)?;
+        }
+        if let (Some(_), Some(command)) =
+            (self.program.options.duration(Key::Time), self.time_settings())
+        {
+            self.require(&command, "keep to time=")?;
+        }
+        Ok(())
+    }
+}
+
+impl Engine for Gtp {
+    fn accepts(&self, start: &Board) -> Result<(), StartError> {
+        self.start_command(start).map(drop).ok_or_else(|| {
+            let (name, what) = (&self.program.name, start.rewound(0).transcript());
+            StartError(format!(
+                "{name} cannot begin a game at {}: it lists neither {START} nor {SETUP_BOARD}; \
+                 use openings that are moves from the usual start",
+                quoted(&what)
+            ))
+        })
+    }
+
+    fn new_game(&mut self, board: &Board, _: u64) -> Result<(), Fault> {
+        self.known = None;
+        self.known = Some(self.catch_up(board, self.program.deadline(None))?);
+        Ok(())
+    }
+
+    fn choose(&mut self, board: &Board, clock: Option<Clock>) -> Result<Choice, Fault> {
+        let deadline = self.program.deadline(clock);
+        let mut known = self.catch_up(board, deadline)?;
+        if let Some(command) = self.time_left(board, clock) {
+            let _optional = self.ask(&command, deadline)?;
+        }
+        let command = format!("genmove {}", board.side());
+        let answer = self.demand(&command, deadline)?;
+        let mv: Move = first_word(&answer)
+            .0
+            .parse()
+            .map_err(|_| self.process.garbage(&format!("= {answer}"), &command))?;
+        // After an illegal move, or if the caller plays another, the game is set up afresh.
+        self.known = known.play(mv).is_ok().then_some(known);
+        Ok(mv.into())
+    }
+}

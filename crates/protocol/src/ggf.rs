@@ -1,0 +1,179 @@
+//! As much of the Generic Game Format as NBoard's protocol needs: one game and its clocks.
+
+use std::time::Duration;
+
+use outflank_engine::Clock;
+use outflank_game::{Color, Move};
+use outflank_rules::{Board, Rules};
+
+use crate::dialect::is_square;
+use crate::sides::Sides;
+use crate::text::{parse_seconds, quoted, seconds};
+
+/// A game at its end.
+#[derive(Clone)]
+pub struct Game {
+    pub board: Board,
+    pub clocks: Sides<Option<Clock>>,
+}
+
+impl Game {
+    /// A game of `rules` in GGF, or what is wrong with it. It began with `clock` unless it says.
+    pub fn read(text: &str, rules: &Rules, clock: Option<Clock>) -> Result<Self, String> {
+        let body = text.split_once("(;").ok_or("a game begins with (;")?.1;
+        if !body.contains(";)") {
+            return Err("a game ends with ;)".into());
+        }
+        let mut game = Self { board: rules.start(None), clocks: Sides::both(clock) };
+        let tags = body.split(']').take_while(|tag| !tag.trim_start().starts_with(";)"));
+        for (name, value) in tags.filter_map(|tag| tag.split_once('[')) {
+            let wrong = |why| format!("{}: {why}", quoted(&format!("{}[{value}]", name.trim())));
+            game.apply(name.trim(), value.trim()).map_err(wrong)?;
+        }
+        Ok(game)
+    }
+
+    fn apply(&mut self, tag: &str, value: &str) -> Result<(), String> {
+        let rules = self.board.rules();
+        match tag {
+            "TY" if value.contains('a') != is_square(rules, "anti") => {
+                return Err(format!("this engine plays {rules}; see --game"));
+            }
+            "BO" => self.board = start(value, rules)?,
+            "TI" => self.clocks = Sides::both(clock(value)?.or(self.clocks[Color::Black])),
+            "TB" => self.clocks[Color::Black] = clock(value)?,
+            "TW" => self.clocks[Color::White] = clock(value)?,
+            "B" | "W" => self.play(value)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Plays `move/eval/seconds`, of which the last two may be left out, as may a forced pass.
+    pub fn play(&mut self, text: &str) -> Result<(), String> {
+        let mut fields = text.split('/').map(str::trim);
+        let mv =
+            fields.next().unwrap_or_default().parse::<Move>().map_err(|why| why.to_string())?;
+        if mv == Move::Pass && self.board.margin().is_some() {
+            return Ok(());
+        }
+        self.board.play_past_pass(mv).map_err(|why| why.to_string())?;
+        if let (Some(clock), Some(took)) =
+            (&mut self.clocks[!self.board.side()], fields.nth(1).and_then(time))
+        {
+            clock.remaining = (clock.remaining + clock.increment).saturating_sub(took);
+        }
+        Ok(())
+    }
+}
+
+/// The board of `SIZE CELLS SIDE`.
+fn start(value: &str, rules: &Rules) -> Result<Board, String> {
+    let diagram = value.trim_start_matches(|c: char| c.is_ascii_digit());
+    let (board, usual) = (rules.parse_diagram(diagram), rules.start(None));
+    let board = board.map_err(|why| why.to_string())?;
+    Ok(if board.diagram() == usual.diagram() { usual } else { board })
+}
+
+/// The clock of `main/increment/grace`; no main time means no clock.
+fn clock(value: &str) -> Result<Option<Clock>, String> {
+    // After a comma a part may say for how many moves it holds.
+    let mut parts = value.split('/').map(|part| part.split(',').next().unwrap_or_default().trim());
+    let mut next = || match parts.next() {
+        None | Some("") => Ok(Duration::ZERO),
+        Some(part) => time(part).ok_or("write a time as minutes:seconds"),
+    };
+    let clock = Clock { remaining: next()?, increment: next()? };
+    Ok(Some(clock).filter(|clock| !clock.remaining.is_zero()))
+}
+
+/// The time of `[[hours:]minutes:]seconds`.
+fn time(text: &str) -> Option<Duration> {
+    let add = |sum: f64, part| Some(60.0 * sum + parse_seconds(part)?.as_secs_f64());
+    text.split(':').try_fold(0.0, add).and_then(seconds)
+}
+
+/// `F5`, or `PA` for a pass.
+pub fn move_text(mv: Move) -> String {
+    if mv == Move::Pass { "PA".to_owned() } else { mv.to_string().to_uppercase() }
+}
+
+/// A game of Othello after whose moves both players have `clock`.
+pub fn write(board: &Board, clock: Option<Clock>) -> String {
+    let start = board.rewound(0);
+    let (size, diagram) = (board.rules().shape().width(), start.diagram().replace('X', "*"));
+    let (mut times, mut took) = (String::new(), String::new());
+    if let Some(Clock { remaining, increment }) = clock {
+        // No time at all would mean no clock.
+        let remaining = remaining.max(Duration::from_millis(1));
+        times = format!("TI[{}/{}]", time_text(remaining), time_text(increment));
+        // A reader works the clock out from the moves, so each is said to take what it earns.
+        took = format!("//{}", increment.as_secs_f64());
+    }
+    let mut text = format!("(;GM[Othello]PC[Outflank]PB[black]PW[white]RE[?]{times}");
+    text += &format!("TY[{size}]BO[{size} {diagram}]");
+    for (&mv, side) in board.moves().iter().zip([start.side(), !start.side()].iter().cycle()) {
+        let tag = if *side == Color::Black { 'B' } else { 'W' };
+        text += &format!("{tag}[{}{took}]", move_text(mv));
+    }
+    text + ";)"
+}
+
+fn time_text(time: Duration) -> String {
+    let whole = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
+    match time.subsec_millis() {
+        0 => whole,
+        millis => format!("{whole}.{millis:03}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Game, String> {
+        Game::read(text, &Rules::othello(), None)
+    }
+
+    fn clock(remaining: u64, increment: u64) -> Option<Clock> {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        Some(Clock { remaining, increment })
+    }
+
+    #[test]
+    fn reads_a_game_with_its_clocks() {
+        let rows = "-------- -------- -------- ---O*--- ---*O--- -------- -------- --------";
+        let tags = "GM[Othello]PB[a;)]TB[05:00//02:00]TW[1:00:00/0:02]TY[s8r18]RE[?]";
+        let game = read(&format!("1 (;{tags}BO[8 {rows} *] B[d3//0.01]W[C5/-2.39/1.5]B[f6];)"));
+        let Game { board, clocks } = game.unwrap();
+        assert_eq!(board.transcript(), "d3c5f6");
+        assert_eq!(clocks[Color::Black], clock(299_990, 0));
+        assert_eq!(clocks[Color::White], clock(3_600_500, 2000));
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let start = format!("XO{}XO------ O", "-".repeat(54));
+        let board = Rules::othello().parse_transcript(&format!("{start};c1")).unwrap();
+        let text = write(&board, clock(61_250, 10));
+        assert!(text.ends_with("W[PA//0.01]B[C1//0.01];)"), "{text}");
+        let game = read(&text).unwrap();
+        assert_eq!((game.board.transcript(), game.board.moves().len()), (board.transcript(), 2));
+        assert_eq!(game.clocks[Color::White], clock(61_250, 10));
+    }
+
+    #[test]
+    fn says_what_is_wrong() {
+        for (text, words) in [
+            ("f5", "begins with"),
+            ("(;B[f5]W[d", "ends with"),
+            ("(;B[a1];)", "`B[a1]`: a1 is not legal"),
+            ("(;TY[8a];)", "plays othello"),
+            ("(;BO[4 ---- -O*- -*O- ---- *];)", "64 cells"),
+            ("(;TI[soon];)", "minutes:seconds"),
+        ] {
+            let error = read(text).err().unwrap();
+            assert!(error.contains(words), "{text}: {error}");
+        }
+    }
+}

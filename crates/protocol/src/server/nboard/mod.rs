@@ -1,0 +1,188 @@
+//! Our search as an engine for NBoard.
+
+mod inbox;
+
+use std::fmt::Display;
+use std::io::{self, BufRead, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use outflank_engine::{Analysis, Analyst, Clock, MAX_DEPTH, Query, Searcher, StartError};
+use outflank_game::{Move, Score};
+use outflank_rules::Rules;
+
+use super::{NAME, ServeError};
+use crate::dialect::is_square;
+use crate::ggf::{Game, move_text};
+use crate::sides::Sides;
+use crate::text::{first_word, printable, quoted};
+
+/// Answers the commands of `input` until `quit` or its end.
+pub fn serve_nboard(
+    searcher: Searcher,
+    rules: &Rules,
+    input: impl BufRead + Send + 'static,
+    output: impl Write,
+) -> Result<(), ServeError> {
+    if !is_square(rules, "othello") && !is_square(rules, "anti") {
+        let why =
+            format!("NBoard knows only othello and anti on square boards; GTP serves {rules}");
+        return Err(StartError(why).into());
+    }
+    let own_clock = searcher.settings.clock;
+    let analyst = Analyst::new(searcher.weights, searcher.settings);
+    let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own_clock) });
+    let mut session = Session { analyst, own_clock, game, out: Out { output, rules } };
+    for order in inbox::open(input)? {
+        let order = order?;
+        match session.obey(&order.line, &order.stop) {
+            Ok(()) => {}
+            Err(Failure::Refused(why)) => {
+                session.out.say(format_args!("status {}", printable(&why)))?
+            }
+            Err(Failure::Io(error)) => return Err(error.into()),
+        }
+    }
+    Ok(())
+}
+
+enum Failure {
+    /// The protocol has no errors, so this goes to the status line.
+    Refused(String),
+    Io(io::Error),
+}
+
+impl From<String> for Failure {
+    fn from(why: String) -> Self {
+        Self::Refused(why)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+struct Session<'a, W> {
+    analyst: Analyst,
+    /// The clock of `tc=`, for games that state none.
+    own_clock: Option<Clock>,
+    /// After a game that cannot be read, nothing is said about the one before it.
+    game: Result<Game, String>,
+    out: Out<'a, W>,
+}
+
+impl<W: Write> Session<'_, W> {
+    fn obey(&mut self, line: &str, stop: &AtomicBool) -> Result<(), Failure> {
+        let query = Query { stop: Some(stop), ..Query::default() };
+        match first_word(line) {
+            ("set", rest) => match first_word(rest) {
+                ("depth", depth) => self.set_depth(count(depth)?)?,
+                ("game", text) => self.set_game(text)?,
+                _ => {}
+            },
+            ("move", text) => self.game.as_mut().map_err(|why| why.clone())?.play(text)?,
+            ("go", _) => self.go(query)?,
+            ("hint", lines) => self.hint(Query { lines: count(lines)?, ..query })?,
+            ("analyze", _) => self.analyze(stop)?,
+            ("ping", number) => self.out.say(format_args!("pong {}", printable(number)))?,
+            ("learn", _) => self.out.say("learned")?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_depth(&mut self, depth: usize) -> io::Result<()> {
+        let depth = depth.min(MAX_DEPTH as usize) as u32;
+        self.analyst.settings_mut().depth = Some(depth);
+        self.out.say(format_args!("set myname {NAME}{depth}"))
+    }
+
+    fn set_game(&mut self, text: &str) -> Result<(), String> {
+        let game = Game::read(text, self.out.rules, self.own_clock);
+        let before = std::mem::replace(&mut self.game, game);
+        let board = &self.game.as_ref()?.board;
+        // Under a clock the whole game comes again before each move, and the table still helps.
+        let goes_on = |old: Game| board.transcript().starts_with(&old.board.transcript());
+        if !before.is_ok_and(goes_on) {
+            self.analyst.forget();
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, query: Query) -> Result<(), Failure> {
+        let (Game { board, clocks }, began) = (self.game.clone()?, Instant::now());
+        let query = Query { clock: clocks[board.side()], ..query };
+        let analysis = self.analyst.analyse(&board, &query, &mut |_| {});
+        let best = analysis.lines.first().and_then(|line| line.moves.first());
+        let (mv, seconds) =
+            (move_text(*best.unwrap_or(&Move::Pass)), began.elapsed().as_secs_f64());
+        let eval = self.out.discs(analysis.score);
+        // In one piece, so that the controller wakes only once.
+        let report = self.out.search_lines(&analysis) + &nodestats(&analysis, began);
+        Ok(self.out.say(format_args!("{report}\n=== {mv}/{eval}/{seconds:.3}"))?)
+    }
+
+    fn hint(&mut self, query: Query) -> Result<(), Failure> {
+        let (board, began) = (self.game.clone()?.board, Instant::now());
+        self.out.say("status Thinking")?;
+        let mut said = Ok(());
+        let mut report = |analysis: &Analysis| {
+            said = self.out.say(self.out.search_lines(analysis) + &nodestats(analysis, began));
+        };
+        self.analyst.analyse(&board, &query, &mut report);
+        said?;
+        Ok(self.out.say("status")?)
+    }
+
+    /// Scores every position of the game, from the end, where searches help the earlier ones.
+    fn analyze(&mut self, stop: &AtomicBool) -> Result<(), Failure> {
+        let board = self.game.clone()?.board;
+        let query = Query { stop: Some(stop), ..Query::default() };
+        self.out.say("status Analyzing")?;
+        for plies in (0..=board.moves().len()).rev() {
+            let score = self.analyst.analyse(&board.rewound(plies), &query, &mut |_| {}).score;
+            if stop.load(Ordering::Relaxed) {
+                break;
+            }
+            self.out.say(format_args!("analysis {plies} {}", self.out.discs(score)))?;
+        }
+        Ok(self.out.say("status")?)
+    }
+}
+
+struct Out<'a, W> {
+    output: W,
+    rules: &'a Rules,
+}
+
+impl<W: Write> Out<'_, W> {
+    fn say(&mut self, lines: impl Display) -> io::Result<()> {
+        self.output.write_all(format!("{lines}\n").as_bytes())?;
+        self.output.flush()
+    }
+
+    fn discs(&self, score: Score) -> String {
+        format!("{:.2}", self.rules.scale().margin(score))
+    }
+
+    /// A `search` line, with its line end, for each move that was scored.
+    fn search_lines(&self, analysis: &Analysis) -> String {
+        let depth = if analysis.exact { "100%".to_owned() } else { analysis.depth.to_string() };
+        let lines = analysis.lines.iter().map(|line| {
+            let moves: Vec<_> = line.moves.iter().map(|&mv| move_text(mv)).collect();
+            format!("search {} {} 0 {depth}\n", moves.join("-"), self.discs(line.score))
+        });
+        lines.collect()
+    }
+}
+
+fn nodestats(analysis: &Analysis, began: Instant) -> String {
+    format!("nodestats {} {:.3}", analysis.nodes, began.elapsed().as_secs_f64())
+}
+
+fn count(word: &str) -> Result<usize, String> {
+    let count = word.parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| format!("{} is not a whole number from 1", quoted(word)))
+}
