@@ -8,6 +8,7 @@ mod diagram;
 mod five;
 mod flipping;
 mod ming_mang;
+mod picture;
 mod plane;
 mod representation;
 mod reversi;

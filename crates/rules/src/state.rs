@@ -142,7 +142,11 @@ impl<G: Game> AnyState for State<G> {
     }
 
     fn legal(&self) -> Vec<Move> {
-        self.legal_actions().map(|action| self.game.to_move(action)).collect()
+        let actions = self.game.simd().enter(
+            #[inline(always)]
+            || self.legal_actions(),
+        );
+        actions.map(|action| self.game.to_move(action)).collect()
     }
 
     fn is_legal(&self, mv: Move) -> bool {

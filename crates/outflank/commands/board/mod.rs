@@ -1,13 +1,61 @@
 //! Commands that show games and their rules.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod games;
+mod perft;
+mod show;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use outflank_game::random::stream;
+use outflank_rules::{Board, Rules};
+
+use crate::args::{GameArg, PositionArgs, SeedArg};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Draw a position and list its legal moves
+    Show(show::Show),
+    /// Count the move sequences of a given length, to check or time the rules
+    Perft(perft::Perft),
+    /// List the games and their options
+    Games(games::Games),
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Show(command) => command.run(),
+            Self::Perft(command) => command.run(),
+            Self::Games(command) => command.run(),
+        }
+    }
+}
+
+/// A position of any game, whose hole is drawn by lot if nothing says where it is.
+#[derive(Args)]
+#[command(mut_arg("seed", |seed| seed.help("The seed that places black-hole's hole [default: a new one]")))]
+struct BoardArgs {
+    #[command(flatten)]
+    game: GameArg,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    seed: SeedArg,
+}
+
+impl BoardArgs {
+    fn board(&self) -> Result<Board> {
+        let PositionArgs { moves, position } = &self.position;
+        let moves = moves.as_deref().unwrap_or_default();
+        let named = Rules::named_in(position.as_deref().unwrap_or(moves));
+        let says_start = named.is_some() || position.is_some() || moves.contains(';');
+        let rules = self.game.game.clone().or(named).unwrap_or_else(Rules::othello);
+        if says_start || rules.hole_choices().is_empty() {
+            return self.position.board(&rules);
+        }
+        let mut board = rules.random_start(&mut stream(self.seed.or(None)?, "hole", 0));
+        let spec = board.resolved_spec();
+        board.play_transcript(moves).with_context(|| format!("--moves, in {spec}"))?;
+        Ok(board)
     }
 }

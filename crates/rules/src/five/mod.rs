@@ -33,6 +33,11 @@ const fn rectangle(left: u32, top: u32, width: u32, height: u32) -> u128 {
     }
 }
 
+/// Whether a cell is in the blue zone.
+pub(crate) fn is_blue(cell: Cell) -> bool {
+    u128::bit(cell).is_some_and(|bit| BLUE.has(bit))
+}
+
 /// Nothing is ever captured, so the pieces that are not on the board are in hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

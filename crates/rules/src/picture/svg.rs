@@ -1,0 +1,115 @@
+//! A position in SVG.
+
+use maud::{Markup, html};
+use outflank_game::{Cell, Color, Move};
+
+use super::Look;
+use super::backdrop::{LABEL, circle, text};
+use super::geometry::{Geometry, PITCH, Point, path, tenths};
+use crate::{Board, Content};
+
+const DISC_RADIUS: f64 = 0.41 * PITCH;
+const LAST_MOVE: &str = "#f0492f";
+const MARK: &str = "#d9a520";
+/// From the centres of the last row to the first line of the caption, and between lines.
+const CAPTION_DISTANCE: f64 = 1.15 * PITCH;
+const CAPTION_LINE: f64 = 20.0;
+
+/// The fill and the edge of a player's discs.
+fn paint(color: Color) -> (&'static str, &'static str) {
+    match color {
+        Color::Black => ("#17191c", "#000"),
+        Color::White => ("#f8f7f2", "#8d918c"),
+    }
+}
+
+fn ring(at: Point, radius: f64, stroke: &str, width: f64) -> Markup {
+    html! { circle cx=(at.x) cy=(at.y) r=(radius) fill="none" stroke=(stroke) stroke-width=(width) {} }
+}
+
+fn arrow(from: Point, to: Point, stroke: &str) -> Markup {
+    const HEAD: f64 = 6.0;
+    let neck = to.towards(from, HEAD);
+    let (x, y) = (to.y - neck.y, neck.x - to.x);
+    let head = path([neck.plus(x, y), to, neck.plus(-x, -y)]);
+    html! { path d={(path([from, to])) (head)} fill="none" stroke=(stroke) stroke-width="2.5" {} }
+}
+
+impl Board {
+    /// The position as an SVG element, to put in a page or to save as a file. It shows the legal
+    /// moves as dots, the last move in red and marked pieces with a ring.
+    pub fn svg(&self) -> Markup {
+        let geometry = Geometry::new(self.rules());
+        let caption = self.caption();
+        let first_line =
+            geometry.most.plus((geometry.least.x - geometry.most.x) / 2.0, CAPTION_DISTANCE);
+        let content = html! {
+            (geometry.backdrop(|cell| self.at(cell) != Content::Hole))
+            g opacity=".6" { (self.svg_hints(&geometry)) }
+            @for &cell in &geometry.places { (self.svg_disc(cell, geometry.centre(cell))) }
+            (self.svg_last_move(&geometry))
+            g fill=(LABEL) {
+                @for (line, words) in (0..).zip(&caption) {
+                    (text(first_line.plus(0.0, f64::from(line) * CAPTION_LINE), words))
+                }
+            }
+        };
+        let title = format!("{}: {}", self.resolved_spec(), self.status());
+        geometry.picture(
+            &title,
+            CAPTION_DISTANCE + (caption.len() as f64 - 0.3) * CAPTION_LINE,
+            content,
+        )
+    }
+
+    fn caption(&self) -> Vec<String> {
+        let (black, white) = (self.count(Color::Black), self.count(Color::White));
+        let mut lines = vec![format!("{} · {black}–{white}", self.status())];
+        let hands = self.in_hand(Color::Black).zip(self.in_hand(Color::White));
+        lines.extend(hands.map(|(black, white)| format!("In hand: Black {black}, White {white}")));
+        lines
+    }
+
+    fn svg_disc(&self, cell: Cell, at: Point) -> Markup {
+        let Content::Disc(color) = self.at(cell) else { return html! {} };
+        let ((fill, edge), radius) = (paint(color), tenths(DISC_RADIUS));
+        html! {
+            circle cx=(at.x) cy=(tenths(at.y + 2.0)) r=(radius) opacity=".3" {}
+            circle cx=(at.x) cy=(at.y) r=(radius) fill=(fill) stroke=(edge) stroke-width=".8" {}
+            @if self.is_marked(cell) { (ring(at, 10.0, MARK, 3.0)) }
+        }
+    }
+
+    /// Dots on the cells that the player can take, and arrows where panels can slide.
+    fn svg_hints(&self, geometry: &Geometry) -> Markup {
+        let (fill, _) = paint(self.side());
+        let slides = if geometry.look == Look::Panels { self.legal() } else { Vec::new() };
+        html! {
+            @for cell in self.hints() { (circle(geometry.centre(cell), 6.0, fill)) }
+            @for mv in slides {
+                @if let Move::Shift { from, to } = mv {
+                    @let (from, to) = (geometry.panel_centre(from), geometry.panel_centre(to));
+                    (arrow(to.towards(from, 0.9 * PITCH), to.towards(from, 0.35 * PITCH), paint(Color::White).0))
+                }
+            }
+        }
+    }
+
+    fn svg_last_move(&self, geometry: &Geometry) -> Markup {
+        match self.last_change() {
+            Some(Move::Place(cell)) => circle(geometry.centre(cell), 4.5, LAST_MOVE),
+            Some(Move::Shift { to, .. }) if geometry.look == Look::Panels => html! {
+                @let corner = geometry.centre(to).plus(-PITCH / 2.0, -PITCH / 2.0);
+                rect x=(corner.x) y=(corner.y) width=(2.0 * PITCH) height=(2.0 * PITCH) fill="none"
+                    stroke=(LAST_MOVE) stroke-width="2.5" {}
+            },
+            Some(Move::Shift { from, to }) => html! {
+                @let (from, to) = (geometry.centre(from), geometry.centre(to));
+                (ring(from, 9.0, LAST_MOVE, 2.0))
+                (arrow(from.towards(to, 9.0), to.towards(from, DISC_RADIUS + 3.0), LAST_MOVE))
+                (circle(to, 4.5, LAST_MOVE))
+            },
+            _ => html! {},
+        }
+    }
+}
