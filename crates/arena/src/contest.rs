@@ -10,7 +10,7 @@ use outflank_rules::{Board, Rules};
 use crate::game::{self, Seat};
 use crate::in_order::in_order;
 use crate::stable::Stable;
-use crate::{ArenaError, Openings, Outcome, Played, Tally};
+use crate::{ArenaError, Openings, Played, Tally};
 
 /// Openings that are made and played before the next are made. Threads idle at the end of each
 /// such stage, and a test that stops early has made the rest in vain.
@@ -27,6 +27,8 @@ pub struct Pair {
     pub round: u64,
     /// The number of its pairing.
     pub pairing: usize,
+    /// The numbers of that pairing's players.
+    pub players: [usize; 2],
     /// The moves that belong to the opening.
     pub opening_plies: usize,
     /// The games. The pairing's first player has Black in the first.
@@ -34,9 +36,10 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// The results of the two games.
-    pub fn outcomes(&self) -> [Outcome; 2] {
-        self.games.each_ref().map(|game| game.outcome)
+    /// Each game with the numbers of its Black and White.
+    pub fn with_players(&self) -> [(&Played, [usize; 2]); 2] {
+        let [first, second] = self.players;
+        [(&self.games[0], [first, second]), (&self.games[1], [second, first])]
     }
 }
 
@@ -58,7 +61,7 @@ pub fn play_pairs(
 /// Players, their pairings, and the results so far.
 pub struct Contest<'a> {
     stable: Stable<'a>,
-    pairings: Vec<[usize; 2]>,
+    pub(crate) pairings: Vec<[usize; 2]>,
     seed: u64,
     pub(crate) tallies: Vec<Tally>,
 }
@@ -75,9 +78,36 @@ impl<'a> Contest<'a> {
         Self { stable: Stable::new(rules, players), pairings, seed, tallies }
     }
 
+    /// The players' names.
+    pub fn names(&self) -> Vec<String> {
+        self.stable.players().iter().map(|player| player.name()).collect()
+    }
+
     /// The results of each pairing.
     pub fn tallies(&self) -> &[Tally] {
         &self.tallies
+    }
+
+    /// The games that each player forfeited.
+    pub fn forfeits(&self) -> Vec<u64> {
+        let mut forfeits = vec![0; self.stable.players().len()];
+        for (players, tally) in self.pairings.iter().zip(&self.tallies) {
+            for (&player, kinds) in players.iter().zip(&tally.forfeits) {
+                forfeits[player] += kinds.values().sum::<u64>();
+            }
+        }
+        forfeits
+    }
+
+    /// Starts each player once, so that one that cannot play is found before any game.
+    pub fn try_players(&self, openings: &mut Openings) -> Result<(), ArenaError> {
+        let opening = openings.first(1)?.first().ok_or(ArenaError::NoOpenings)?;
+        for player in 0..self.stable.players().len() {
+            let engine = self.stable.take(player)?;
+            engine.accepts(opening)?;
+            self.stable.give_back(player, engine);
+        }
+        Ok(())
     }
 
     /// Plays on until every pairing has had `rounds` pairs, `on_pair` breaks or `stop` is raised.
@@ -134,14 +164,14 @@ impl<'a> Contest<'a> {
             let opening = &openings[round as usize % openings.len()];
             let seed = hash_words([*seed, round]);
             let play = |players| play_game(stable, players, opening, seed, &abandoned);
-            let [first, second] = pairings[pairing];
-            let Some(out) = play([first, second])? else { return Ok(None) };
+            let players @ [first, second] = pairings[pairing];
+            let Some(out) = play(players)? else { return Ok(None) };
             let Some(back) = play([second, first])? else { return Ok(None) };
             let opening_plies = opening.moves().len();
-            Ok(Some(Pair { round, pairing, opening_plies, games: [out, back] }))
+            Ok(Some(Pair { round, pairing, players, opening_plies, games: [out, back] }))
         };
         in_order(schedule(rounds, &played), &halt, work, |pair| {
-            tallies[pair.pairing].add(pair.outcomes());
+            tallies[pair.pairing].add(pair.games.each_ref().map(|game| game.outcome));
             on_pair(&pair, &tallies[pair.pairing])
         })?;
         Ok(if abandoned() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -171,8 +201,9 @@ fn play_game(
     }
     let seat = |side: usize| {
         let seed = hash_words([seed, players[0] as u64, players[1] as u64, side as u64]);
-        let clock = stable.player(players[side]).clock();
-        stable.take(players[side]).map(|engine| Seat::new(engine, clock, seed))
+        let clock = stable.players()[players[side]].clock();
+        let engine = stable.take(players[side])?;
+        engine.accepts(opening).map(|()| Seat::new(engine, clock, seed))
     };
     let mut seats = [seat(0)?, seat(1)?];
     let Some(played) = game::play(opening, &mut seats, abandoned) else { return Ok(None) };

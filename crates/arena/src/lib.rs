@@ -14,16 +14,24 @@
 //! # Ok::<(), outflank_arena::ArenaError>(())
 //! ```
 
+mod cells;
 mod contest;
 mod error;
+mod folder;
 mod game;
+mod games_file;
 mod in_order;
 mod openings;
+mod results;
 mod stable;
+mod standings;
 mod tally;
 
 pub use contest::{Contest, Pair, play_pairs};
 pub use error::ArenaError;
+pub use folder::{Folder, MATCH_FOLDER, Settings, TestSettings};
 pub use game::{Effort, Ending, Outcome, Played};
 pub use openings::Openings;
+pub use results::Results;
+pub use standings::{Anchor, Standings};
 pub use tally::Tally;

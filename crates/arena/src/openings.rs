@@ -73,12 +73,21 @@ impl<'a> Openings<'a> {
         Ok(&self.list[..count.min(self.list.len())])
     }
 
-    /// Puts `board` next, unless the list has its position.
+    /// The number of openings made so far.
+    pub fn made(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Puts `board` next, unless its game is over or the list has its position.
     ///
     /// Resumed work pushes the openings that it has played. The same source then goes on where it
     /// was, and one whose judge has changed still adds only new positions.
-    pub(crate) fn push(&mut self, board: Board) {
-        if self.keys.insert(board.position_key()) {
+    pub(crate) fn push(&mut self, mut board: Board) {
+        // Transcripts may leave this pass out, and it is the same opening either way.
+        if board.must_pass() {
+            board.play(Move::Pass).expect("the pass is due");
+        }
+        if board.margin().is_none() && self.keys.insert(board.position_key()) {
             self.list.push(board);
         }
     }

@@ -23,8 +23,8 @@ impl<'a> Stable<'a> {
         Self { rules: rules.clone(), players: players.to_vec(), idle: Mutex::default() }
     }
 
-    pub(crate) fn player(&self, number: usize) -> &'a dyn Player {
-        self.players[number]
+    pub(crate) fn players(&self) -> &[&'a dyn Player] {
+        &self.players
     }
 
     /// An engine of the given player. One that fails is dropped and not given back.

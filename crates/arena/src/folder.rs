@@ -1,0 +1,103 @@
+//! The folder of a match or tournament: its settings and its games.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use outflank_rules::Rules;
+use outflank_store::{FileError, FolderLock, Manifest};
+use serde::{Deserialize, Serialize};
+
+use crate::cells::unguarded;
+use crate::games_file::{GamesFile, Row};
+use crate::{Contest, Openings, Pair};
+
+/// The settings file. Its version is also that of `games.csv`.
+pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml", version: 1 };
+
+/// All that a folder must be resumed with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The game.
+    pub game: Rules,
+    /// The seed.
+    pub seed: u64,
+    /// Who meets whom: `match`, `round robin` or `gauntlet`.
+    pub schedule: String,
+    /// `generated`, or the fingerprint of a user's list. The judge of generated openings is not
+    /// pinned: the games hold those that were played, and any judge can add more.
+    pub openings: String,
+    /// The players' names, in order.
+    pub players: Vec<String>,
+    /// Each name's [`Player::identity`](outflank_engine::Player::identity).
+    pub identities: BTreeMap<String, String>,
+    /// The sequential test. Choosing another after a look at the games would void its error rates.
+    pub sprt: Option<TestSettings>,
+}
+
+/// A sequential test, in the words of the command line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestSettings {
+    /// The two hypotheses.
+    pub sprt: [f64; 2],
+    /// Their unit.
+    #[serde(rename = "sprt-model")]
+    pub model: String,
+    /// The chance of accepting H1 wrongly.
+    pub alpha: f64,
+    /// The chance of accepting H0 wrongly.
+    pub beta: f64,
+}
+
+/// A folder that this process alone is adding games to.
+pub struct Folder {
+    games: GamesFile,
+    names: Vec<String>,
+    _lock: FolderLock,
+}
+
+impl Folder {
+    /// Begins the folder, or brings a new `contest` and its `openings` to where the folder stands.
+    pub fn open(
+        path: &Path,
+        settings: &Settings,
+        contest: &mut Contest,
+        openings: &mut Openings,
+    ) -> Result<Self, FileError> {
+        MATCH_FOLDER.pin(path, settings)?;
+        let lock = FolderLock::acquire(path)?;
+        let names = settings.players.clone();
+        let named = |players: &[usize; 2]| players.map(|player| names[player].as_str());
+        let pairings: HashMap<_, usize> = contest.pairings.iter().map(named).zip(0..).collect();
+        let mut rounds = 0;
+        let games = GamesFile::open(path, |rows| {
+            let pairing =
+                pairings.get(&players_of(&rows)?).ok_or("these players do not meet here")?;
+            let tally = &mut contest.tallies[*pairing];
+            let due = tally.pairs_played() + 1;
+            if rows.iter().any(|row| row.pair != due) {
+                return Err(format!("pair {due} of these players is due here"));
+            }
+            if due > rounds {
+                let opening = settings.game.parse_transcript(&rows[0].opening);
+                openings.push(opening.map_err(|why| format!("the opening: {why}"))?);
+                rounds = due;
+            }
+            let largest = settings.game.shape().max_margin;
+            tally.add([rows[0].outcome(largest)?, rows[1].outcome(largest)?]);
+            Ok(())
+        })?;
+        Ok(Self { games, names, _lock: lock })
+    }
+
+    /// Stores a pair.
+    pub fn append(&mut self, pair: &Pair) -> Result<(), FileError> {
+        self.games.append(pair, &self.names)
+    }
+}
+
+/// The first and the second player of a pair.
+fn players_of([out, back]: &[Row; 2]) -> Result<[&str; 2], &'static str> {
+    let swapped = (&out.black, &out.white) == (&back.white, &back.black);
+    let players = [unguarded(&out.black), unguarded(&out.white)];
+    swapped.then_some(players).ok_or("this game and the next are not a pair")
+}
