@@ -1,0 +1,117 @@
+//! `rate`, and the rating list that `tournament` also ends with.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+use outflank_arena::{Anchor, Results, Standings};
+
+use super::play::warn_of_repeats;
+use crate::args::{ForceArg, Usage};
+use crate::output::{self, JsonArg, count};
+
+/// No rating list comes near this.
+const MAX_ELO: f64 = 100_000.0;
+
+#[derive(Args)]
+pub struct RateArgs {
+    /// Match folders, or CSV files with the columns black, white and margin (Black's final lead)
+    #[arg(value_name = "RESULTS", required = true)]
+    results: Vec<PathBuf>,
+
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+impl RateArgs {
+    pub fn run(self) -> Result<()> {
+        let mut results = Results::default();
+        self.results.iter().try_for_each(|path| results.read(path))?;
+        if results.against_self > 0 {
+            let games = count(results.against_self);
+            output::note(format_args!(
+                "warning: {games} games have one name on both sides, and are left out"
+            ));
+        }
+        if results.names().is_empty() {
+            output::note("warning: there is no game between two players to rate");
+        }
+        self.list.check(results.names())?;
+        self.list.print(&results)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Ratings")]
+pub struct ListArgs {
+    /// The player who fixes the scale, and whom errors are against [default: the mean is 0]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    anchor: Option<String>,
+
+    /// The anchor's rating
+    #[arg(long, value_name = "ELO", default_value_t = 0.0, requires = "anchor")]
+    #[arg(allow_negative_numbers = true, value_parser = elo)]
+    anchor_elo: f64,
+
+    /// Write the list as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Write one self-contained page with a chart and the cross table
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
+
+    #[command(flatten)]
+    json: JsonArg,
+}
+
+fn elo(text: &str) -> Result<f64, String> {
+    let elo = text.parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ELO);
+    elo.ok_or_else(|| format!("give a number within ±{MAX_ELO}"))
+}
+
+impl ListArgs {
+    /// Refuses now what would fail after the games.
+    pub fn check(&self, names: &[String]) -> Result<()> {
+        const NAMES_SHOWN: usize = 10;
+        if self.csv.is_some() && self.csv == self.html || self.takes_stdout() && self.json.json {
+            let why = "--csv, --html and --json each need a place of their own";
+            return Err(Usage(why.into()).into());
+        }
+        if let Some(anchor) = self.anchor.as_ref().filter(|anchor| !names.contains(anchor)) {
+            let shown = &names[..names.len().min(NAMES_SHOWN)];
+            bail!("--anchor: no player is called {anchor:?}; the names begin {shown:?}");
+        }
+        self.files().try_for_each(|path| self.force.check(path))
+    }
+
+    /// Rates the players and writes all that was asked for.
+    pub fn print(&self, results: &Results) -> Result<()> {
+        warn_of_repeats(results.repeats);
+        let anchor = self.anchor.clone().map(|name| Anchor { name, elo: self.anchor_elo });
+        let standings =
+            Standings::new(results, anchor).ok_or(anyhow!("--anchor: no such player"))?;
+        // The list comes first, so that a file that cannot be written does not lose it.
+        if !self.takes_stdout() {
+            self.json.print(&standings)?;
+        }
+        if let Some(path) = &self.csv {
+            output::to_file(path, |out| Ok(out.write_all(&standings.to_csv())?))?;
+        }
+        if let Some(path) = &self.html {
+            output::to_file(path, |out| Ok(out.write_all(standings.to_html().as_bytes())?))?;
+        }
+        Ok(())
+    }
+
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.html)
+    }
+
+    fn takes_stdout(&self) -> bool {
+        self.files().any(|path| path.as_os_str() == "-")
+    }
+}

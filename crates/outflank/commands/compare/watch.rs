@@ -1,0 +1,91 @@
+//! What is shown while games are played.
+
+use std::time::{Duration, Instant};
+
+use outflank_arena::{Contest, Pair, Tally};
+use outflank_stats::{Samples, Sprt};
+
+use super::figures::standing;
+use crate::output::{self, count};
+use crate::progress::Progress;
+
+/// Putting the figures into words costs more than a short game, so it is not done for each.
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// Forfeits that are told as they happen. An engine that always fails would fill the screen.
+const FORFEITS_TOLD: u64 = 10;
+
+pub struct Watch {
+    progress: Progress,
+    refreshed: Instant,
+    names: Vec<String>,
+    test: Option<Sprt>,
+    games: u64,
+    /// The games at the end, unless only the test ends them.
+    total: Option<u64>,
+    forfeits: u64,
+}
+
+impl Watch {
+    pub fn new(contest: &Contest, rounds: Option<u64>, test: Option<Sprt>) -> Self {
+        let played = contest.tallies().iter().map(Tally::pairs_played);
+        Self {
+            progress: Progress::new(if rounds.is_some() { "games" } else { "towards a verdict," }),
+            refreshed: Instant::now(),
+            names: contest.names(),
+            test,
+            games: 2 * played.clone().sum::<u64>(),
+            total: rounds.map(|rounds| 2 * played.map(|played| played.max(rounds)).sum::<u64>()),
+            forfeits: 0,
+        }
+    }
+
+    pub fn has_verdict(&self, tally: &Tally) -> bool {
+        self.test.is_some_and(|test| test.verdict(tally.llr(&test)).is_some())
+    }
+
+    /// Takes note of a pair, which `tally` holds.
+    pub fn show(&mut self, pair: &Pair, tally: &Tally) {
+        self.games += 2;
+        for (game, players) in pair.with_players() {
+            if let Some(fault) = &game.fault {
+                self.tell_forfeit(players[usize::from(game.outcome.margin > 0)], pair, fault);
+            }
+        }
+        if self.refreshed.elapsed() >= REFRESH {
+            self.refreshed = Instant::now();
+            self.refresh(tally);
+        }
+    }
+
+    fn tell_forfeit(&mut self, loser: usize, pair: &Pair, fault: &str) {
+        self.forfeits += 1;
+        if self.forfeits <= FORFEITS_TOLD {
+            let (name, number) = (&self.names[loser], pair.round + 1);
+            let last = if self.forfeits == FORFEITS_TOLD {
+                "\n(further forfeits are only counted)"
+            } else {
+                ""
+            };
+            self.progress.aside(|| {
+                output::note(format_args!("forfeit in pair {number}: {name} {fault}{last}"))
+            });
+        }
+    }
+
+    fn refresh(&mut self, tally: &Tally) {
+        let tested = self.test.map(|test| (test, tally.llr(&test)));
+        let remark = match (tested, tally.pairs.estimate()) {
+            (Some((test, llr)), _) => format!("LLR {}", standing(&test, llr)),
+            (None, Some(estimate)) if self.names.len() == 2 => format!("Elo {estimate}"),
+            _ => String::new(),
+        };
+        if let Some(total) = self.total {
+            self.progress.update(self.games, total, &remark);
+        } else if let Some((test, llr)) = tested {
+            let percent = 100.0 * llr / test.thresholds()[usize::from(llr > 0.0)];
+            let remark = format!("{} games, {remark}", count(self.games));
+            self.progress.update(percent.min(100.0) as u64, 100, &remark);
+        }
+    }
+}
