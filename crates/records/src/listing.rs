@@ -47,6 +47,13 @@ impl Listing {
         Ok(Self { path: path.to_owned(), text: read_text(path)? })
     }
 
+    /// The game with whose spec the first entry begins, as a transcript with a hole does.
+    pub fn named_game(&self) -> Option<Rules> {
+        let othello = Rules::othello();
+        let mut lines = self.text.lines().map(|line| content(line, &othello));
+        Rules::named_in(lines.find(|text| !is_prose(text))?)
+    }
+
     /// Each entry with its line number. A file without any gives an error.
     pub fn entries(
         &self,
@@ -97,7 +104,7 @@ fn content<'a>(line: &'a str, rules: &Rules) -> &'a str {
 fn is_diagram(text: &str) -> bool {
     const FEWEST_CELLS: usize = 12;
     let symbols = text.chars().filter(|c| !c.is_whitespace());
-    let fitting = symbols.clone().filter(|&c| "XxOo-.*BbWw#".contains(c)).count();
+    let fitting = symbols.clone().filter(|&c| "XxOo-.*BbWwYyQq#".contains(c)).count();
     fitting >= FEWEST_CELLS && 4 * fitting >= 3 * symbols.count()
 }
 
@@ -110,8 +117,8 @@ fn is_prose(text: &str) -> bool {
     is_underline || !(begins_with_move || cells_named(text) > 1 || is_diagram(head))
 }
 
-/// How often a letter is followed by a digit.
+/// How often the letter of a column is followed by a digit.
 fn cells_named(text: &str) -> usize {
-    let is_cell = |pair: &&[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
+    let is_cell = |pair: &&[u8]| matches!(pair, [b'a'..=b'p' | b'A'..=b'P', b'0'..=b'9']);
     text.as_bytes().windows(2).filter(is_cell).count()
 }

@@ -1,13 +1,52 @@
 //! Commands that make and read self-play data.
 
+mod convert;
+mod info;
+mod selfplay;
+
+use std::sync::atomic::AtomicBool;
+
 use anyhow::Result;
 use clap::Subcommand;
+use outflank_records::{Census, Dataset};
+
+use crate::output::count;
+use crate::progress::Progress;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Let an engine play itself, and store the games for training
+    Selfplay(selfplay::Selfplay),
+    /// Write self-play games as transcripts, or their positions as CSV or OBF
+    Convert(convert::Convert),
+    /// Say what files and folders hold, and check them
+    Info(info::Info),
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Selfplay(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Info(command) => command.run(),
+        }
     }
+}
+
+/// Counts and checks `data`, showing progress.
+fn take_census(data: &Dataset, stop: &AtomicBool) -> Result<Census> {
+    let (mut progress, total) = (Progress::new("games checked"), data.games());
+    Ok(Census::take(data, stop, |games| progress.update(games, total, ""))?)
+}
+
+/// Such as "1,000 games (998 distinct), 60,312 positions".
+fn census_text(census: &Census) -> String {
+    let about = if census.distinct_is_estimate { "an estimated " } else { "" };
+    let (games, positions) = (counted(census.games, "game"), counted(census.positions, "position"));
+    format!("{games} ({about}{} distinct), {positions}", count(census.distinct_games))
+}
+
+/// A number with its noun, such as "1 game" or "1,000 games".
+fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
