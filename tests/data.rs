@@ -5,7 +5,7 @@ mod common;
 use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use common::{Scratch, public_data, quoted, stored};
@@ -26,6 +26,14 @@ fn chunks(scratch: &Scratch, folder: &str) -> Vec<PathBuf> {
     let entries = scratch.path(folder).read_dir().into_iter().flatten();
     let paths = entries.map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|end| end == "chunk")).collect()
+}
+
+fn wait_for_a_chunk(scratch: &Scratch, folder: &str, mut child: Child) -> Child {
+    while chunks(scratch, folder).is_empty() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child
 }
 
 /// All that is stored in a folder, scores included.
@@ -80,6 +88,8 @@ fn a_folder_keeps_its_settings_and_is_extended() {
     assert_eq!(report["positions"], csv(&scratch, "games").lines().count() - 1);
     assert!(csv(&scratch, "games") == csv(&with_games(50), "games"));
 
+    assert_eq!(info(&scratch, "games/selfplay.toml")["games"], 50);
+
     let again = "selfplay --games 60 --out games";
     scratch.refuses(&format!("{again} {ENGINE} --seed 2"), 1, &["seed = 1, not 2"]);
     scratch.refuses(&format!("{again} {ENGINE} --game mini"), 1, &["othello", "mini"]);
@@ -92,11 +102,8 @@ fn a_killed_batch_resumes_to_the_same_games() {
     let scratch = Scratch::new();
     let line = |games: u64, out| format!("selfplay --games {games} --seed 3 --out {out}");
     let mut endless = scratch.command(&format!("{} --threads 1", line(1 << 30, "killed")));
-    let mut child = endless.stderr(Stdio::null()).spawn().unwrap();
-    while chunks(&scratch, "killed").is_empty() {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    let child = endless.stderr(Stdio::null()).spawn().unwrap();
+    let mut child = wait_for_a_chunk(&scratch, "killed", child);
     child.kill().unwrap();
     child.wait().unwrap();
 
@@ -211,6 +218,7 @@ fn mistakes_are_refused_by_name() {
     scratch.write("list.txt", "f5d6\nf5d6a1\n");
     scratch.refuses("info list.txt", 1, &["list.txt: line 2: move 3: a1 is not legal"]);
     scratch.refuses("convert games --to csv --out list.txt", 1, &["list.txt", "--force"]);
+    scratch.refuses("selfplay --games 9 --out list.txt", 2, &["must be a folder"]);
     scratch.refuses("convert games --to transcript --max-empties 9", 2, &["whole game"]);
     scratch.refuses("selfplay --games 9 --out new --shard 0/3", 2, &["--seed"]);
     scratch.refuses("selfplay --games 9 --out new --seed 1 --shard 3/3", 2, &["0 to N-1"]);
@@ -233,6 +241,32 @@ fn weights_and_run_folders_are_described() {
     assert!(scratch.text("info run").contains(weights.fingerprint()));
     scratch.write("run/best.weights", "f5d6");
     scratch.refuses("info run/best.weights", 1, &["best.weights: not an Outflank weights file"]);
+}
+
+#[test]
+fn a_match_folder_is_described() {
+    let scratch = Scratch::new();
+    scratch.text("match greedy random --games 6 --game mini --out m");
+    let players = ["greedy", "random"];
+    let expected =
+        json!({"path": "m", "format": "match", "game": "mini", "games": 6, "players": players});
+    assert_eq!(info(&scratch, "m"), expected);
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_saves_the_finished_games_and_fails() {
+    let scratch = Scratch::new();
+    let mut endless = scratch.command("selfplay --games 1000000000 --out games --engine random");
+    let child = endless.stderr(Stdio::piped()).spawn().unwrap();
+    let child = wait_for_a_chunk(&scratch, "games", child);
+    let mut signal = std::process::Command::new("sh");
+    assert!(signal.arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    let saved = info(&scratch, "games")["games"].as_u64().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap().replace(',', "");
+    assert!(said.contains(&format!("interrupted; {saved} games saved")), "{said}");
+    assert_eq!(output.status.code(), Some(1));
 }
 
 #[test]

@@ -52,6 +52,11 @@ impl Results {
         &self.names
     }
 
+    /// The number of games, those that were left out included.
+    pub fn games(&self) -> u64 {
+        self.met.values().map(|wdl| wdl.games()).sum::<u64>() + self.repeats + self.against_self
+    }
+
     /// Adds the games of a file, or of a match folder.
     pub fn read(&mut self, path: &Path) -> Result<(), FileError> {
         let file = if path.is_dir() { path.join(GAMES_FILE) } else { path.to_owned() };

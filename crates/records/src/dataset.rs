@@ -39,7 +39,10 @@ impl Dataset {
         };
         let mut finder = Finder::default();
         for path in paths {
-            if !path.is_dir() {
+            // `folder/*` names the settings along with the chunks.
+            if path.ends_with(DATA_FOLDER.file) && path.is_file() {
+                finder.search(&Path::new(".").join(path).with_file_name(""), 0)?;
+            } else if !path.is_dir() {
                 finder.add(Chunk::open(path)?)?;
             } else if !finder.search(path, MAX_NESTING)? {
                 return Err(nothing(path));

@@ -6,8 +6,9 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use clap::Args;
+use outflank_arena::{MATCH_FOLDER, Results};
 use outflank_eval::{Summary, WEIGHTS, Weights};
-use outflank_records::{CHUNK, Census, Dataset, Entry, Listing};
+use outflank_records::{CHUNK, Census, DATA_FOLDER, Dataset, Entry, Listing};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
 use outflank_store::Format;
@@ -49,6 +50,7 @@ struct File {
 enum Contents {
     Weights { weights: Summary },
     Run { generations: u64, games: u64, weights: Summary },
+    Match { games: u64, players: Vec<String> },
     Selfplay(Games),
     Chunk(Games),
     Transcripts { games: u64, unfinished: u64 },
@@ -81,7 +83,9 @@ impl Info {
     fn examine(&self, path: &Path) -> Result<File> {
         let (game, contents) = if path.join("run.toml").is_file() {
             run_folder(path)?
-        } else if path.is_dir() {
+        } else if let Some(settings) = MATCH_FOLDER.read(path)? {
+            match_folder(path, settings)?
+        } else if path.is_dir() || path.ends_with(DATA_FOLDER.file) {
             games(path, Contents::Selfplay)?
         } else if is(CHUNK, path) {
             games(path, Contents::Chunk)?
@@ -110,6 +114,12 @@ fn run_folder(folder: &Path) -> Result<(Rules, Contents)> {
     let data = folder.join("games");
     let games = if data.is_dir() { Dataset::open(&[data])?.games() } else { 0 };
     Ok((best.rules().clone(), Contents::Run { generations, games, weights: best.summary() }))
+}
+
+fn match_folder(folder: &Path, settings: outflank_arena::Settings) -> Result<(Rules, Contents)> {
+    let mut results = Results::default();
+    results.read(folder)?;
+    Ok((settings.game, Contents::Match { games: results.games(), players: settings.players }))
 }
 
 fn games(path: &Path, kind: fn(Games) -> Contents) -> Result<(Rules, Contents)> {
@@ -163,6 +173,10 @@ impl Contents {
                 let counts = [counted(*generations, "generation"), counted(*games, "stored game")];
                 ("a learning run", format!("{}\nbest: {weights}", counts.join(", ")))
             }
+            Self::Match { games, players } => (
+                "match games",
+                format!("{} between {}", counted(*games, "game"), players.join(", ")),
+            ),
             Self::Selfplay(games) => ("self-play games", games.to_string()),
             Self::Chunk(games) => ("a chunk of self-play games", games.to_string()),
             Self::Transcripts { games, unfinished } => {

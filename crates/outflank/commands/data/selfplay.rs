@@ -65,8 +65,9 @@ struct Report {
 
 impl Selfplay {
     pub fn run(self) -> Result<()> {
-        if self.out.as_os_str() == "-" {
-            let why = "--out names a folder; `outflank convert` then writes its games to stdout";
+        if self.out.as_os_str() == "-" || self.out.is_file() {
+            let why =
+                "--out must be a folder; `outflank convert` then writes its games as one file";
             return Err(Usage(why.to_owned()).into());
         }
         let began = Instant::now();
