@@ -90,7 +90,9 @@ fn table(settings: &impl Serialize) -> Result<Table, Problem> {
 
 fn has_visible_entries(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    // A log of the very command that begins the folder may be there first.
+    let counts = |name: &[u8]| !name.starts_with(b".") && !name.ends_with(b".log");
+    entries.any(|entry| counts(entry.file_name().as_encoded_bytes()))
 }
 
 fn first_difference(stored: &Table, given: &Table) -> Option<Problem> {
