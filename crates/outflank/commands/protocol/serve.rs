@@ -9,7 +9,10 @@ use outflank_protocol::{Entrant, serve_gtp, serve_nboard};
 use crate::args::{GameArg, SeedArg};
 use crate::engines::EngineArg;
 
+const SEED_HELP: &str = "The seed of random, greedy and drawn holes [default: a new one]";
+
 #[derive(Args)]
+#[command(mut_arg("seed", |arg| arg.help(SEED_HELP)))]
 pub struct Gtp {
     #[command(flatten)]
     engine: EngineArg,

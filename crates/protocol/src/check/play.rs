@@ -43,7 +43,7 @@ fn plays_from_opening(client: &mut impl Client, rules: &Rules) -> Result<(), Fla
 
 fn plays_after_pass(client: &mut impl Client, rules: &Rules) -> Result<(), Flaw> {
     let board = after_a_pass(rules).expect("the trial was listed for it");
-    let advice = |Flaw(why)| Flaw(format!("{why}. GTP leaves a forced pass out; NBoard sends PA"));
+    let advice = |Flaw(why)| Flaw(format!("{why}\nGTP leaves a forced pass out; NBoard sends PA"));
     let mut as_side = |side| play_out(client, board.clone(), side).map_err(advice);
     as_side(Color::Black).and_then(|()| as_side(Color::White))
 }
@@ -71,7 +71,7 @@ fn play_out(client: &mut impl Client, mut board: Board, side: Color) -> Result<(
 pub(super) fn legal_choice(client: &mut impl Client, board: &Board) -> Result<Move, Flaw> {
     let place = || match board.transcript() {
         moves if moves.is_empty() => "at the start".to_owned(),
-        moves => format!("after {moves}"),
+        moves => format!("in the game {moves}"),
     };
     let choice = client.choose(board, client.program().clock());
     let mv = choice.map_err(|fault| Flaw(format!("it {fault}, {}", place())))?.mv;

@@ -35,7 +35,15 @@ impl Gtp {
         self.has_replied = true;
         let mut text = first[1..].trim().to_owned();
         loop {
-            match self.process.line(deadline)?.as_str() {
+            let line = self.process.line(deadline).map_err(|fault| match fault {
+                Fault::Hang(_) => Fault::Garbage(format!(
+                    "{} to {} without the empty line that ends a reply",
+                    quoted(&first),
+                    quoted(command)
+                )),
+                other => other,
+            })?;
+            match line.as_str() {
                 "" if first.starts_with('=') => return Ok(Ok(text)),
                 "" => return Ok(Err(text)),
                 more => text.extend(["\n", more]),
@@ -49,7 +57,7 @@ impl Gtp {
         let mut stray: Option<String> = None;
         loop {
             match (self.process.line(deadline), &stray) {
-                (Ok(line), _) if line.starts_with(['=', '?']) => return Ok(line),
+                (Ok(line), _) if begins_reply(&line) => return Ok(line),
                 (Ok(_), _) if !self.has_replied => {}
                 (Ok(line), Some(stray)) if line.is_empty() => {
                     return Err(self.process.garbage(stray, command));
@@ -147,6 +155,11 @@ impl Gtp {
     }
 }
 
+/// A banner's rule of equals signs is no reply.
+fn begins_reply(line: &str) -> bool {
+    line.starts_with(['=', '?']) && !line.starts_with("==")
+}
+
 impl Client for Gtp {
     fn new(program: &Program, process: Process) -> Self {
         let program = program.clone();
@@ -187,11 +200,10 @@ impl Client for Gtp {
 impl Engine for Gtp {
     fn accepts(&self, start: &Board) -> Result<(), StartError> {
         self.start_command(start).map(drop).ok_or_else(|| {
-            let (name, what) = (&self.program.name, start.rewound(0).transcript());
             StartError(format!(
-                "{name} cannot begin a game at {}: it lists neither {START} nor {SETUP_BOARD}; \
-                 use openings that are moves from the usual start",
-                quoted(&what)
+                "{} cannot begin a game at a diagram or with a drawn hole, since it does not list \
+                 {START}; use openings that are moves from a fixed start",
+                self.program.name
             ))
         })
     }

@@ -6,6 +6,8 @@
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
+use std::thread;
+use std::time::{Duration, Instant};
 
 pub(super) struct Family {
     pub program: Child,
@@ -18,17 +20,22 @@ impl Family {
         Ok(Self { program: command.spawn()?, _guard: guard })
     }
 
-    /// Kills the program, unless it has ended, and says how it ended.
-    pub fn end(&mut self) -> io::Result<ExitStatus> {
-        self.program.kill()?;
-        self.program.wait()
+    /// How the program ended, if it does by the deadline. This is asked of one that is about to
+    /// end, and the standard library has no wait with a time limit.
+    pub fn status(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        loop {
+            match self.program.try_wait() {
+                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
+                ended => return ended.ok().flatten(),
+            }
+        }
     }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
         // Nothing more can be done about a process that cannot be killed.
-        let _ = self.end();
+        let _ = self.program.kill().and_then(|()| self.program.wait());
     }
 }
 

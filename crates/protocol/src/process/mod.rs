@@ -6,7 +6,7 @@ mod pipes;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, ErrorKind};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use outflank_engine::Fault;
@@ -102,7 +102,7 @@ impl Process {
 
     /// The last lines on stderr, with what is waiting there now.
     pub fn stderr(&mut self) -> Vec<String> {
-        self.drain(Duration::ZERO);
+        self.drain(Instant::now());
         let text = String::from_utf8_lossy(&self.stderr_end);
         text.lines().map(printable).filter(|line| !line.trim().is_empty()).collect()
     }
@@ -111,7 +111,7 @@ impl Process {
     pub fn hang_up(&mut self) -> bool {
         self.pipes.close_stdin();
         self.spent = true;
-        self.drain(GRACE)
+        self.await_end().is_some()
     }
 
     /// Past the deadline this takes only what is waiting, which may have come while we were held up.
@@ -137,25 +137,31 @@ impl Process {
         Ok(())
     }
 
-    /// Reads to the end of both pipes, and returns whether that came in `time`.
-    fn drain(&mut self, time: Duration) -> bool {
-        let deadline = Instant::now() + time;
+    /// Reads to the end of both pipes, or to the deadline.
+    fn drain(&mut self, deadline: Instant) {
         loop {
             match self.pipes.read(deadline) {
                 Event::Stdout(bytes) => record(&mut self.log, Voice::Stdout, bytes),
                 Event::Stderr(bytes) => keep_stderr(&mut self.stderr_end, &mut self.log, bytes),
-                Event::Silence => return Instant::now() < deadline,
+                Event::Silence => return,
             }
             if Instant::now() > deadline {
-                return false;
+                return;
             }
         }
     }
 
+    /// Gives the program a moment to end, and says how it did.
+    fn await_end(&mut self) -> Option<ExitStatus> {
+        let deadline = Instant::now() + GRACE;
+        self.drain(deadline);
+        self.family.status(deadline)
+    }
+
     fn crash(&mut self) -> Fault {
-        let how = match (self.drain(GRACE), self.family.end()) {
-            (true, Ok(status)) => status.to_string().replace(':', ""),
-            _ => "it closed its input or output".to_owned(),
+        let how = match self.await_end() {
+            Some(status) => status.to_string().replace(':', ""),
+            None => "its input or output was closed".to_owned(),
         };
         let last_words = self.stderr().pop().map(|line| format!(" after {}", quoted(&line)));
         self.fail(Fault::Crash(how + &last_words.unwrap_or_default()))

@@ -151,7 +151,7 @@ impl Session {
 
     /// The board in lines of which none is empty, since that would end the reply.
     pub fn picture(&self) -> String {
-        let text = self.board.diagram();
+        let text = self.board.sketch(false);
         text.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| ["\n", line]).collect()
     }
 

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use outflank_engine::{Analysis, Analyst, Clock, MAX_DEPTH, Query, Searcher, StartError};
+use outflank_engine::{Analysis, Analyst, Clock, Engine, MAX_DEPTH, Query, Searcher, StartError};
 use outflank_game::{Move, Score};
 use outflank_rules::Rules;
 
@@ -102,13 +102,15 @@ impl<W: Write> Session<'_, W> {
     fn set_game(&mut self, text: &str) -> Result<(), String> {
         let game = Game::read(text, self.out.rules, self.own_clock);
         let before = std::mem::replace(&mut self.game, game);
-        let board = &self.game.as_ref()?.board;
+        let Game { board, clocks } = self.game.as_ref()?;
         // Under a clock the whole game comes again before each move, and the table still helps.
-        let goes_on = |old: Game| board.transcript().starts_with(&old.board.transcript());
-        if !before.is_ok_and(goes_on) {
-            self.analyst.forget();
+        let before = before.map(|game| game.board.transcript()).unwrap_or_default();
+        if !before.is_empty() && board.transcript().starts_with(&before) {
+            return Ok(());
         }
-        Ok(())
+        // Knowing of the clock, the search sizes its table now and not while that runs.
+        self.analyst.settings_mut().clock = clocks[board.side()];
+        self.analyst.new_game(board, 0).map_err(|fault| fault.to_string())
     }
 
     fn go(&mut self, query: Query) -> Result<(), Failure> {
