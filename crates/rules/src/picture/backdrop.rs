@@ -8,6 +8,8 @@ use super::geometry::{Geometry, PITCH, Point, RIM_RADIUS, path, tenths};
 
 const CLOTH: &str = "#2b8a57";
 const CLOTH_LINE: &str = "#175c38";
+const POINT: &str = "#8fd1ab";
+const HOLE: &str = "#66726d";
 const FRAME: &str = "#1c2b25";
 const WOOD: &str = "#e2b872";
 const WOOD_LINE: &str = "#70501f";
@@ -38,6 +40,8 @@ impl Geometry<'_> {
                 font-size="14" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round" {
                 title { (title) }
                 g fill=(LABEL) { @for (at, label) in self.labels() { (text(at, &label)) } }
+                @let ticks = self.ticks();
+                @if !ticks.is_empty() { path d=(ticks) stroke=(LABEL) {} }
                 (content)
             }
         }
@@ -53,8 +57,13 @@ impl Geometry<'_> {
             cells.map(|&cell| self.outline(cell)).collect()
         };
         match self.look {
-            Look::Cloth | Look::Panels => html! {
+            Look::Cloth => html! {
                 (self.frame())
+                path d=(tiles(false)) fill=(CLOTH) stroke=(CLOTH_LINE) {}
+                @for &cell in &self.places { @if !exists(cell) { (self.hole(cell)) } }
+            },
+            Look::Panels => html! {
+                (self.slab(FRAME))
                 path d=(tiles(false)) fill=(CLOTH) stroke=(CLOTH_LINE) {}
             },
             Look::Zoned => html! {
@@ -68,7 +77,7 @@ impl Geometry<'_> {
                 (circle(middle, RIM_RADIUS + BORDER - 3.0, CLOTH))
                 path d=(self.lines(false)) fill="none" stroke=(CLOTH_LINE) stroke-width="1.2" {}
                 circle cx=(middle.x) cy=(middle.y) r=(tenths(RIM_RADIUS)) fill="none" stroke=(CLOTH_LINE) stroke-width="4" {}
-                @for &cell in &self.places { (circle(self.centre(cell), 4.0, CLOTH_LINE)) }
+                @for &cell in &self.places { (circle(self.centre(cell), 3.0, POINT)) }
             },
             Look::Wood => html! {
                 (self.slab(WOOD))
@@ -79,13 +88,18 @@ impl Geometry<'_> {
         }
     }
 
-    /// The dark ground that shows round the cells and through the holes.
     fn frame(&self) -> Markup {
-        if self.look == Look::Panels {
-            return self.slab(FRAME);
-        }
         let all: String = self.places.iter().map(|&cell| self.outline(cell)).collect();
-        html! { path d=(all) fill=(FRAME) stroke=(FRAME) stroke-width="12" {} }
+        html! { path d=(all) stroke=(FRAME) stroke-width="10" {} }
+    }
+
+    /// Grey and crossed out, so that it is taken for neither player's disc.
+    fn hole(&self, cell: Cell) -> Markup {
+        let stroke =
+            |x: f64| path([self.centre(cell).plus(x, -6.0), self.centre(cell).plus(-x, 6.0)]);
+        html! {
+            path d={(self.outline(cell)) (stroke(6.0)) (stroke(-6.0))} fill=(HOLE) stroke=(FRAME) stroke-width="2" {}
+        }
     }
 
     fn slab(&self, fill: &str) -> Markup {

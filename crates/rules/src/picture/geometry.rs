@@ -15,7 +15,8 @@ const PANEL_GAP: f64 = 4.0;
 pub const RIM_RADIUS: f64 = 3.85 * PITCH;
 /// From the centre of the outermost cell to its label, and to the picture's edge.
 const LABEL_DISTANCE: f64 = 0.95 * PITCH;
-const MARGIN: f64 = 1.25 * PITCH;
+const SLANTED_LABEL_DISTANCE: f64 = 1.15 * PITCH;
+const MARGIN: f64 = 1.3 * PITCH;
 /// The height of a row of hexagons, as a part of their width: √3/2.
 const ROW_OF_HEXAGONS: f64 = 0.866_025;
 
@@ -123,24 +124,40 @@ impl<'a> Geometry<'a> {
         path(corners.iter().map(|&(x, y)| self.centre(cell).plus(x, y))) + "Z"
     }
 
+    /// The first place of each column, or of each row.
+    fn firsts(&self, line: fn(Cell) -> i32) -> impl Iterator<Item = Cell> {
+        let first = move |n| self.places.iter().copied().find(|&cell| line(cell) == n);
+        (0..i32::from(Cell::MAX_SIDE)).filter_map(first)
+    }
+
+    /// The point so many `pixels` before a cell along its column.
+    fn up_the_column(&self, cell: Cell, pixels: f64) -> Point {
+        self.centre(cell).towards(self.point(cell.column(), cell.row() - 1), pixels)
+    }
+
     /// The columns' letters and the rows' numbers. Those of hexagons continue their lines.
     pub fn labels(&self) -> Vec<(Point, String)> {
-        let mut labels = Vec::new();
-        for n in 0..i32::from(Cell::MAX_SIDE) {
-            if let Some(top) = self.places.iter().find(|cell| cell.column() == n) {
-                let before = self.point(n, top.row() - 1);
-                let above = Point::new(before.x, self.least.y - LABEL_DISTANCE);
-                let letter = top.to_string()[..1].to_owned();
-                labels.push((if self.is_hexagonal() { before } else { above }, letter));
-            }
-            if let Some(left) = self.places.iter().find(|cell| cell.row() == n) {
-                let before = self.point(left.column() - 1, n);
-                let beside = Point::new(self.least.x - LABEL_DISTANCE, before.y);
-                labels
-                    .push((if self.is_hexagonal() { before } else { beside }, (n + 1).to_string()));
-            }
-        }
-        labels
+        let letter = |top: Cell| {
+            let at = match self.is_hexagonal() {
+                true => self.up_the_column(top, SLANTED_LABEL_DISTANCE),
+                false => Point::new(self.point(top.column(), 0).x, self.least.y - LABEL_DISTANCE),
+            };
+            (at, top.to_string()[..1].to_owned())
+        };
+        let number = |left: Cell| {
+            let Point { x, y } = self.point(left.column(), left.row());
+            let edge = if self.is_hexagonal() { x } else { self.least.x };
+            (Point::new(edge - LABEL_DISTANCE, y), (left.row() + 1).to_string())
+        };
+        self.firsts(Cell::column).map(letter).chain(self.firsts(Cell::row).map(number)).collect()
+    }
+
+    /// The path of the strokes that lead from letters to their columns, where those slant.
+    pub fn ticks(&self) -> String {
+        let tick = |top| {
+            path([0.0, SLANTED_LABEL_DISTANCE - 11.0].map(|pixels| self.up_the_column(top, pixels)))
+        };
+        self.firsts(Cell::column).filter(|_| self.is_hexagonal()).map(tick).collect()
     }
 
     /// The left, top, width and height of a picture with so many pixels `below` the board.

@@ -45,7 +45,7 @@ impl Rules {
                     @if matches!(geometry.look, Look::Cloth | Look::Panels) {
                         path d=(geometry.outline(cell)) fill=(fill) stroke=(INK) stroke-width=".5" {}
                     } @else {
-                        (circle(at, 0.44 * PITCH, &fill))
+                        g stroke=(INK) stroke-width=".8" { (circle(at, 0.44 * PITCH, &fill)) }
                     }
                     (text(at, &figure(value, largest)))
                 }

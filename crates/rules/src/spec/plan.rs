@@ -92,7 +92,7 @@ impl Plan {
     }
 }
 
-/// As `board=_2_/1OX1/1XO1/_2_`: rows as in chess's FEN, with `_` where there is no cell.
+/// As `board=_2/1OX1/1XO1/_2`: rows as in chess's FEN, with `_` where there is no cell.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = self.size();
@@ -101,7 +101,9 @@ impl fmt::Display for Plan {
             let symbols: String = cells.map(|cell| self.symbol(cell)).collect();
             (1..=width as usize)
                 .rev()
-                .fold(symbols, |text, run| text.replace(&".".repeat(run), &run.to_string()))
+                .fold(symbols.trim_end_matches('_').to_owned(), |text, run| {
+                    text.replace(&".".repeat(run), &run.to_string())
+                })
         };
         let (key, _) = Self::KEYS[usize::from(self.lattice == Lattice::Hexagonal)];
         write!(f, "{key}={}", (0..height).map(row).collect::<Vec<_>>().join("/"))
