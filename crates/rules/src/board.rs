@@ -46,7 +46,7 @@ pub enum IllegalMove {
     #[error("{0} comes after the end of the game")]
     GameOver(Move),
     /// Other moves are legal.
-    #[error("{mv} is not legal for {side}, who can play {}", list(legal))]
+    #[error("{mv} is not legal for {side}, who can play {}", list(legal, *mv))]
     NotOffered {
         /// The move that was tried.
         mv: Move,
@@ -57,8 +57,12 @@ pub enum IllegalMove {
     },
 }
 
-fn list(moves: &[Move]) -> String {
+/// The first few moves, beginning with those of the piece that was `tried`.
+fn list(moves: &[Move], tried: Move) -> String {
     const SHOWN: usize = 20;
+    let piece = |mv: Move| if let Move::Shift { from, .. } = mv { Some(from) } else { None };
+    let mut moves = moves.to_vec();
+    moves.sort_by_key(|&mv| piece(mv) != piece(tried));
     let shown: Vec<_> = moves.iter().take(SHOWN).map(Move::to_string).collect();
     shown.join(" ") + if moves.len() > SHOWN { " …" } else { "" }
 }

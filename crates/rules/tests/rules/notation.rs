@@ -23,6 +23,7 @@ fn a_hyphen_joins_cells_where_pieces_move() {
     let board = rules("miracle-five").parse_transcript("1. J9 a1\n2. j9-j5, a2").unwrap();
     assert_eq!(board.transcript(), "j9 a1 j9-j5 a2");
     assert!(error("miracle-five", "a1-b1").contains("move 1: a1-b1 is not legal"));
+    assert!(error("miracle-five", "c3 a1 c3-d4").contains("who can play c3-c2 c3-b3"));
     assert!(error("ming-mang", "a2-b2 b1 - b2").contains("move 2"));
     assert!(error("ming-mang", "a2-").contains("\"a2-\" is not a move"));
 }
