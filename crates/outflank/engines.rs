@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use outflank_engine::{Player, Searcher};
+use outflank_eval::Weights;
 pub use outflank_protocol::Spec;
 use outflank_protocol::{Entrant, Lineup, LineupError, Log};
 use outflank_rules::Rules;
@@ -98,6 +99,18 @@ pub fn with_generations(specs: &[Spec]) -> Result<Vec<Spec>> {
 /// A lineup with the shipped weights, and neither defaults nor a log.
 pub fn lineup(game: Option<&Rules>) -> Lineup<'_> {
     Lineup { game, each: None, log: None, shipped: |rules| Ok(shipped::weights(rules)?) }
+}
+
+/// The weights of a WEIGHTS argument: a file, a run folder or `default`. They must serve `game`.
+pub fn weights(path: &Path, game: Option<&Rules>) -> Result<Arc<Weights>> {
+    let weights = match path == "default" {
+        true => shipped::weights(&game.cloned().unwrap_or_else(Rules::othello))?,
+        false => Weights::load(&outflank_protocol::weights_file(path)?)?.into(),
+    };
+    match game.filter(|game| !weights.rules().serves(game)) {
+        Some(game) => bail!("{} is for {}, not {game}", path.display(), weights.rules()),
+        None => Ok(weights),
+    }
 }
 
 /// As [`Lineup::enter`], with mistakes in the specs as wrong usage.

@@ -12,6 +12,7 @@ mod layout;
 mod phase;
 mod summary;
 mod weights;
+mod worth;
 
 pub use deviation::{Deviation, Soundings};
 pub use evaluator::PatternEvaluator;

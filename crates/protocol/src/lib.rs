@@ -20,5 +20,6 @@ pub use check::{Finding, Status};
 pub use client::{Program, Protocol};
 pub use lineup::{Entrant, Lineup, LineupError, Shipped};
 pub use process::Log;
+pub use runs::weights_file;
 pub use server::{ServeError, serve_gtp, serve_nboard};
 pub use spec::{Spec, SpecError, parse_duration};

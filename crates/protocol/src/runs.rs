@@ -10,7 +10,7 @@ use crate::spec::{Key, Source, WORDS, nearest};
 const BEST: &str = "best.weights";
 
 /// The weights file that a path stands for: itself, or the best of a run folder.
-pub(crate) fn weights_file(path: &Path) -> Result<PathBuf, FileError> {
+pub fn weights_file(path: &Path) -> Result<PathBuf, FileError> {
     let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
     if file.try_exists().at(&file)? {
         return Ok(file);

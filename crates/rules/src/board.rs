@@ -189,6 +189,11 @@ impl Board {
         self.state.empties()
     }
 
+    /// The evaluator's phase, from 0 at the end of a game.
+    pub fn stage(&self) -> u32 {
+        self.state.stage()
+    }
+
     /// How much the greedy player likes a move, if it is legal.
     pub fn greed(&self, mv: Move) -> Option<i32> {
         self.state.greed(mv)

@@ -124,6 +124,7 @@ pub(crate) trait AnyState: Any + Send + Sync {
     fn in_hand(&self) -> Option<[u8; 2]>;
     fn rights(&self) -> u8;
     fn empties(&self) -> u32;
+    fn stage(&self) -> u32;
     fn greed(&self, mv: Move) -> Option<i32>;
     fn perft(&self, depth: u32) -> u64;
 }
@@ -205,6 +206,10 @@ impl<G: Game> AnyState for State<G> {
 
     fn empties(&self) -> u32 {
         self.game.empties(&self.position)
+    }
+
+    fn stage(&self) -> u32 {
+        self.game.stage(&self.position)
     }
 
     fn greed(&self, mv: Move) -> Option<i32> {

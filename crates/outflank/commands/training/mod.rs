@@ -1,13 +1,85 @@
 //! Commands that make weights.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod learn;
+mod train;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand, ValueEnum};
+use outflank_eval::Weights;
+use outflank_rules::Rules;
+
+use crate::engines;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Go from no knowledge to strong weights: play, train, rate, and round again
+    Learn(learn::Learn),
+    /// Fit weights to self-play games
+    Train(train::Train),
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Learn(command) => command.run(),
+            Self::Train(command) => command.run(),
+        }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Model {
+    /// Pattern tables by game phase
+    Pattern,
+}
+
+/// What both commands say about the model and its training.
+#[derive(Args)]
+#[command(next_help_heading = "Training")]
+struct ModelArgs {
+    /// The kind of evaluator
+    #[arg(long, value_enum, default_value = "pattern")]
+    model: Model,
+
+    /// Go on from a weights file, a run folder's best, or default [default: from zero]
+    #[arg(long, value_name = "WEIGHTS")]
+    from: Option<PathBuf>,
+
+    /// How far targets look ahead: 0 is a position's search score, 1 the game's result
+    /// [default: 0.87 in Othello]
+    #[arg(long, value_name = "X", value_parser = between(0.0, 1.0))]
+    lambda: Option<f64>,
+
+    /// A factor on all learning rates [default: 1]
+    #[arg(long, value_name = "X", value_parser = between(0.001, 10.0))]
+    rate: Option<f64>,
+}
+
+impl ModelArgs {
+    /// The weights of `--from`, which must be for `game` if that is known.
+    fn origin(&self, game: Option<&Rules>) -> Result<Option<Arc<Weights>>> {
+        let Model::Pattern = self.model;
+        let Some(path) = &self.from else { return Ok(None) };
+        let weights = engines::weights(path, game)?;
+        match game {
+            Some(game) if game != weights.rules() => {
+                bail!("{} is for {}, not {game}", path.display(), weights.rules())
+            }
+            _ => Ok(Some(weights)),
+        }
+    }
+}
+
+fn between(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("give a number from {low} to {high}"))
+    }
+}
+
+fn loss_text(loss: Option<f64>) -> String {
+    loss.map_or("n/a".to_owned(), |loss| format!("{loss:.2}"))
 }

@@ -1,0 +1,81 @@
+//! The matches that place a new generation on the run's scale.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use outflank_arena::{Openings, play_pairs};
+use outflank_engine::{Searcher, Settings};
+use outflank_eval::Weights;
+use outflank_stats::Wdl;
+
+use crate::folder::Folder;
+use crate::history::Match;
+use crate::{History, LearnError};
+
+/// The search of every rating game. It is the same throughout a run, so that only weights differ.
+pub const DEPTH: u32 = 2;
+pub const EXACT: u32 = 8;
+
+/// How many generations back the opponents are, besides the best. The longer links keep the errors
+/// of a chain of neighbours from adding up.
+const LINKS: [usize; 3] = [1, 2, 4];
+
+/// Plays the rating matches, and keeps the weights at hand that the next ones will need.
+#[derive(Default)]
+pub struct Rater {
+    loaded: BTreeMap<usize, Arc<Weights>>,
+}
+
+fn player(generation: usize, weights: Arc<Weights>) -> Searcher {
+    Searcher {
+        name: format!("generation {generation}"),
+        weights,
+        settings: Settings::fixed(DEPTH, EXACT),
+    }
+}
+
+impl Rater {
+    /// The matches of `weights`, the generation that follows `history`, of so many `pairs` each.
+    /// If `stop` is raised they are incomplete.
+    pub fn play(
+        &mut self,
+        (folder, history): (&Folder, &History),
+        weights: &Arc<Weights>,
+        (pairs, seed): (u64, u64),
+        stop: &AtomicBool,
+    ) -> Result<Vec<Match>, LearnError> {
+        let (generation, best) = (history.generations().len(), history.best().generation);
+        let mut opponents: Vec<_> =
+            LINKS.iter().filter_map(|&link| generation.checked_sub(link)).collect();
+        if !opponents.contains(&best) {
+            opponents.push(best);
+        }
+
+        let judge = player(best, self.load(folder, best)?);
+        let mut openings = Openings::balanced(weights.rules(), seed, &judge);
+        let openings = openings.first(pairs as usize)?;
+        let newcomer = player(generation, weights.clone());
+        let mut matches = Vec::new();
+        for opponent in opponents {
+            let elder = player(opponent, self.load(folder, opponent)?);
+            let Wdl { wins, draws, losses } =
+                play_pairs([&newcomer, &elder], openings, seed, stop)?.distinct;
+            matches.push(Match { generation, opponent, wins, draws, losses });
+        }
+
+        self.loaded.insert(generation, weights.clone());
+        self.loaded
+            .retain(|&kept, _| kept == best || LINKS.iter().any(|link| kept + link > generation));
+        Ok(matches)
+    }
+
+    fn load(&mut self, folder: &Folder, generation: usize) -> Result<Arc<Weights>, LearnError> {
+        if let Some(weights) = self.loaded.get(&generation) {
+            return Ok(weights.clone());
+        }
+        let weights = Arc::new(Weights::load(&folder.weights(generation))?);
+        self.loaded.insert(generation, weights.clone());
+        Ok(weights)
+    }
+}

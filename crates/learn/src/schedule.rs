@@ -1,0 +1,190 @@
+//! How large each generation is, and how deeply it searches.
+//!
+//! The schedule does not know when the run will end, so a run can always be extended. Each
+//! generation adds a fixed share to all games so far, and is trained until its weights settle.
+//! Sizes are in positions, which serves games of any length.
+
+use std::time::Duration;
+
+use outflank_engine::Settings as SearchSettings;
+
+use crate::{History, Settings};
+
+const FIRST_POSITIONS: u64 = 60_000;
+const MAX_POSITIONS: u64 = 30_000_000;
+/// Each generation adds one in so many to the games before it.
+const GROWTH: u64 = 3;
+/// An untrained search's scores say nothing, so the first generations learn from results alone.
+const RESULT_GENERATIONS: usize = 3;
+
+/// A depth of self-play, and what goes with it.
+struct Level {
+    /// The positions of experience from which it pays.
+    from: u64,
+    depth: u32,
+    exact: u32,
+    prune: u8,
+    /// The games that the trainer goes through for each new one. Dearer games are used more.
+    replay: f64,
+}
+
+const LEVELS: [Level; 4] = [
+    Level { from: 0, depth: 1, exact: 6, prune: 0, replay: 2.5 },
+    Level { from: 2_000_000, depth: 2, exact: 9, prune: 0, replay: 2.5 },
+    Level { from: 100_000_000, depth: 4, exact: 12, prune: 4, replay: 6.0 },
+    Level { from: 600_000_000, depth: 6, exact: 14, prune: 4, replay: 12.0 },
+];
+
+/// Roughly how much more a game costs with each further ply.
+const COST_PER_PLY: f64 = 2.2;
+
+/// When a run is done: as soon as any of its totals is reached.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Goal {
+    /// Wall time.
+    pub time: Option<Duration>,
+    /// Generations after generation 0.
+    pub generations: Option<usize>,
+    /// Games of self-play.
+    pub games: Option<u64>,
+}
+
+/// What the next generation is to do.
+#[derive(Debug)]
+pub struct Plan {
+    pub games: u64,
+    pub depth: u32,
+    pub search: SearchSettings,
+    /// The earliest generation whose games it trains on.
+    pub oldest: usize,
+    pub replay: f64,
+    pub lambda: f64,
+    pub rating_pairs: u64,
+}
+
+/// The next generation of a run whose generation 0 has learnt from `earlier_games`, unless the
+/// goal is reached.
+pub fn plan(
+    settings: &Settings,
+    history: &History,
+    earlier_games: u64,
+    goal: Goal,
+) -> Option<Plan> {
+    let (last, plies) = (history.last(), u64::from(settings.game.typical_plies()));
+    if goal.generations.is_some_and(|generations| last.generation >= generations) {
+        return None;
+    }
+    let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
+    let tune = outflank_train::tune;
+    let levels: Vec<Level> = LEVELS
+        .into_iter()
+        .enumerate()
+        .map(|(i, l)| Level {
+            from: tune(10 + i, l.from as f32) as u64,
+            exact: tune(20 + i, l.exact as f32) as u32,
+            depth: tune(40 + i, l.depth as f32) as u32,
+            replay: tune(30 + i, l.replay as f32) as f64,
+            ..l
+        })
+        .collect();
+    let mut level = levels.iter().rfind(|level| level.from <= experience)?;
+    let usual = (last.games / tune(3, GROWTH as f32) as u64)
+        .clamp(FIRST_POSITIONS / plies + 1, MAX_POSITIONS / plies);
+    let mut games = settings.generation_games.unwrap_or(usual);
+
+    if let Some(time) = goal.time
+        && last.generation > 0
+    {
+        let affordable =
+            |level: &Level| affordable(history, settings.depth.unwrap_or(level.depth), time);
+        // A deeper search is not begun for one last, small generation.
+        if affordable(level) < 2 * games {
+            level = levels.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
+        }
+        if 4 * affordable(level) < games {
+            return None;
+        }
+        // The last generation takes all that is left, as half a one after it would gain little.
+        if 2 * affordable(level) < 3 * games {
+            games = affordable(level).min(settings.generation_games.unwrap_or(u64::MAX));
+        }
+    }
+    games = games.min(goal.games.map_or(u64::MAX, |total| total.saturating_sub(last.games)));
+
+    let depth = settings.depth.unwrap_or(level.depth);
+    let (usual_exact, prune) =
+        if settings.depth.is_some() { (2 * depth + 4, 0) } else { (level.exact, level.prune) };
+    let search = SearchSettings {
+        prune: Some(prune),
+        ..SearchSettings::fixed(depth, settings.exact.unwrap_or(usual_exact))
+    };
+    let is_ignorant = earlier_games == 0 && last.generation < RESULT_GENERATIONS;
+    // The latest half of all games: older ones were judged by much weaker weights.
+    let half = ((last.games + games) as f32 * tune(4, 0.5)) as u64;
+    let oldest = history.generations().iter().position(|row| row.games > half);
+    (games > 0).then(|| Plan {
+        games,
+        depth,
+        search,
+        oldest: oldest.unwrap_or(last.generation + 1),
+        replay: level.replay,
+        lambda: if is_ignorant { 1.0 } else { settings.lambda },
+        rating_pairs: settings
+            .rating_pairs
+            .unwrap_or((games * u64::from(depth).pow(2) / 400).clamp(50, 4000)),
+    })
+}
+
+/// The games at `depth` that fit the time left, if they cost what those of the last generation did.
+fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
+    let [.., before, last] = history.generations() else { return 0 };
+    let growth = COST_PER_PLY.powi(depth as i32 - last.depth as i32);
+    let each =
+        growth * (last.seconds - before.seconds).max(0.001) / (last.games - before.games) as f64;
+    ((time.as_secs_f64() - last.seconds) / each) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_rules::Rules;
+
+    use super::*;
+    use crate::Generation;
+    use crate::folder::Folder;
+
+    /// The generations of a run in which a game at depth 2 takes 0.1 ms.
+    fn simulate(goal: Goal) -> Vec<Generation> {
+        let settings = Settings::usual(&Rules::othello(), 1);
+        let mut history = History::read(&Folder("nowhere".into())).unwrap();
+        while let Some(Plan { games, depth, .. }) = plan(&settings, &history, 0, goal) {
+            let last = history.last();
+            let seconds = last.seconds + games as f64 * 1e-4 * COST_PER_PLY.powi(depth as i32 - 2);
+            let (generation, games) = (last.generation + 1, last.games + games);
+            history.push(
+                Generation { generation, games, depth, seconds, ..Generation::default() },
+                Vec::new(),
+            );
+        }
+        history.generations().to_vec()
+    }
+
+    #[test]
+    fn a_run_fills_its_time_from_a_minute_to_a_day() {
+        for seconds in [60, 600, 86_400] {
+            let run =
+                simulate(Goal { time: Some(Duration::from_secs(seconds)), ..Goal::default() });
+            let share = run.last().unwrap().seconds / seconds as f64;
+            assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
+            assert!((15..250).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
+        }
+    }
+
+    #[test]
+    fn totals_are_met_exactly() {
+        assert_eq!(
+            simulate(Goal { games: Some(12_345), ..Goal::default() }).last().unwrap().games,
+            12_345
+        );
+        assert_eq!(simulate(Goal { generations: Some(5), ..Goal::default() }).len(), 6);
+    }
+}

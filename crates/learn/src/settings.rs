@@ -1,0 +1,54 @@
+//! What a run was begun with.
+
+use outflank_rules::Rules;
+use outflank_selfplay::Variety;
+use outflank_store::Manifest;
+use outflank_train::usual_lambda;
+use serde::{Deserialize, Serialize};
+
+/// The run folder. Its version covers the two CSV files as well.
+pub const RUN_FOLDER: Manifest = Manifest { name: "run", file: "run.toml", version: 1 };
+
+/// All that decides a run's weights, but for the clock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The game.
+    pub game: Rules,
+    /// The seed of all random choices.
+    pub seed: u64,
+    /// The fingerprint of the weights of generation 0, unless those are untrained.
+    pub from: Option<String>,
+    /// The depth of self-play, in place of the schedule's.
+    pub depth: Option<u32>,
+    /// The empty cells from which self-play is exact, in place of the schedule's.
+    pub exact: Option<u32>,
+    /// The games of each generation, in place of the schedule's.
+    pub generation_games: Option<u64>,
+    /// The pairs of each rating match, in place of the schedule's.
+    pub rating_pairs: Option<u64>,
+    /// The λ of the targets.
+    pub lambda: f64,
+    /// A factor on the learning rates.
+    pub rate: f64,
+    /// The random moves of self-play.
+    #[serde(flatten)]
+    pub variety: Variety,
+}
+
+impl Settings {
+    /// The settings that need no tuning.
+    pub fn usual(game: &Rules, seed: u64) -> Self {
+        Self {
+            game: game.clone(),
+            seed,
+            from: None,
+            depth: None,
+            exact: None,
+            generation_games: None,
+            rating_pairs: None,
+            lambda: usual_lambda(game),
+            rate: 1.0,
+            variety: Variety::usual(game),
+        }
+    }
+}

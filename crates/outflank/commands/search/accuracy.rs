@@ -1,0 +1,162 @@
+//! `outflank accuracy`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use outflank_engine::{Choice, Engine, Player};
+use outflank_game::Move;
+use outflank_records::{Problem, read_problems};
+use outflank_rules::Rules;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::args::{GameArg, ThreadsArg};
+use crate::engines::EngineArg;
+use crate::output::JsonArg;
+
+#[derive(Args)]
+#[command(
+    about,
+    long_about = "Measure an engine's errors on solved positions.\n\n\
+    The error is the distance of the engine's score from the true one. A move counts as best if the file gives \
+    it the best score. Without a limit of its own, the engine searches at depth=4,exact=0."
+)]
+pub struct Accuracy {
+    /// Positions in OBF with their scores
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    engine: EngineArg,
+    #[command(flatten)]
+    game: GameArg,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    #[command(flatten)]
+    json: JsonArg,
+}
+
+/// How an engine did on one position.
+struct Mark {
+    empties: u32,
+    /// Unless the engine gave no score.
+    error: Option<f64>,
+    /// Unless the file scores no moves.
+    is_best: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    positions: usize,
+    mean_error: Option<f64>,
+    best_move_rate: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    empties: u32,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    all: Figures,
+    by_empties: Vec<Row>,
+}
+
+impl Accuracy {
+    pub fn run(self) -> Result<()> {
+        self.threads.install()?;
+        let (rules, player) =
+            self.engine.or_limits("depth=4,exact=0").player(self.game.game.as_ref())?;
+        let mut problems = read_problems(&self.file, &rules)?;
+        if let Some(unsolved) = problems.iter().find(|problem| problem.best.is_none()) {
+            bail!(
+                "{}: line {}: this position has no score, such as g8:+4;",
+                self.file.display(),
+                unsolved.line
+            );
+        }
+        problems.retain(|problem| problem.board.margin().is_none());
+
+        let share = problems.len().div_ceil(self.threads.count()).max(1);
+        let marks = problems.par_chunks(share).map(|problems| mark_all(&*player, &rules, problems));
+        let marks: Vec<_> = marks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        marks.iter().for_each(|mark| groups.entry(mark.empties).or_default().push(mark));
+        let by_empties = groups
+            .into_iter()
+            .map(|(empties, marks)| Row { empties, figures: Figures::of(&marks) });
+        self.json.print(&Outcome {
+            all: Figures::of(&Vec::from_iter(&marks)),
+            by_empties: by_empties.collect(),
+        })
+    }
+}
+
+fn mark_all(player: &dyn Player, rules: &Rules, problems: &[Problem]) -> Result<Vec<Mark>> {
+    let mut engine = player.start(rules)?;
+    let mark = |problem: &Problem| {
+        let choice = ask(&mut *engine, player, problem)
+            .with_context(|| format!("{} on line {}", player.name(), problem.line))?;
+        let truth = problem.best.unwrap_or_default();
+        Ok(Mark {
+            empties: problem.board.empties(),
+            error: choice.score.map(|score| (rules.scale().margin(score) - f64::from(truth)).abs()),
+            is_best: (!problem.scores.is_empty())
+                .then(|| problem.scores.contains(&(choice.mv, truth))),
+        })
+    };
+    problems.iter().map(mark).collect()
+}
+
+/// Engines are never asked for a forced pass, so there the other side's score is turned round.
+fn ask(engine: &mut dyn Engine, player: &dyn Player, problem: &Problem) -> Result<Choice> {
+    let mut board = problem.board.clone();
+    engine.new_game(&board, problem.line as u64)?;
+    if !board.must_pass() {
+        return Ok(engine.choose(&board, player.clock())?);
+    }
+    board.play(Move::Pass)?;
+    let reply = engine.choose(&board, player.clock())?;
+    Ok(Choice { mv: Move::Pass, score: reply.score.map(|score| -score), ..reply })
+}
+
+impl Figures {
+    fn of(marks: &[&Mark]) -> Self {
+        let mean = |value: fn(&Mark) -> Option<f64>| {
+            let values: Vec<_> = marks.iter().filter_map(|mark| value(mark)).collect();
+            (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+        };
+        Self {
+            positions: marks.len(),
+            mean_error: mean(|mark| mark.error),
+            best_move_rate: mean(|mark| mark.is_best.map(f64::from)),
+        }
+    }
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let error = self.mean_error.map_or("n/a".to_owned(), |error| format!("{error:.2}"));
+        let rate =
+            self.best_move_rate.map_or("n/a".to_owned(), |rate| format!("{:.1}%", 100.0 * rate));
+        write!(f, "{:10} {error:>11} {rate:>10}", self.positions)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "empties  positions  mean error  best move")?;
+        for Row { empties, figures } in &self.by_empties {
+            writeln!(f, "{empties:7} {figures}")?;
+        }
+        write!(f, "    all {}", self.all)
+    }
+}

@@ -1,0 +1,229 @@
+//! `outflank solve`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::{Args, value_parser};
+use outflank_engine::{
+    Analysis, Analyst, Line, MAX_DEPTH, MAX_HASH_MB, MAX_THREADS, Query, Settings,
+};
+use outflank_eval::Weights;
+use outflank_game::{Margin, Move, Score};
+use outflank_records::{Problem, read_problems};
+use outflank_rules::{Board, Rules};
+use serde::Serialize;
+
+use crate::args::{GameArg, PositionArgs, ThreadsArg};
+use crate::output::{self, JsonArg, count};
+use crate::{engines, shipped};
+
+/// A solve that has taken this long reports each pass.
+const PATIENCE: Duration = Duration::from_secs(3);
+const DEFAULT_HASH_MB: usize = 256;
+const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  line";
+
+#[derive(Args)]
+#[command(
+    after_help = "Scores are final margins for the side to move. Where the file states one, a different result \
+    is marked. Each empty cell costs about two and a half times the time."
+)]
+pub struct Solve {
+    /// Positions in OBF, or transcripts, one a line [default: the given position, else the start]
+    #[arg(value_name = "FILE", conflicts_with_all = ["moves", "position"])]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Score every move, not only the best
+    #[arg(long)]
+    all_moves: bool,
+
+    /// Only tell a win (+1) from a draw (0) from a loss (-1), which is faster
+    #[arg(long)]
+    wld: bool,
+
+    /// The weights that order the moves; they change the time, never the score
+    /// [default: the shipped ones, if the game has any]
+    #[arg(long, value_name = "WEIGHTS")]
+    weights: Option<PathBuf>,
+
+    /// The size of the hash table
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB as u64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MB as u64))]
+    hash: u64,
+
+    #[command(flatten)]
+    game: GameArg,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    #[command(flatten)]
+    json: JsonArg,
+}
+
+#[derive(Serialize)]
+struct Solutions {
+    positions: Vec<Solution>,
+    nodes: u64,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Solution {
+    /// None if the game is over.
+    #[serde(rename = "move")]
+    mv: Option<String>,
+    score: Margin,
+    /// What the file says.
+    expected: Option<Margin>,
+    line: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Alternative>>,
+    empties: u32,
+    nodes: u64,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Alternative {
+    #[serde(rename = "move")]
+    mv: String,
+    score: Margin,
+    line: Vec<String>,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<()> {
+        let (rules, weights) = self.weights()?;
+        let problems = match &self.file {
+            Some(path) => read_problems(path, &rules)?,
+            None => vec![Problem {
+                board: self.position.board(&rules)?,
+                scores: Vec::new(),
+                best: None,
+                line: 1,
+            }],
+        };
+        let (threads, hash_mb) =
+            (Some(self.threads.count().min(MAX_THREADS)), Some(self.hash as usize));
+        let mut analyst = Analyst::new(
+            weights,
+            Settings { threads, hash_mb, ..Settings::fixed(MAX_DEPTH, MAX_DEPTH) },
+        );
+
+        let mut positions = Vec::new();
+        for (number, problem) in (1..).zip(&problems) {
+            let solution = self.solve(&mut analyst, number, problem)?;
+            if !self.json.json {
+                if number == 1 {
+                    output::line(HEADINGS)?;
+                }
+                output::line(solution.text(number))?;
+            }
+            positions.push(solution);
+        }
+
+        let (nodes, seconds) = positions
+            .iter()
+            .fold((0, 0.0), |(nodes, seconds), one| (nodes + one.nodes, seconds + one.seconds));
+        if self.json.json {
+            return output::line(serde_json::to_string_pretty(&Solutions {
+                positions,
+                nodes,
+                seconds,
+            })?);
+        }
+        if positions.len() > 1 {
+            output::line(format_args!(" all {:>39} {seconds:9.3}", count(nodes)))?;
+        }
+        Ok(())
+    }
+
+    fn weights(&self) -> Result<(Rules, Arc<Weights>)> {
+        let Some(path) = &self.weights else {
+            let rules = self.game.or_othello();
+            let weights =
+                shipped::weights(&rules).unwrap_or_else(|_| Weights::untrained(&rules).into());
+            return Ok((rules, weights));
+        };
+        let weights = engines::weights(path, self.game.game.as_ref())?;
+        Ok((self.game.game.clone().unwrap_or_else(|| weights.rules().clone()), weights))
+    }
+
+    fn solve(&self, analyst: &mut Analyst, number: usize, problem: &Problem) -> Result<Solution> {
+        let board = &problem.board;
+        analyst.forget();
+        let began = Instant::now();
+        let query = Query {
+            lines: if self.all_moves { usize::MAX } else { 1 },
+            wld: self.wld,
+            ..Query::default()
+        };
+        let analysis = analyst.analyse(board, &query, &mut |pass| {
+            if began.elapsed() >= PATIENCE && !pass.exact {
+                output::note(pass_text(board, pass, began));
+            }
+        });
+
+        if !analysis.exact {
+            bail!("position {number} is not decided within {MAX_DEPTH} moves");
+        }
+
+        let sign_if_asked = |margin: Margin| if self.wld { margin.signum() } else { margin };
+        let margin = |score: Score| sign_if_asked(board.rules().scale().margin(score) as Margin);
+        // Any winning move will do for a win, so the rest of such a line means nothing.
+        let texts = |line: &Line| {
+            line.moves
+                .iter()
+                .take(if self.wld { 1 } else { usize::MAX })
+                .map(Move::to_string)
+                .collect()
+        };
+        let alternative = |line: &Line| Alternative {
+            mv: line.moves[0].to_string(),
+            score: margin(line.score),
+            line: texts(line),
+        };
+        Ok(Solution {
+            mv: analysis.lines.first().map(|line| line.moves[0].to_string()),
+            score: margin(analysis.score),
+            expected: problem.best.map(sign_if_asked),
+            line: analysis.lines.first().map(texts).unwrap_or_default(),
+            moves: self.all_moves.then(|| analysis.lines.iter().map(alternative).collect()),
+            empties: board.empties(),
+            nodes: analysis.nodes,
+            seconds: began.elapsed().as_secs_f64(),
+        })
+    }
+}
+
+fn pass_text(board: &Board, pass: &Analysis, began: Instant) -> String {
+    format!(
+        "so far {} {:+.1}, at depth {} with prune={}: {} nodes, {:.0} s",
+        pass.lines[0].moves[0],
+        board.rules().scale().margin(pass.score),
+        pass.depth,
+        pass.prune,
+        count(pass.nodes),
+        began.elapsed().as_secs_f64(),
+    )
+}
+
+impl Solution {
+    fn text(&self, number: usize) -> String {
+        let Self { empties, score, seconds, .. } = self;
+        let (mv, nodes) = (self.mv.as_deref().unwrap_or("none"), count(self.nodes));
+        let mut text = format!(
+            "{number:4} {empties:8}  {mv:7}{score:+5} {nodes:>16} {seconds:9.3}  {}",
+            self.line.join(" ")
+        );
+        if let Some(expected) = self.expected.filter(|expected| expected != score) {
+            text += &format!("  (the file says {expected:+})");
+        }
+        for Alternative { mv, score, line } in self.moves.iter().flatten().skip(1) {
+            text += &format!("\n{:15}{mv:7}{score:+5} {:26}  {}", "", "", line.join(" "));
+        }
+        text
+    }
+}

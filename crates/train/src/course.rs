@@ -1,0 +1,187 @@
+//! A run of training over a data set.
+//!
+//! Each epoch shuffles the blocks, and reads them a few at a time into a *bag* whose games it
+//! shuffles. A bag is taken in *portions*, whose positions are shuffled in turn. One thread
+//! descends while another prepares the next portion, so the result never depends on threads.
+
+use outflank_game::hash_words;
+use outflank_game::random::{Stream, stream};
+use outflank_records::{Block, Dataset};
+use outflank_store::FileError;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::samples::{Sampler, Samples, Sourced};
+use crate::{Loss, Model, TrainError};
+
+/// The blocks in a bag: about 8 million positions in 70 MB.
+const BAG_BLOCKS: usize = 4;
+/// About how many positions a portion has. It should stay in the processor's cache.
+const PORTION_POSITIONS: u32 = 8192;
+/// One game in so many is only measured, never trained on.
+const VALIDATION_SHARE: u64 = 32;
+
+pub fn tune(index: usize, default: f32) -> f32 {
+    std::env::var(format!("L{index}")).map_or(default, |v| v.parse().unwrap())
+}
+
+/// How to train.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Course {
+    /// The seed of the shuffles.
+    pub seed: u64,
+    /// How many games to go through. More than the data holds makes several epochs.
+    pub games: u64,
+    /// The λ of the targets: 0 for the search scores, 1 for the results.
+    pub lambda: f64,
+    /// A factor on all learning rates.
+    pub rate: f64,
+}
+
+/// The errors of one pass over the data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    /// On each sample just before it was trained on.
+    pub train: Loss,
+    /// On the games that are held out, each measured when its bag has been trained on.
+    pub validation: Loss,
+}
+
+/// How far a course is. With its model, this is all that it takes to go on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// The games gone through.
+    pub games: u64,
+    /// The epochs that are complete.
+    pub epochs: Vec<Epoch>,
+    current: Epoch,
+    bag: usize,
+}
+
+impl Standing {
+    /// The samples trained on.
+    pub fn samples(&self) -> u64 {
+        self.epochs.iter().chain([&self.current]).map(|epoch| epoch.train.samples()).sum()
+    }
+}
+
+/// Whether a course has more to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Call [`Course::advance`] again.
+    Ongoing,
+    /// All games have been gone through.
+    Finished,
+}
+
+impl Course {
+    /// Trains on one more bag, which takes a second or two.
+    pub fn advance(
+        &self,
+        model: &mut Model,
+        data: &Dataset,
+        standing: &mut Standing,
+    ) -> Result<Progress, TrainError> {
+        if data.rules() != &model.rules {
+            return Err(TrainError::OtherGame {
+                weights: model.rules.clone(),
+                data: data.rules().clone(),
+            });
+        }
+        if data.games() == 0 {
+            return Err(TrainError::NoGames);
+        }
+        if standing.games >= self.games {
+            return Ok(Progress::Finished);
+        }
+
+        let epoch = standing.epochs.len() as u64;
+        let mut blocks: Vec<_> = data.blocks().iter().collect();
+        blocks.shuffle(&mut stream(self.seed, "blocks", epoch));
+        let bags = blocks.len().div_ceil(BAG_BLOCKS);
+        let mut random = stream(self.seed, "bag", epoch << 32 | standing.bag as u64);
+        let mut games = read(blocks.into_iter().skip(standing.bag).step_by(bags).collect())?;
+        games.shuffle(&mut random);
+        games.truncate((self.games - standing.games).try_into().unwrap_or(usize::MAX));
+
+        let count = games.len() as u64;
+        self.train_on(model, data, games, standing, &mut random)?;
+        if standing
+            .current
+            .train
+            .overall(data.rules().scale())
+            .is_some_and(|loss| !loss.is_finite())
+        {
+            return Err(TrainError::Diverged);
+        }
+        (standing.games, standing.bag) = (standing.games + count, (standing.bag + 1) % bags);
+        if standing.bag == 0 || standing.games == self.games {
+            standing.epochs.push(std::mem::take(&mut standing.current));
+        }
+        Ok(if standing.games == self.games { Progress::Finished } else { Progress::Ongoing })
+    }
+
+    fn train_on(
+        &self,
+        model: &mut Model,
+        data: &Dataset,
+        games: Vec<Sourced>,
+        standing: &mut Standing,
+        random: &mut Stream,
+    ) -> Result<(), FileError> {
+        let sampler = Sampler::new(data.rules(), &model.layout, self.lambda as f32);
+        let bag_games = games.len();
+        let is_held_out = |(game, block): &Sourced| {
+            hash_words([block.batch(), game.number]).is_multiple_of(VALIDATION_SHARE)
+        };
+        let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(is_held_out);
+        let portion = (tune(0, PORTION_POSITIONS as f32) as u32 / data.rules().typical_plies())
+            .max(1) as usize;
+        let (mut ready, mut next) = (Samples::default(), Samples::default());
+
+        if model.unrated_samples > 0 {
+            let positions: usize = games.iter().map(|(game, _)| game.plies.len()).sum();
+            let times = std::mem::take(&mut model.unrated_samples) as f32 / positions as f32;
+            for games in games.chunks(portion) {
+                sampler.fill(games, &mut next)?;
+                model.wear(&next, times);
+            }
+        }
+
+        // One round more than there are portions: the first only prepares, the last only trains.
+        let portions = games.len().div_ceil(portion);
+        for (round, games) in games.chunks(portion).chain([&[][..]]).enumerate() {
+            let done =
+                standing.games + (round.saturating_sub(1) * bag_games / portions.max(1)) as u64;
+            let descend = || model.descend(&ready, self.pace(done), &mut standing.current.train);
+            let prepare = || {
+                sampler.fill(games, &mut next).map(|()| {
+                    if tune(1, 1.0) > 0.0 {
+                        next.order.shuffle(random)
+                    }
+                })
+            };
+            rayon::join(descend, prepare).1?;
+            std::mem::swap(&mut ready, &mut next);
+        }
+
+        for games in held_out.chunks(portion) {
+            sampler.fill(games, &mut next)?;
+            model.measure(&next, &mut standing.current.validation);
+        }
+        Ok(())
+    }
+
+    /// The factor on the rates after `done` games. It falls to zero over the second half, so that
+    /// the weights settle.
+    fn pace(&self, done: u64) -> f32 {
+        self.rate as f32 * (tune(2, 2.0) * (1.0 - done as f32 / self.games as f32)).min(1.0)
+    }
+}
+
+fn read(blocks: Vec<&Block>) -> Result<Vec<Sourced<'_>>, FileError> {
+    let read = blocks.par_iter().map(|block| block.read()).collect::<Result<Vec<_>, _>>()?;
+    let sourced = |(games, block): (Vec<_>, _)| games.into_iter().map(move |game| (game, block));
+    Ok(read.into_iter().zip(blocks).flat_map(sourced).collect())
+}

@@ -1,0 +1,174 @@
+//! The pattern model in floating point, and its step of gradient descent.
+//!
+//! The model is linear, so the gradient of the squared error is the error itself, and a step
+//! touches only the few dozen parameters of one position. That is written out here; the tests
+//! hold it to burn's autodiff.
+
+use std::array::from_fn;
+
+use outflank_eval::{ANCHORS, Layout, Lesson, Phase, Weights};
+use outflank_game::simd::{Kernel, Portable, Simd};
+use outflank_rules::Rules;
+
+use crate::Loss;
+use crate::samples::{Sample, Samples};
+
+/// A weight for each anchor and one that all phases share, through which every sample teaches the
+/// other phases too. Together they fill one vector.
+pub(crate) const LANES: usize = ANCHORS + 1;
+pub(crate) type Lanes = [f32; LANES];
+
+/// A weight that has been seen `n` times learns at `RATE / √n`, and at first at `FIRST_RATE`.
+/// Three times that diverges.
+const RATE: f32 = 0.15;
+pub(crate) const FIRST_RATE: f32 = 0.006;
+/// The number of features for which those rates hold. More features take smaller steps.
+const USUAL_FEATURES: f32 = 65.0;
+
+/// One cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub(crate) struct Parameter {
+    pub weights: Lanes,
+    pub rates: Lanes,
+}
+
+/// Weights in training, with a learning rate for each.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) rules: Rules,
+    pub(crate) layout: Layout,
+    pub(crate) parameters: Vec<Parameter>,
+    /// Samples that the weights have learnt from but the rates know nothing of.
+    pub(crate) unrated_samples: u64,
+}
+
+#[inline(always)]
+pub(crate) fn lane_shares(phase: Phase) -> Lanes {
+    let shares = phase.shares();
+    from_fn(|lane| *shares.get(lane).unwrap_or(&1.0))
+}
+
+impl Model {
+    /// A model that goes on from `weights`.
+    pub fn new(weights: &Weights) -> Self {
+        let anchors: [_; ANCHORS] = from_fn(|anchor| weights.at_anchor(anchor));
+        let parameter = |number: usize| Parameter {
+            weights: from_fn(|lane| anchors.get(lane).map_or(0.0, |values| values[number].into())),
+            rates: [FIRST_RATE; LANES],
+        };
+        Self {
+            rules: weights.rules().clone(),
+            layout: weights.layout().clone(),
+            parameters: (0..anchors[0].len()).map(parameter).collect(),
+            unrated_samples: weights
+                .training()
+                .iter()
+                .fold(0, |sum, lesson| sum.saturating_add(lesson.samples)),
+        }
+    }
+
+    /// The weights for play, each rounded to a score unit, with the record of their `training`.
+    pub fn weights(&self, training: Vec<Lesson>) -> Weights {
+        let count = self.parameters.len();
+        let mut values = vec![0; ANCHORS * count];
+        for (number, Parameter { weights, .. }) in self.parameters.iter().enumerate() {
+            for anchor in 0..ANCHORS {
+                let value = weights[anchor] + weights[ANCHORS];
+                values[anchor * count + number] = (value + 0.5_f32.copysign(value)) as i16;
+            }
+        }
+        Weights::new(&self.rules, self.layout.clone(), values, training)
+    }
+
+    /// The evaluation in score units. The sums are in a fixed order, so all kernels agree exactly.
+    #[inline(always)]
+    pub(crate) fn predict(&self, sample: &Sample) -> f32 {
+        let add = |sum: Lanes, number: u32| -> Lanes {
+            let weights = &self.parameters[number as usize].weights;
+            from_fn(|lane| sum[lane] + weights[lane])
+        };
+        // Four sums at once hide the time that an addition takes.
+        let (fours, rest) = sample.parameters.as_chunks::<4>();
+        let mut sums = [[0.0; LANES]; 4];
+        for four in fours {
+            sums = [
+                add(sums[0], four[0]),
+                add(sums[1], four[1]),
+                add(sums[2], four[2]),
+                add(sums[3], four[3]),
+            ];
+        }
+        for &number in rest {
+            sums[0] = add(sums[0], number);
+        }
+        let shares = lane_shares(sample.phase);
+        let terms: Lanes = from_fn(|lane| {
+            shares[lane] * ((sums[0][lane] + sums[1][lane]) + (sums[2][lane] + sums[3][lane]))
+        });
+        terms.iter().sum()
+    }
+
+    /// Adds the errors on `samples` to `loss`.
+    pub(crate) fn measure(&self, samples: &Samples, loss: &mut Loss) {
+        samples
+            .iter()
+            .for_each(|sample| loss.add(sample.phase, sample.target - self.predict(&sample)));
+    }
+
+    /// Takes a step for each sample at `pace` times its weights' rates, and adds the errors before
+    /// the steps to `loss`.
+    pub(crate) fn descend(&mut self, samples: &Samples, pace: f32, loss: &mut Loss) {
+        let pace = pace * (USUAL_FEATURES / self.layout.active_features() as f32).min(1.0);
+        match self.rules.kernel() {
+            Kernel::Avx2(simd) => self.descend_on(simd, samples, pace, loss),
+            Kernel::Portable => self.descend_on(Portable, samples, pace, loss),
+        }
+    }
+
+    fn descend_on(&mut self, simd: impl Simd, samples: &Samples, pace: f32, loss: &mut Loss) {
+        simd.enter(
+            #[inline(always)]
+            || {
+                for sample in samples.iter() {
+                    let error = sample.target - self.predict(&sample);
+                    loss.add(sample.phase, error);
+                    self.step(&sample, pace * error);
+                }
+            },
+        );
+    }
+
+    /// The derivative of `RATE / √n` is `−rate³ / (2 RATE²)`, so the rates keep to that curve with
+    /// no count, root or division.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, sample: &Sample, error: f32) {
+        let shares = lane_shares(sample.phase);
+        let push: Lanes = from_fn(|lane| shares[lane] * error);
+        let wear: Lanes = from_fn(|lane| shares[lane] / (2.0 * RATE * RATE));
+        let parameters = &mut self.parameters[..];
+        for &number in sample.parameters {
+            let Parameter { weights, rates } = parameters[number as usize];
+            parameters[number as usize] = Parameter {
+                weights: from_fn(|lane| weights[lane] + rates[lane] * push[lane]),
+                rates: from_fn(|lane| {
+                    rates[lane] - (rates[lane] * rates[lane]) * (rates[lane] * wear[lane])
+                }),
+            };
+        }
+    }
+
+    /// Lowers the rates as if `samples` had been seen `times` times. Weights from a file come
+    /// without rates, and the first ones would soon undo what they know.
+    pub(crate) fn wear(&mut self, samples: &Samples, times: f32) {
+        for sample in samples.iter() {
+            let seen = lane_shares(sample.phase).map(|share| share * times / (RATE * RATE));
+            for &number in sample.parameters {
+                let rates = &mut self.parameters[number as usize].rates;
+                *rates = from_fn(|lane| {
+                    rates[lane] / (1.0 + rates[lane] * rates[lane] * seen[lane]).sqrt()
+                });
+            }
+        }
+    }
+}

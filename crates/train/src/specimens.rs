@@ -1,0 +1,91 @@
+//! A few games on which finished weights are examined.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use outflank_engine::{Analyst, Engine, Settings, Trace, Tracer};
+use outflank_eval::{Deviation, Soundings, Weights};
+use outflank_game::Cell;
+use outflank_records::{Dataset, GameRecord};
+use outflank_rules::{Board, Rules};
+use rayon::prelude::*;
+
+use crate::TrainError;
+
+const GAMES: usize = 600;
+/// Soundings go no deeper, however cheap that is.
+const MAX_DEPTH: u32 = 16;
+/// The games whose positions are enough to value the cells.
+const WORTH_GAMES: usize = 100;
+
+/// The first games of a data set's last block.
+pub struct Specimens {
+    rules: Rules,
+    games: Vec<GameRecord>,
+}
+
+impl Specimens {
+    /// Reads them.
+    pub fn of(data: &Dataset) -> Result<Self, TrainError> {
+        let block = data.blocks().last().ok_or(TrainError::NoGames)?;
+        let mut games = block.read()?;
+        games.truncate(GAMES);
+        for game in &games {
+            game.replay(data.rules(), |_, _| {}).map_err(|why| block.damaged(game.number, why))?;
+        }
+        Ok(Self { rules: data.rules().clone(), games })
+    }
+
+    /// The `weights` with statistics for pruning, from about `nodes` nodes of search.
+    pub fn fit_pruning(&self, weights: Weights, nodes: u64) -> Weights {
+        let weights = Arc::new(weights);
+        let analyst = || Analyst::new(weights.clone(), Settings::default());
+        let sound = |analyst: &mut Analyst, (number, game): (usize, &GameRecord)| {
+            // Multiples of the golden ratio spread evenly over the length of a game.
+            let ply = ((number as f64 * 0.618_034).fract() * game.plies.len() as f64) as usize;
+            let mut board = self.rules.start(game.hole);
+            game.plies[..ply].iter().try_for_each(|ply| board.play(ply.mv)).ok()?;
+            soundings(analyst, &board, nodes / GAMES as u64)
+        };
+        let all: Vec<_> = self
+            .games
+            .par_iter()
+            .enumerate()
+            .with_min_len(16)
+            .map_init(analyst, sound)
+            .flatten()
+            .collect();
+        weights.with_deviation(Deviation::fit(self.rules.shape(), &all))
+    }
+
+    /// What each cell is worth to `weights` before the last quarter of a game, in the game's unit.
+    pub fn cell_worth(&self, weights: &Weights) -> BTreeMap<Cell, f64> {
+        let (tracer, mut trace) = (Tracer::new(&self.rules, weights.layout()), Trace::default());
+        for game in self.games.iter().take(WORTH_GAMES) {
+            let wanted = 0..game.plies.len() * 3 / 4;
+            let moves: Vec<_> = game.plies[wanted].iter().map(|ply| (ply.mv, true)).collect();
+            tracer.trace(game.hole, &moves, &mut trace).expect("the games were replayed");
+        }
+        let entries = trace.entries.chunks(weights.layout().active_features());
+        let mut worth = weights.cell_worth(trace.stages.iter().copied().zip(entries));
+        worth.values_mut().for_each(|score| *score /= f64::from(self.rules.scale().score(1)));
+        worth
+    }
+}
+
+/// Searches ever deeper until a third of `nodes` is spent, as the next depth would take the rest.
+fn soundings(analyst: &mut Analyst, board: &Board, nodes: u64) -> Option<Soundings> {
+    let max = board.rules().scale().max();
+    analyst.forget();
+    let (mut scores, mut spent) = (vec![analyst.evaluate(board)], 0);
+    for depth in 1..=MAX_DEPTH {
+        *analyst.settings_mut() = Settings { hash_mb: Some(0), ..Settings::fixed(depth, 0) };
+        let choice = analyst.choose(board, None).ok()?;
+        scores.push(choice.score?.clamp(-max, max));
+        spent += choice.nodes?;
+        if choice.exact || depth >= 2 && 3 * spent > nodes {
+            break;
+        }
+    }
+    Some(Soundings { stage: board.stage(), scores })
+}

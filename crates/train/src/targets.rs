@@ -1,0 +1,67 @@
+//! What each position of a game should have been worth.
+
+use outflank_records::GameRecord;
+use outflank_rules::Rules;
+
+/// The λ with which a target looks about 8 plies ahead in Othello, and as far in proportion in
+/// other games. On 8×8, both 0.5 and 0.97 lose about 50 Elo to it.
+pub fn usual_lambda(rules: &Rules) -> f64 {
+    const LOOKS_PER_GAME: f64 = 8.0;
+    let lambda = 1.0 - LOOKS_PER_GAME / f64::from(rules.typical_plies());
+    (lambda.max(0.7) * 100.0).round() / 100.0
+}
+
+/// The target before each ply, last ply first, as a score for the side to move. The random opening
+/// has none.
+///
+/// It is the λ-return: the position's own search score, blended with the next position's target.
+/// An exact score needs no blending. What follows a random move says nothing about the position
+/// before it, so there too the search score stands alone.
+pub fn backwards(
+    rules: &Rules,
+    game: &GameRecord,
+    lambda: f32,
+) -> impl Iterator<Item = Option<f32>> {
+    let max = rules.scale().max() as f32;
+    let last_side = if game.plies.len().is_multiple_of(2) {
+        rules.first_player()
+    } else {
+        !rules.first_player()
+    };
+    let mut next = rules.scale().score(game.margin * last_side.sign()) as f32;
+    game.plies.iter().rev().map(move |ply| {
+        next = match ply.score.map(|score| f32::from(score).clamp(-max, max)) {
+            Some(score) if ply.exact || ply.random && lambda < 1.0 => score,
+            Some(score) => (1.0 - lambda) * score - lambda * next,
+            None => -next,
+        };
+        (ply.score.is_some() || !ply.random).then_some(next)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_game::Move;
+    use outflank_records::Ply;
+
+    use super::*;
+
+    #[test]
+    fn targets_blend_scores_and_stop_at_random_and_exact_moves() {
+        let ply = |score, random, exact| Ply { mv: Move::Pass, score, random, exact };
+        let plies = vec![
+            ply(None, true, false),
+            ply(Some(10), false, false),
+            ply(Some(40), true, false),
+            ply(Some(100), false, false),
+            ply(None, false, false),
+            ply(Some(-256), false, true),
+        ];
+        let game = GameRecord { number: 0, hole: None, plies, margin: 2 };
+        let targets: Vec<_> = backwards(&Rules::othello(), &game, 0.5).collect();
+        assert_eq!(
+            targets,
+            [Some(-256.0), Some(256.0), Some(-78.0), Some(40.0), Some(-15.0), None]
+        );
+    }
+}
