@@ -7,8 +7,8 @@ use outflank_rules::Rules;
 use outflank_store::{FileError, FolderLock, Manifest};
 use serde::{Deserialize, Serialize};
 
-use crate::cells::unguarded;
 use crate::games_file::{GamesFile, Row};
+use crate::names::unguarded;
 use crate::{Contest, Openings, Pair};
 
 /// The settings file. Its version is also that of `games.csv`.

@@ -9,7 +9,7 @@ use outflank_game::Margin;
 use outflank_store::{At, FileError, Problem, write_whole};
 use serde::{Deserialize, Serialize};
 
-use crate::cells::guarded;
+use crate::names::guarded;
 use crate::{Ending, Outcome, Pair};
 
 pub(crate) const GAMES_FILE: &str = "games.csv";

@@ -14,13 +14,13 @@
 //! # Ok::<(), outflank_arena::ArenaError>(())
 //! ```
 
-mod cells;
 mod contest;
 mod error;
 mod folder;
 mod game;
 mod games_file;
 mod in_order;
+mod names;
 mod openings;
 mod results;
 mod stable;

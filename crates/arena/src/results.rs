@@ -8,8 +8,8 @@ use outflank_stats::Wdl;
 use outflank_store::{At, FileError, Problem, read_text};
 
 use crate::Contest;
-use crate::cells::unguarded;
 use crate::games_file::GAMES_FILE;
+use crate::names::{outline, tidied, unguarded};
 
 /// Rating a pool takes time with the cube of its size: seconds at this limit.
 const MAX_PLAYERS: usize = 2000;
@@ -34,16 +34,19 @@ pub struct Results {
 }
 
 impl Results {
+    /// Players with different names, before any game.
+    pub fn among(names: Vec<String>) -> Self {
+        Self { numbers: names.iter().cloned().zip(0..).collect(), names, ..Self::default() }
+    }
+
     /// The results of a contest.
     pub fn of(contest: &Contest) -> Self {
         let tallies = contest.tallies();
         let distinct = tallies.iter().map(|tally| tally.distinct);
         Self {
-            names: contest.names(),
-            numbers: contest.names().into_iter().zip(0..).collect(),
             met: contest.pairings.iter().copied().zip(distinct).collect(),
             repeats: tallies.iter().map(|tally| tally.all.games() - tally.distinct.games()).sum(),
-            ..Self::default()
+            ..Self::among(contest.names())
         }
     }
 
@@ -55,6 +58,19 @@ impl Results {
     /// The number of games, those that were left out included.
     pub fn games(&self) -> u64 {
         self.met.values().map(|wdl| wdl.games()).sum::<u64>() + self.repeats + self.against_self
+    }
+
+    /// The number of the player who has this name, or one that looks the same.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let alike = || self.names.iter().position(|other| tidied(other) == tidied(name));
+        self.numbers.get(name).copied().or_else(alike)
+    }
+
+    /// Names that are rated apart, but so alike that they may be one player's.
+    pub fn lookalikes(&self) -> Vec<[&str; 2]> {
+        let mut outlines = HashMap::new();
+        let names = self.names.iter().map(String::as_str);
+        names.filter_map(|name| Some([outlines.insert(outline(name), name)?, name])).collect()
     }
 
     /// Adds the games of a file, or of a match folder.
@@ -94,7 +110,7 @@ impl Results {
         let sign = sign_of(margin).ok_or_else(|| {
             format!("the margin {margin:.20?} is not a number; give Black's lead, such as -12")
         })?;
-        let [black, white] = [black, white].map(unguarded);
+        let [black, white] = [black, white].map(|cell| tidied(unguarded(cell)));
         if black == white {
             self.against_self += 1;
             return Ok(());
@@ -111,9 +127,7 @@ impl Results {
     }
 
     /// The number of the player with this name, who may be new.
-    fn number(&mut self, name: &str) -> usize {
-        // Spreadsheets and web pages bring in other spaces, and line breaks.
-        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    fn number(&mut self, name: String) -> usize {
         *self.numbers.entry(name).or_insert_with_key(|name| {
             self.names.push(name.clone());
             self.names.len() - 1
@@ -181,6 +195,14 @@ mod tests {
             assert_eq!(results.names, ["A a", "b"]);
             assert_eq!(results.met, [([0, 1], Wdl { wins: 1, draws: 1, losses: 1 })].into());
         }
+    }
+
+    #[test]
+    fn names_that_look_the_same_are_one_and_near_ones_are_pointed_out() {
+        let results = parse("black,white,margin\nJosé,Ada,2\nJose\u{301},ADA.,2").unwrap();
+        assert_eq!(results.names, ["José", "Ada", "ADA."]);
+        assert_eq!(results.find("Jose\u{301}"), Some(0));
+        assert_eq!(results.lookalikes(), [["Ada", "ADA."]]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use outflank_stats::{Pairing, Rating, Wdl, rate};
 use serde::Serialize;
 
 use crate::Results;
-use crate::cells::guarded;
+use crate::names::guarded;
 
 /// The player who fixes the scale.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Standings {
     /// Rates the players, or gives `None` if the anchor is not among them.
     pub fn new(results: &Results, anchor: Option<Anchor>) -> Option<Self> {
         let fixed = match &anchor {
-            Some(anchor) => Some(results.names.iter().position(|name| *name == anchor.name)?),
+            Some(anchor) => Some(results.find(&anchor.name)?),
             None => None,
         };
         let pairings = results.met.iter().map(|(&players, &results)| Pairing { players, results });

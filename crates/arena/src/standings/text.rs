@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{CROSS_NOTE, FIGURES, PERFECT_NOTE, Standing, Standings};
 
 /// A larger cross table does not fit a terminal.
@@ -40,11 +42,11 @@ fn table(
         let name = player.name.replace(char::is_control, "?");
         rows.push([vec![rank.to_string(), name], cells(player)].concat());
     }
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max();
     let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
     for row in &rows {
         let pad = |(column, cell): (usize, &String)| {
-            let gap = " ".repeat(widths[column] - cell.chars().count());
+            let gap = " ".repeat(widths[column] - cell.width());
             if column == 1 { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
         };
         writeln!(

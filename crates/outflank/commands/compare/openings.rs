@@ -21,6 +21,11 @@ use crate::shipped;
 /// Deep enough to see what a random move gave away, and cheap beside the games that follow.
 const JUDGE_DEPTH: u32 = 4;
 
+/// For a judge that knows nothing, and for games that begin with more than `FEW_MOVES`, in which
+/// judging would take longer than playing.
+const GLANCE_DEPTH: u32 = 2;
+const FEW_MOVES: usize = 20;
+
 /// Openings that are made between two looks at the progress.
 const STEP: usize = 500;
 
@@ -105,9 +110,10 @@ fn make<'a>(openings: &'a mut Openings, wanted: usize) -> Result<&'a [Board]> {
 /// The shipped weights. A game without any gets the untrained search, which passes every opening
 /// in which it sees no forced result.
 pub fn default_judge(rules: &Rules) -> Searcher {
+    let is_wide = rules.start(None).legal().len() > FEW_MOVES;
     let (name, weights, depth) = match shipped::weights(rules) {
-        Ok(weights) => ("default", weights, JUDGE_DEPTH),
-        Err(_) => ("untrained", Arc::new(Weights::untrained(rules)), JUDGE_DEPTH / 2),
+        Ok(weights) => ("default", weights, if is_wide { GLANCE_DEPTH } else { JUDGE_DEPTH }),
+        Err(_) => ("untrained", Arc::new(Weights::untrained(rules)), GLANCE_DEPTH),
     };
     let settings = Settings { depth: Some(depth), hash_mb: Some(1), ..Settings::default() };
     Searcher { name: format!("{name},depth={depth}"), weights, settings }

@@ -48,8 +48,14 @@ pub struct PlayArgs {
 /// The game and its players.
 pub struct Field {
     pub rules: Rules,
-    pub players: Vec<Arc<dyn Player>>,
+    players: Vec<Arc<dyn Player>>,
     stored_seed: Option<u64>,
+}
+
+impl Field {
+    pub fn names(&self) -> Vec<String> {
+        self.players.iter().map(|player| player.name()).collect()
+    }
 }
 
 /// Who meets whom, and for how long.
@@ -150,7 +156,7 @@ fn settings(field: &Field, plan: &Plan, source: &Source, seed: u64) -> Settings 
         seed,
         schedule: plan.schedule.to_owned(),
         openings: source.identity(),
-        players: field.players.iter().map(|player| player.name()).collect(),
+        players: field.names(),
         identities: field.players.iter().map(|player| (player.name(), player.identity())).collect(),
         sprt: plan.test.as_ref().map(|(_, settings)| settings.clone()),
     }

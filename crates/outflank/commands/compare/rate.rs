@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::Args;
 use outflank_arena::{Anchor, Results, Standings};
 
@@ -36,7 +36,10 @@ impl RateArgs {
         if results.names().is_empty() {
             output::note("warning: there is no game between two players to rate");
         }
-        self.list.check(results.names())?;
+        for [one, other] in results.lookalikes() {
+            output::note(format_args!("warning: {one:?} and {other:?} are rated as two players"));
+        }
+        self.list.check(&results)?;
         self.list.print(&results)
     }
 }
@@ -75,15 +78,13 @@ fn elo(text: &str) -> Result<f64, String> {
 
 impl ListArgs {
     /// Refuses now what would fail after the games.
-    pub fn check(&self, names: &[String]) -> Result<()> {
-        const NAMES_SHOWN: usize = 10;
+    pub fn check(&self, results: &Results) -> Result<()> {
         if self.csv.is_some() && self.csv == self.html || self.takes_stdout() && self.json.json {
             let why = "--csv, --html and --json each need a place of their own";
             return Err(Usage(why.into()).into());
         }
-        if let Some(anchor) = self.anchor.as_ref().filter(|anchor| !names.contains(anchor)) {
-            let shown = &names[..names.len().min(NAMES_SHOWN)];
-            bail!("--anchor: no player is called {anchor:?}; the names begin {shown:?}");
+        if self.anchor.as_ref().is_some_and(|anchor| results.find(anchor).is_none()) {
+            return Err(self.unknown_anchor(results));
         }
         self.files().try_for_each(|path| self.force.check(path))
     }
@@ -93,7 +94,7 @@ impl ListArgs {
         warn_of_repeats(results.repeats);
         let anchor = self.anchor.clone().map(|name| Anchor { name, elo: self.anchor_elo });
         let standings =
-            Standings::new(results, anchor).ok_or(anyhow!("--anchor: no such player"))?;
+            Standings::new(results, anchor).ok_or_else(|| self.unknown_anchor(results))?;
         // The list comes first, so that a file that cannot be written does not lose it.
         if !self.takes_stdout() {
             self.json.print(&standings)?;
@@ -105,6 +106,13 @@ impl ListArgs {
             output::to_file(path, |out| Ok(out.write_all(standings.to_html().as_bytes())?))?;
         }
         Ok(())
+    }
+
+    fn unknown_anchor(&self, results: &Results) -> anyhow::Error {
+        const NAMES_SHOWN: usize = 10;
+        let shown: Vec<_> = results.names().iter().take(NAMES_SHOWN).collect();
+        let anchor = self.anchor.as_deref().unwrap_or_default();
+        anyhow!("--anchor: no player is called {anchor:?}; the names begin {shown:?}")
     }
 
     fn files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -43,7 +43,7 @@ impl TournamentArgs {
             return Err(Usage(why).into());
         }
         let field = self.play.field(&specs)?;
-        self.list.check(&field.players.iter().map(|player| player.name()).collect::<Vec<_>>())?;
+        self.list.check(&Results::among(field.names()))?;
         let (schedule, pairings) = self.pairings(specs.len())?;
         let plan = Plan { schedule, pairings, games: Some(self.games), test: None };
         let (contest, openings) = self.play.play(&field, plan)?;

@@ -76,6 +76,10 @@ impl Watch {
     fn refresh(&mut self, tally: &Tally) {
         let tested = self.test.map(|test| (test, tally.llr(&test)));
         let remark = match (tested, tally.pairs.estimate()) {
+            // Between bounds on both sides of 0, these would never bring a verdict.
+            (Some((_, llr)), _) if tally.mirrors == tally.pairs_played() => {
+                format!("LLR {llr:+.2}, only mirror pairs: the engines play alike")
+            }
             (Some((test, llr)), _) => format!("LLR {}", standing(&test, llr)),
             (None, Some(estimate)) if self.names.len() == 2 => format!("Elo {estimate}"),
             _ => String::new(),

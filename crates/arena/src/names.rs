@@ -1,7 +1,19 @@
-//! Names in CSV cells.
+//! Players' names, as people type them and as CSV cells.
+
+use unicode_normalization::UnicodeNormalization;
 
 /// Spreadsheets run a cell that begins with one of these as a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// One spelling for all that look the same: accents composed, and single plain spaces.
+pub(crate) fn tidied(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
+/// What is left of a name without case, width and a closing full stop.
+pub(crate) fn outline(name: &str) -> String {
+    name.nfkc().collect::<String>().trim_end_matches('.').to_lowercase()
+}
 
 /// A name as a cell that spreadsheets show as text.
 pub(crate) fn guarded(name: &str) -> String {
