@@ -17,15 +17,15 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum Command {
     /// Play two engines against each other, and say which is stronger and how surely
-    Match(r#match::MatchArgs),
+    Match(Box<r#match::MatchArgs>),
     /// Play many engines against each other, and rate them
-    Tournament(tournament::TournamentArgs),
+    Tournament(Box<tournament::TournamentArgs>),
     /// Rate the players of results files
-    Rate(rate::RateArgs),
+    Rate(Box<rate::RateArgs>),
     /// Work out Elo and a sequential test from counts of results
-    Stats(stats::StatsArgs),
+    Stats(Box<stats::StatsArgs>),
     /// Make balanced openings, distinct under symmetry
-    Openings(openings::OpeningsArgs),
+    Openings(Box<openings::OpeningsArgs>),
 }
 
 impl Command {
