@@ -58,12 +58,14 @@ fn main() -> Result<()> {
     let mut openings = Openings::balanced(rules, SEED, &judge);
 
     let mut samples = Vec::new();
-    for pair in generations.windows(2).rev().step_by(generations.len().div_ceil(MATCHES)) {
+    let stride = (generations.len() / MATCHES).max(1);
+    for pair in generations.windows(2).rev().step_by(stride).take(MATCHES) {
         samples.push(play([&pair[1], &pair[0]], &mut openings, pairs)?);
     }
     samples.retain(|sample| sample.elo.abs() <= MOST_ELO);
     let moment = |of: fn(&Sample) -> f64| samples.iter().map(|it| it.elo * of(it)).sum::<f64>();
-    let discs1 = ELO1 * moment(|it| it.discs) / moment(|it| it.elo);
+    let discs_per_elo = moment(|it| it.discs) / moment(|it| it.elo);
+    let discs1 = (100.0 * ELO1 * discs_per_elo).round() / 100.0;
     ensure!(discs1 > 0.0, "no generations are close enough to compare; give a longer run");
     let margin = Model::Margin { largest: rules.shape().max_margin };
     let test = |model, bound| Sprt::new(model, [0.0, bound], ERROR_RATE, ERROR_RATE);
