@@ -229,12 +229,8 @@ fn mistakes_are_refused_by_name() {
 #[test]
 fn weights_and_run_folders_are_described() {
     let scratch = Scratch::new();
-    scratch.text("selfplay --games 7 --out run/games/gen-0001 --game mini --engine random");
-    let weights = Weights::untrained(&"mini".parse().unwrap());
-    scratch.write("run/run.toml", "version = 1");
-    for name in ["gen-0000", "gen-0001", "best"] {
-        scratch.write(&format!("run/{name}.weights"), weights.to_bytes());
-    }
+    scratch.text("learn --games 7 --out run --game mini");
+    let weights = Weights::load(&scratch.path("run/best.weights")).unwrap();
     let (file, run) = (info(&scratch, "run/best.weights"), info(&scratch, "run"));
     assert_eq!([&file["format"], &file["game"], &run["format"]], ["weights", "mini", "run"]);
     assert_eq!([&run["generations"], &run["games"]], [1, 7]);

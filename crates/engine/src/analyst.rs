@@ -130,7 +130,12 @@ impl Analyst {
             self.forget();
         }
         let resources = self.settings.resources(clock.is_some());
-        self.search.take_if(|(search, had)| *had != resources || !search.fits(board));
+        // A table that was only made larger by default is kept, as making one takes time.
+        let is_exact = self.settings.hash_mb.is_some();
+        let serves = |(threads, bytes)| {
+            threads == resources.0 && (bytes == resources.1 || bytes > resources.1 && !is_exact)
+        };
+        self.search.take_if(|(search, had)| !serves(*had) || !search.fits(board));
         let (search, _) = self.search.get_or_insert_with(|| {
             let (threads, table_bytes) = resources;
             let bind = Bind { weights: &self.weights, threads, table_bytes };

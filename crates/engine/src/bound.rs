@@ -2,7 +2,7 @@
 
 use outflank_eval::{PatternEvaluator, Weights};
 use outflank_game::{Evaluator, Game, Score};
-use outflank_rules::{Board, GameVisitor, State};
+use outflank_rules::{Board, GameVisitor, Rules, State};
 use outflank_search::{Limits, Report, Search};
 
 use crate::{Analysis, Choice, Line};
@@ -105,4 +105,17 @@ impl<G: Game> AnySearch for Bound<G> {
         };
         analysis(self.run(board, limits, &mut |report| on_pass(&analysis(report))))
     }
+}
+
+/// Whether a game has the solver's lean tiers, without which its endings cost far more.
+pub fn has_fast_solver(rules: &Rules) -> bool {
+    struct Ask;
+    impl GameVisitor for Ask {
+        type Output = bool;
+
+        fn visit<G: Game>(self, _: G) -> bool {
+            G::TAIL > 0
+        }
+    }
+    rules.visit(None, Ask)
 }

@@ -12,6 +12,7 @@ mod trace;
 
 pub use analyst::{Analysis, Analyst, Line, Query};
 pub use baseline::Baseline;
+pub use bound::has_fast_solver;
 pub use engine::{Choice, Clock, Engine, Fault, Player, StartError};
 pub use outflank_search::{MAX_DEPTH, MAX_PRUNE};
 pub use searcher::Searcher;

@@ -9,6 +9,7 @@ use outflank_rules::{GameVisitor, Rules};
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     /// The table entries of each position in turn, [`Layout::active_features`] of them each.
+    /// Of entries that are mirror images, it is always the least.
     pub entries: Vec<u32>,
     /// The stage of each position.
     pub stages: Vec<u32>,
@@ -28,7 +29,9 @@ impl Tracer {
             type Output = Box<dyn std::any::Any + Send + Sync>;
 
             fn visit<G: Game>(self, game: G) -> Self::Output {
-                Box::new(Features::new(self.0, &game))
+                Box::new(Vec::from_iter(
+                    self.0.readings().iter().map(|layout| Features::new(layout, &game)),
+                ))
             }
         }
         let features = rules.visit(rules.hole_choices().first().copied(), Prepare(layout));
@@ -57,13 +60,14 @@ impl GameVisitor for Replay<'_> {
     type Output = Result<(), usize>;
 
     fn visit<G: Game>(self, game: G) -> Self::Output {
-        let features: &Features<G::Cells> =
+        let features: &Vec<Features<G::Cells>> =
             self.tracer.features.downcast_ref().expect("a game has one bitboard");
         game.simd().enter(
             #[inline(always)]
             || {
                 let mut position = game.start();
-                let mut digits = features.refresh(&game, &position);
+                let mut readings: Vec<_> =
+                    features.iter().map(|f| (f, f.refresh(&game, &position))).collect();
                 for (number, &(mv, wanted)) in (1..).zip(self.moves) {
                     let action = game.to_action(mv).ok_or(number)?;
                     let is_forced_pass =
@@ -72,12 +76,14 @@ impl GameVisitor for Replay<'_> {
                         return Err(number);
                     }
                     if wanted {
-                        features.list(&game, &digits, &position, &mut self.trace.entries);
+                        Features::list(&game, &readings, &position, &mut self.trace.entries);
                         self.trace.stages.push(game.stage(&position));
                     }
                     let child = game.play(&position, action);
-                    (digits, position) =
-                        (features.update(&game, &digits, &position, &child), child);
+                    for (features, digits) in &mut readings {
+                        *digits = features.update(&game, digits, &position, &child);
+                    }
+                    position = child;
                 }
                 Ok(())
             },

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use outflank_game::{CellSet, Evaluator, Game, Score};
+use outflank_game::{CellSet, Evaluator, Game, Pages, Score};
 
 use crate::deviation::Variances;
-use crate::kernel::{Pair, Tables, blend};
+use crate::kernel::{Pair, Tables};
 use crate::layout::MAX_ENTRIES;
 use crate::{ANCHORS, Digits, Features, Phase, Weights};
 
 /// Weights as the search reads them: for each span between two anchors, every entry's pair.
 pub(crate) struct Unfolded {
-    pairs: Vec<Pair>,
+    pairs: Pages<Pair>,
     /// The entries of one span, the last of which is zero.
     stride: usize,
 }
@@ -20,14 +20,14 @@ impl Unfolded {
     pub fn new(weights: &Weights) -> Self {
         let folding = weights.layout().folding();
         let stride = folding.parameter.len() + 1;
-        let mut pairs = Vec::with_capacity((ANCHORS - 1) * stride + MAX_ENTRIES);
-        for anchor in 0..ANCHORS - 1 {
+        // With room for any index at all, one check covers a whole sum.
+        let mut pairs = Pages::zeroed((ANCHORS - 1) * stride + MAX_ENTRIES);
+        for (anchor, span) in pairs.chunks_mut(stride).take(ANCHORS - 1).enumerate() {
             let (late, early) = (weights.at_anchor(anchor), weights.at_anchor(anchor + 1));
-            pairs.extend(folding.parameter.iter().map(|&p| [late[p as usize], early[p as usize]]));
-            pairs.push([0; 2]);
+            for (pair, &parameter) in span.iter_mut().zip(&folding.parameter) {
+                *pair = Pair::new(late[parameter as usize], early[parameter as usize]);
+            }
         }
-        // Room for any index at all, so that one check covers a whole sum.
-        pairs.resize(pairs.len() + MAX_ENTRIES, [0; 2]);
         Self { pairs, stride }
     }
 }
@@ -38,7 +38,7 @@ pub struct PatternEvaluator<C: CellSet> {
     tables: Tables,
     unfolded: Arc<Unfolded>,
     /// For each stage, where its span begins and the shares of its two anchors.
-    phases: Vec<(usize, Pair)>,
+    phases: Vec<(usize, [i32; 2])>,
     limit: Score,
     variances: Option<Variances>,
 }
@@ -52,7 +52,7 @@ impl<C: CellSet> PatternEvaluator<C> {
             let Phase { anchor, share } = Phase::new(stage, shape.stages);
             (
                 usize::from(anchor) * unfolded.stride,
-                [Phase::WHOLE as u8 - share, share].map(i16::from),
+                [Phase::WHOLE as u8 - share, share].map(i32::from),
             )
         };
         Self {
@@ -90,10 +90,11 @@ impl<G: Game> Evaluator<G> for PatternEvaluator<G::Cells> {
         let (first, shares) = self.phases[game.stage(position) as usize];
         let pairs = &self.unfolded.pairs[first..];
         let indices = self.features.indices(state, game.holes(position));
-        let mut sum = self.tables.sum(game.simd(), pairs, indices.lanes(), shares);
+        let mut sum = self.tables.sum(game.simd(), pairs, indices.lanes());
         for entry in self.features.count_entries(game.counts(position)) {
-            sum += blend(pairs[entry as usize].map(i32::from), shares);
+            sum = sum + pairs[entry as usize];
         }
+        let sum = sum.blend(shares);
         ((sum + Phase::WHOLE as i32 / 2) >> Phase::WHOLE.ilog2()).max(-self.limit).min(self.limit)
     }
 

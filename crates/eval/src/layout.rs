@@ -73,15 +73,31 @@ pub struct Folding {
     pub parameters: usize,
 }
 
+impl Folding {
+    /// For each parameter, the least of its entries.
+    pub fn first_entries(&self) -> Vec<u32> {
+        let mut entries = Vec::with_capacity(self.parameters);
+        for (entry, &parameter) in (0..).zip(&self.parameter) {
+            if parameter as usize == entries.len() {
+                entries.push(entry);
+            }
+        }
+        entries
+    }
+}
+
 impl Layout {
     /// The most useful patterns of a board that fit its [`Layout::capacity`].
     pub fn derive(shape: &Shape) -> Self {
         let radix: u16 = if shape.roaming_holes { 4 } else { 3 };
         let mut layout = Self { radix, patterns: Vec::new() };
-        for (name, cells) in candidates(shape, MAX_ENTRIES.ilog(radix.into()) as usize) {
+        for (name, mut cells) in candidates(shape, MAX_ENTRIES.ilog(radix.into()) as usize) {
             if cells.is_empty() || layout.patterns.iter().any(|known| known.has_form(&cells)) {
                 continue;
             }
+            // Central cells vary the most. As the lowest digits, they put the entries that a
+            // search needs together into the same cache lines.
+            cells.sort_by_key(|&cell| remoteness(shape, cell));
             layout.patterns.push(Pattern::new(name, &cells, shape));
             if !layout.fits(shape) {
                 layout.patterns.pop();
@@ -139,6 +155,23 @@ impl Layout {
         self.instances().count() + COUNTS
     }
 
+    /// This layout, and then those in which each instance is read as its mirror images. The least
+    /// of an instance's entries in all of them is the one that stands for its parameter.
+    pub fn readings(&self) -> Vec<Self> {
+        let reading = |number: usize| {
+            let mut layout = self.clone();
+            for Pattern { instances, mirrors, .. } in &mut layout.patterns {
+                let Some(mirror) = mirrors.get(number) else { continue };
+                for cells in instances {
+                    *cells = mirror.iter().map(|&place| cells[usize::from(place)]).collect();
+                }
+            }
+            layout
+        };
+        let most = self.patterns.iter().map(|pattern| pattern.mirrors.len()).max().unwrap_or(0);
+        [self.clone()].into_iter().chain((0..most).map(reading)).collect()
+    }
+
     /// Numbers the entries in order, giving each the number of its lowest mirror image.
     pub fn folding(&self) -> Folding {
         let (mut parameter, mut parameters) = (Vec::new(), 0);
@@ -170,6 +203,11 @@ impl Layout {
                 .collect()
         })
     }
+}
+
+/// The square of twice a cell's distance from the middle of the board.
+fn remoteness(shape: &Shape, cell: Cell) -> i32 {
+    (2 * cell.column() + 1 - shape.width()).pow(2) + (2 * cell.row() + 1 - shape.height()).pow(2)
 }
 
 #[cfg(test)]

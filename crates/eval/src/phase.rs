@@ -24,6 +24,7 @@ impl Phase {
     /// assert_eq!(Phase::new(16, 64), Phase { anchor: 1, share: 32 });
     /// assert_eq!(Phase::new(64, 64), Phase { anchor: 5, share: 64 });
     /// ```
+    #[inline]
     pub fn new(stage: u32, stages: u32) -> Self {
         let spans = ANCHORS as u32 - 1;
         let place = stage.min(stages) * spans * Self::WHOLE / stages.max(1);

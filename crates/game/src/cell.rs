@@ -17,6 +17,7 @@ pub enum Color {
 
 impl Color {
     /// The factor that turns Black's margin into this player's, and back.
+    #[inline]
     pub const fn sign(self) -> i32 {
         match self {
             Self::Black => 1,
@@ -25,6 +26,7 @@ impl Color {
     }
 
     /// `X` or `O`.
+    #[inline]
     pub const fn symbol(self) -> char {
         match self {
             Self::Black => 'X',
@@ -36,6 +38,7 @@ impl Color {
 impl Not for Color {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         match self {
             Self::Black => Self::White,
@@ -68,6 +71,7 @@ impl Cell {
     pub const MAX_SIDE: u8 = 16;
 
     /// The cell in a column and row counted from 0, or `None` off the 16×16 grid.
+    #[inline]
     pub const fn new(column: i32, row: i32) -> Option<Self> {
         let side = Self::MAX_SIDE as i32;
         if 0 <= column && column < side && 0 <= row && row < side {
@@ -78,26 +82,31 @@ impl Cell {
     }
 
     /// The inverse of [`Cell::byte`].
+    #[inline]
     pub const fn from_byte(byte: u8) -> Self {
         Self(byte)
     }
 
     /// `16 · row + column`, as files store it.
+    #[inline]
     pub const fn byte(self) -> u8 {
         self.0
     }
 
     /// The column, from 0 at the left.
+    #[inline]
     pub const fn column(self) -> i32 {
         (self.0 % Self::MAX_SIDE) as i32
     }
 
     /// The row, from 0 at the top.
+    #[inline]
     pub const fn row(self) -> i32 {
         (self.0 / Self::MAX_SIDE) as i32
     }
 
     /// The cell so many columns to the right and rows down.
+    #[inline]
     pub const fn offset(self, (columns, rows): (i32, i32)) -> Option<Self> {
         Self::new(self.column() + columns, self.row() + rows)
     }

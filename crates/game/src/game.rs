@@ -12,6 +12,8 @@ pub struct Action(pub u16);
 impl Action {
     /// The pass of every game. No other move may have its code.
     pub const PASS: Self = Self(0xFFFE);
+    /// No move at all, for where an `Option` has no room.
+    pub const NONE: Self = Self(0xFFFF);
 }
 
 /// What happens when a position comes back with the same side to move.

@@ -105,3 +105,17 @@ impl Simd for Avx2 {
         body()
     }
 }
+
+/// Starts loading `place` into the cache. It changes no result, so its safe twin is to do nothing.
+#[inline(always)]
+#[allow(unsafe_code, clippy::not_unsafe_ptr_arg_deref)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(place.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}

@@ -55,7 +55,7 @@ pub struct History {
 
 impl History {
     /// The history in a folder. A generation counts once it is in `generations.csv`.
-    pub(crate) fn read(folder: &Folder) -> Result<Self, FileError> {
+    pub fn read(folder: &Folder) -> Result<Self, FileError> {
         if !folder.generations().exists() {
             return Ok(Self { generations: vec![Generation::default()], matches: Vec::new() });
         }

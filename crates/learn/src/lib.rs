@@ -13,6 +13,7 @@ mod schedule;
 mod settings;
 
 pub use error::LearnError;
+pub use folder::Folder;
 pub use history::{Generation, History};
 pub use run::{Run, Step};
 pub use schedule::Goal;

@@ -11,11 +11,12 @@ use outflank_stats::Wdl;
 
 use crate::folder::Folder;
 use crate::history::Match;
+use crate::schedule::like_cost;
 use crate::{History, LearnError};
 
 /// The search of every rating game. It is the same throughout a run, so that only weights differ.
 pub const DEPTH: u32 = 2;
-pub const EXACT: u32 = 8;
+const EXACT: u32 = 8;
 
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
 /// of a chain of neighbours from adding up.
@@ -28,11 +29,8 @@ pub struct Rater {
 }
 
 fn player(generation: usize, weights: Arc<Weights>) -> Searcher {
-    Searcher {
-        name: format!("generation {generation}"),
-        weights,
-        settings: Settings::fixed(DEPTH, EXACT),
-    }
+    let settings = Settings::fixed(DEPTH, like_cost(weights.rules(), EXACT));
+    Searcher { name: format!("generation {generation}"), weights, settings }
 }
 
 impl Rater {

@@ -6,12 +6,13 @@
 
 use std::time::Duration;
 
-use outflank_engine::Settings as SearchSettings;
+use outflank_engine::{Settings as SearchSettings, has_fast_solver};
+use outflank_rules::Rules;
 
 use crate::{History, Settings};
 
 const FIRST_POSITIONS: u64 = 60_000;
-const MAX_POSITIONS: u64 = 30_000_000;
+const MAX_POSITIONS: u64 = 12_000_000;
 /// Each generation adds one in so many to the games before it.
 const GROWTH: u64 = 3;
 /// An untrained search's scores say nothing, so the first generations learn from results alone.
@@ -30,9 +31,9 @@ struct Level {
 
 const LEVELS: [Level; 4] = [
     Level { from: 0, depth: 1, exact: 6, prune: 0, replay: 2.5 },
-    Level { from: 2_000_000, depth: 2, exact: 9, prune: 0, replay: 2.5 },
-    Level { from: 100_000_000, depth: 4, exact: 12, prune: 4, replay: 6.0 },
-    Level { from: 600_000_000, depth: 6, exact: 14, prune: 4, replay: 12.0 },
+    Level { from: 500_000, depth: 2, exact: 9, prune: 0, replay: 2.5 },
+    Level { from: 60_000_000, depth: 4, exact: 11, prune: 4, replay: 5.0 },
+    Level { from: 600_000_000, depth: 6, exact: 13, prune: 4, replay: 12.0 },
 ];
 
 /// Roughly how much more a game costs with each further ply.
@@ -75,21 +76,8 @@ pub fn plan(
         return None;
     }
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
-    let tune = outflank_train::tune;
-    let levels: Vec<Level> = LEVELS
-        .into_iter()
-        .enumerate()
-        .map(|(i, l)| Level {
-            from: tune(10 + i, l.from as f32) as u64,
-            exact: tune(20 + i, l.exact as f32) as u32,
-            depth: tune(40 + i, l.depth as f32) as u32,
-            replay: tune(30 + i, l.replay as f32) as f64,
-            ..l
-        })
-        .collect();
-    let mut level = levels.iter().rfind(|level| level.from <= experience)?;
-    let usual = (last.games / tune(3, GROWTH as f32) as u64)
-        .clamp(FIRST_POSITIONS / plies + 1, MAX_POSITIONS / plies);
+    let mut level = LEVELS.iter().rfind(|level| level.from <= experience)?;
+    let usual = (last.games / GROWTH).clamp(FIRST_POSITIONS / plies + 1, MAX_POSITIONS / plies);
     let mut games = settings.generation_games.unwrap_or(usual);
 
     if let Some(time) = goal.time
@@ -99,7 +87,7 @@ pub fn plan(
             |level: &Level| affordable(history, settings.depth.unwrap_or(level.depth), time);
         // A deeper search is not begun for one last, small generation.
         if affordable(level) < 2 * games {
-            level = levels.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
+            level = LEVELS.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
         }
         if 4 * affordable(level) < games {
             return None;
@@ -116,12 +104,15 @@ pub fn plan(
         if settings.depth.is_some() { (2 * depth + 4, 0) } else { (level.exact, level.prune) };
     let search = SearchSettings {
         prune: Some(prune),
-        ..SearchSettings::fixed(depth, settings.exact.unwrap_or(usual_exact))
+        ..SearchSettings::fixed(
+            depth,
+            settings.exact.unwrap_or(like_cost(&settings.game, usual_exact)),
+        )
     };
     let is_ignorant = earlier_games == 0 && last.generation < RESULT_GENERATIONS;
-    // The latest half of all games: older ones were judged by much weaker weights.
-    let half = ((last.games + games) as f32 * tune(4, 0.5)) as u64;
-    let oldest = history.generations().iter().position(|row| row.games > half);
+    // The latest third of all games: older ones were judged by much weaker weights.
+    let stale = (last.games + games) * 2 / 3;
+    let oldest = history.generations().iter().position(|row| row.games > stale);
     (games > 0).then(|| Plan {
         games,
         depth,
@@ -135,6 +126,11 @@ pub fn plan(
     })
 }
 
+/// The empty cells from which a solve costs about what one from `exact` does in Othello.
+pub fn like_cost(game: &Rules, exact: u32) -> u32 {
+    if has_fast_solver(game) { exact } else { exact / 2 }
+}
+
 /// The games at `depth` that fit the time left, if they cost what those of the last generation did.
 fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
     let [.., before, last] = history.generations() else { return 0 };
@@ -146,8 +142,6 @@ fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use outflank_rules::Rules;
-
     use super::*;
     use crate::Generation;
     use crate::folder::Folder;

@@ -11,6 +11,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
     #[command(flatten)]
     Training(training::Command),

@@ -1,17 +1,18 @@
 //! The solver's middle tier, for games that fill their board.
 //!
-//! With a dozen empty cells or fewer, the evaluator, the shared table, pruning and other threads
+//! With about a dozen empty cells left, the evaluator, the shared table, pruning and other threads
 //! all cost more than they save. What is left is a null-window search in whole margins, with a
 //! small private cache. The game itself takes over for the last few moves.
 
-use outflank_game::simd::Simd;
+use outflank_game::simd::{Simd, prefetch};
 use outflank_game::{Action, Evaluator, Game, Margin, Score};
 
-use crate::table::prefetch;
 use crate::worker::Worker;
 
 /// The tier takes positions up to this horizon, which also bounds their moves.
-pub const MAX_EMPTIES: u32 = 11;
+pub const MAX_EMPTIES: u32 = 12;
+/// A power of two above that, so that an index needs a mask and no check.
+const ROOM: usize = 16;
 
 /// Bounds on a position's margin. The whole position is kept, so a hit is never false.
 struct Bounds<G: Game> {
@@ -25,18 +26,25 @@ struct Bounds<G: Game> {
 /// A direct-mapped table that fits a core's own cache.
 pub struct Cache<G: Game> {
     slots: Vec<Bounds<G>>,
+    /// For each horizon, the children of the position being searched there, with their moves.
+    children: Box<[[(G::Position, G::Actions, Action); ROOM]; ROOM]>,
     epoch: u16,
 }
 
 impl<G: Game> Cache<G> {
-    const MAX_SLOTS: usize = 1 << 15;
+    const MAX_SLOTS: usize = 1 << 13;
 
     /// A cache to go with a shared table of `table_bytes`.
     pub fn new(game: &G, table_bytes: usize) -> Self {
         let position = game.start();
         let blank = |_| Bounds { position, epoch: 0, lower: 0, upper: 0, action: Action::PASS };
         let count = (table_bytes / 256).next_power_of_two().clamp(1024, Self::MAX_SLOTS);
-        Self { slots: (0..count).map(blank).collect(), epoch: 1 }
+        let row = |_| std::array::from_fn(|_| (position, game.actions(&position), Action::PASS));
+        Self {
+            children: Box::new(std::array::from_fn(row)),
+            slots: (0..count).map(blank).collect(),
+            epoch: 1,
+        }
     }
 
     /// Makes the cache behave as a new one.
@@ -88,7 +96,6 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             || {
                 self.nodes += 1;
                 let hash = self.game.hash(&position);
-                prefetch(self.scratch.cache.slot(hash));
 
                 // 1. A pass, or the end.
                 if actions.len() == 0 {
@@ -143,31 +150,35 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         alpha: Margin,
     ) -> (Margin, Action) {
         // A rank carries its child's number in its low bits, so the greatest names the next move.
-        const ROOM: usize = MAX_EMPTIES.next_power_of_two() as usize;
-        let mut ranks = [i32::MIN; ROOM];
-        let mut children: [_; ROOM] = std::array::from_fn(|_| (*position, actions.clone(), hint));
-        let count = actions.len();
+        let mut ranks = [0; ROOM];
+        let level = self.game.horizon(position) as usize % ROOM;
+        let (count, mut top) = (actions.len().min(ROOM), i32::MIN);
         for (number, action) in actions.enumerate() {
             let child = self.game.play(position, action);
+            if level as u32 > G::TAIL + 1 {
+                prefetch(self.scratch.cache.slot(self.game.hash(&child)));
+            }
             let replies = self.game.actions(&child);
             let promise = self.game.promise(position, action, &child, &replies);
             let rank = if action == hint { i32::from(i16::MAX) } else { promise };
             ranks[number % ROOM] = rank * ROOM as i32 + number as i32;
-            children[number % ROOM] = (child, replies, action);
+            top = top.max(ranks[number % ROOM]);
+            self.scratch.cache.children[level][number % ROOM] = (child, replies, action);
         }
 
         let mut best = (Margin::MIN, hint);
-        for _ in 0..count {
-            let number = ranks.iter().fold(i32::MIN, |most, &rank| most.max(rank)) as usize % ROOM;
-            ranks[number] = i32::MIN;
-            let (child, replies, action) = &children[number];
-            let margin = -self.solve_margin(child, replies, -alpha - 1);
+        for left in (0..count).rev() {
+            let (child, replies, action) =
+                self.scratch.cache.children[level][top as usize % ROOM].clone();
+            let margin = -self.solve_margin(&child, &replies, -alpha - 1);
             if margin > best.0 {
-                best = (margin, *action);
-                if margin > alpha {
-                    break;
-                }
+                best = (margin, action);
             }
+            if margin > alpha || left == 0 {
+                break;
+            }
+            let next = |most: i32, &rank: &i32| most.max(if rank < top { rank } else { i32::MIN });
+            top = ranks[..count].iter().fold(i32::MIN, next);
         }
         best
     }

@@ -172,7 +172,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         // 6. Search the moves, unless the table shows that one of them is good enough.
         let first = self.list_children(&node.position, actions, depth);
         let mut best = self.known_refutation(first, depth, window.beta);
-        let hint = entry.map(|entry| entry.action);
+        // The best move of a shallow search may have a huge tree, which the solver minds.
+        let hint =
+            entry.filter(|entry| !solving || entry.depth == depth).and_then(|entry| entry.action);
         let done = match best.score >= window.beta {
             true => Ok(()),
             false => self.search_children(node, first, hint, depth, window, &mut best),
@@ -180,7 +182,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         self.scratch.children.truncate(first);
         done?;
 
-        self.table.store(hash, Entry::new(window, best.score, best.action, depth, self.prune));
+        self.table.store(hash, Entry::new(window, best, depth, self.prune));
         Ok(best.score)
     }
 

@@ -3,29 +3,29 @@
 use outflank_game::simd::Simd;
 use outflank_game::{Evaluator, Game, Score};
 
-use crate::endgame;
 use crate::probcut::SCOUTING_PRUNE;
 use crate::worker::{Child, INFINITY, Node, Stopped, Window, Worker};
 
 /// A move that looks this much worse than alpha need not be ranked more finely: 8 discs in Othello.
 const HOPELESS: Score = 1024;
 
+// The rest is tuned on node counts and times, and the optimum is flat.
+
+/// A solve this small is not worth any evaluation.
+const BLIND_EMPTIES: u32 = 10;
+/// Ranking looks one ply deeper for every three of depth beyond these, in the midgame and solving.
+const RANKING_ONSET: u32 = 6;
+const SOLVING_RANKING_ONSET: u32 = 16;
+/// How many sixteenths of the game's promise count beside the score, at most and solving.
+const HASTE: i32 = 4;
+const SOLVING_HASTE: i32 = 22;
+
 /// The depth of the searches that rank the moves of a node of `depth`, if any are worth their cost.
 fn ranking_depth(depth: u32, solving: bool, window: Window) -> Option<u32> {
     // A mistake on the principal variation costs the most.
-    let extra = if window.is_null() { 0 } else { 2 };
-    match solving {
-        true if depth <= endgame::MAX_EMPTIES => None,
-        true => Some((depth + extra).saturating_sub(tune(0, 15) as u32) / tune(1, 3) as u32),
-        false => Some((depth + extra).saturating_sub(tune(2, 6) as u32) / tune(3, 3) as u32),
-    }
-}
-
-pub fn tune(index: usize, default: i32) -> i32 {
-    static VALUES: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    VALUES[index].unwrap_or(default)
+    let stakes = depth + if window.is_null() { 0 } else { 2 };
+    let onset = if solving { SOLVING_RANKING_ONSET } else { RANKING_ONSET };
+    (!solving || depth > BLIND_EMPTIES).then(|| stakes.saturating_sub(onset) / 3)
 }
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
@@ -39,9 +39,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<(), Stopped> {
         let solving = G::TAIL > 0 && depth == self.game.horizon(&node.position);
         let ranking_depth = ranking_depth(depth, solving, window);
-        // Sixteenths of the game's promise count beside the score. A deep tree's size matters
-        // more than a shallow one's.
-        let haste = if solving { tune(4, 12) } else { (depth as i32 - 2).min(tune(5, 4)) };
+        // A deep tree's size matters more than a shallow one's.
+        let haste = if solving { SOLVING_HASTE } else { HASTE.min(depth as i32 - 2) };
         let window = Window { alpha: (window.alpha - HOPELESS).max(-INFINITY), beta: INFINITY };
 
         // The order cannot change the result, so even an exact search may prune to find it.

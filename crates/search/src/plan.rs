@@ -1,8 +1,7 @@
 //! Iterative deepening: the passes of a search, each of which prepares the next.
 
-use crate::order::tune;
 use crate::probcut::SCOUTING_PRUNE;
-use crate::{Limits, MAX_DEPTH, endgame};
+use crate::{Limits, MAX_DEPTH};
 
 /// One search of the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +12,11 @@ pub struct Pass {
 
 /// Levels of pruning for the passes to the end of the game that come before the exact one, each
 /// with the least horizon at which it pays.
-const SELECTIVE_PASSES: [(u8, u32); 3] = [(SCOUTING_PRUNE, 19), (3, 24), (2, 27)];
+const SELECTIVE_PASSES: [(u8, u32); 3] = [(SCOUTING_PRUNE, 17), (3, 22), (2, 25)];
+/// The midgame passes before a solve end so many plies short of the game's end, and those under a
+/// ration, any of which may be the last, somewhat nearer.
+const SHORTFALL: u32 = 11;
+const RATIONED_SHORTFALL: u32 = 10;
 
 /// The passes for a position with that horizon and so many empty cells. `fills` says that the
 /// game has a fast solver.
@@ -24,26 +27,19 @@ pub fn passes(
     fills: bool,
 ) -> impl Iterator<Item = Pass> {
     let solves = horizon <= MAX_DEPTH && (empties <= limits.exact || horizon <= limits.depth);
-    // Under a ration, any pass may be the last, so the steps are small and go on for longer.
     let rationed = limits.is_rationed();
-    let (last, prune) = match (solves, fills) {
-        (false, _) => (limits.depth.min(MAX_DEPTH), limits.prune),
-        (true, false) => (horizon.saturating_sub(1), limits.prune),
-        (true, true) if rationed => {
-            (horizon.saturating_sub(tune(13, 10) as u32).max(1), limits.prune)
-        }
-        (true, true) if horizon <= endgame::MAX_EMPTIES => (0, 0),
-        (true, true) => {
-            (horizon.saturating_sub(tune(10, 12) as u32).min(horizon / 2), SCOUTING_PRUNE)
-        }
+    let (last, prune) = match (solves, fills, rationed) {
+        (false, ..) => (limits.depth.min(MAX_DEPTH), limits.prune),
+        (true, false, true) => (horizon.saturating_sub(1), limits.prune),
+        (true, false, false) => (horizon.min(empties) / 2, limits.prune),
+        (true, true, true) => (horizon.saturating_sub(RATIONED_SHORTFALL).max(1), limits.prune),
+        (true, true, false) => (horizon.saturating_sub(SHORTFALL).min(horizon / 2), SCOUTING_PRUNE),
     };
     // Ranking the moves is already a search to depth 1.
     let (first, step) = if rationed || last < 2 { (1, 1) } else { (2 + last % 2, 2) };
     let midgame = (first..=last).step_by(step).map(move |depth| Pass { depth, prune });
 
-    let pays = move |&(_, least): &(u8, u32)| {
-        solves && fills && prune > 0 && horizon >= (least as i32 + tune(11, 0)) as u32
-    };
+    let pays = move |&(_, least): &(u8, u32)| solves && fills && prune > 0 && horizon >= least;
     let selective = SELECTIVE_PASSES.into_iter().filter(pays).map(|(prune, _)| prune);
     midgame.chain(
         selective.chain(solves.then_some(0)).map(move |prune| Pass { depth: horizon, prune }),

@@ -4,7 +4,6 @@
 use outflank_game::simd::Simd;
 use outflank_game::{Evaluator, Game, Score};
 
-use crate::order::tune;
 use crate::worker::{Node, Stopped, Window, Worker};
 
 /// For each level from 1, how many standard deviations outside the window a shallow score must be.
@@ -19,7 +18,7 @@ pub const SCOUTING_PRUNE: u8 = 4;
 /// The depth that stands in for `depth`. It has the same parity, as the side that moves last in a
 /// search sees things too brightly. Plies near the end of a game are cheap, so there it is less.
 fn shallow_depth(depth: u32, solving: bool) -> u32 {
-    2 * (depth / if solving { tune(6, 8) } else { tune(7, 5) } as u32) + depth % 2
+    2 * (depth / if solving { 9 } else { 4 }) + depth % 2
 }
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
@@ -50,8 +49,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             || self.evaluate(node),
         );
         self.nodes += 1;
-        let sure = if shallow == 0 { margin } else { static_margin * tune(8, 24) / 16 };
-        let hopeful = margin * tune(9, 4) / 16;
+        let sure = if shallow == 0 { margin } else { static_margin * 3 / 2 };
+        let hopeful = margin / 4;
         if guess > alpha + hopeful {
             let cut = guess > alpha + sure
                 || shallow > 0 && self.search(node, shallow, Window::above(high))? > high;

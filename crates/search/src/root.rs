@@ -4,9 +4,8 @@ use outflank_game::simd::Simd;
 use outflank_game::{Action, Evaluator, Game, Scale, Score, Trail};
 
 use crate::Limits;
-use crate::endgame::{self, Cache};
+use crate::endgame::Cache;
 use crate::limits::Budget;
-use crate::order::tune;
 use crate::plan::{Pass, passes};
 use crate::table::Table;
 use crate::team::Team;
@@ -207,12 +206,10 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<(), Stopped> {
         let solving = depth >= self.game.horizon(&root.position);
         let mut hint = before.map(|before| before.action);
-        let mut width = if solving { tune(12, 128) } else { ASPIRATION };
+        let mut width = ASPIRATION;
         let mut window = match before {
             _ if solving && wld => Window { alpha: -1, beta: 1 },
-            Some(before)
-                if depth >= ASPIRATION_DEPTH && (!solving || depth > endgame::MAX_EMPTIES) =>
-            {
+            Some(before) if depth >= ASPIRATION_DEPTH => {
                 Window { alpha: before.score - width, beta: before.score + width }
             }
             _ => Window::FULL,
@@ -229,7 +226,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             if is_inside || now.score == -INFINITY || solving && wld {
                 return Ok(());
             }
-            width = (width * tune(14, 2)).min(INFINITY);
+            width = (2 * width).min(INFINITY);
             window = match now.score >= window.beta {
                 true => Window { alpha: now.score - 1, beta: (now.score + width).min(INFINITY) },
                 false => Window { alpha: (now.score - width).max(-INFINITY), beta: now.score + 1 },
@@ -287,7 +284,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let mut node = self.step(root, self.game.play(&root.position, variation.action));
         let (mut line, mut score) = (Vec::new(), -variation.score);
         while self.game.outcome(&node.position).is_none() {
-            let hint = self.table.probe(self.game.hash(&node.position)).map(|entry| entry.action);
+            let hint =
+                self.table.probe(self.game.hash(&node.position)).and_then(|entry| entry.action);
             let next = if self.game.actions(&node.position).len() == 0 {
                 Some(Action::PASS)
             } else if exact && Self::TRUSTS_TABLE {

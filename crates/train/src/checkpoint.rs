@@ -23,8 +23,8 @@ struct Header<T> {
 impl Model {
     /// Saves the model with a note of the `work` that it is in.
     pub fn save(&self, path: &Path, work: &impl Serialize) -> Result<(), FileError> {
-        let mut payload = Vec::with_capacity(size_of_val(&self.parameters[..]));
-        for Parameter { weights, rates } in &self.parameters {
+        let mut payload = Vec::with_capacity(self.used.len() * size_of::<Parameter>());
+        for Parameter { weights, rates } in self.in_use() {
             payload.extend_from_slice(
                 [weights, rates]
                     .map(|lanes| lanes.map(f32::to_le_bytes))
@@ -43,16 +43,16 @@ impl Model {
             CHECKPOINT.unpack(&CHECKPOINT.read(path)?).at(path)?;
         let mut model = Self { unrated_samples: header.unrated_samples, ..Self::new(like) };
         if header.game != String::from(model.rules.clone())
-            || payload.len() != size_of_val(&model.parameters[..])
+            || payload.len() != model.used.len() * size_of::<Parameter>()
         {
             let why =
                 "this checkpoint is of another game or other patterns; delete it to begin anew";
             return Err(outflank_store::Problem::Other(why.to_owned()).at(path));
         }
         let (stored, _) = payload.as_chunks::<4>().0.as_chunks::<LANES>().0.as_chunks::<2>();
-        for (parameter, lanes) in model.parameters.iter_mut().zip(stored) {
+        for (&entry, lanes) in model.used.iter().zip(stored) {
             let [weights, rates] = lanes.map(|lanes| lanes.map(f32::from_le_bytes));
-            *parameter = Parameter { weights, rates };
+            model.parameters[entry as usize] = Parameter { weights, rates };
         }
         Ok((model, header.work))
     }

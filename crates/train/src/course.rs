@@ -1,11 +1,12 @@
 //! A run of training over a data set.
 //!
 //! Each epoch shuffles the blocks, and reads them a few at a time into a *bag* whose games it
-//! shuffles. A bag is taken in *portions*, whose positions are shuffled in turn. One thread
-//! descends while another prepares the next portion, so the result never depends on threads.
+//! shuffles. The positions of a game stay in order: they share most of their weights, which keeps
+//! those in the cache, and shuffling them too gave no lower loss. One thread descends on a
+//! *portion* of games while another prepares the next, so the result never depends on threads.
 
 use outflank_game::hash_words;
-use outflank_game::random::{Stream, stream};
+use outflank_game::random::stream;
 use outflank_records::{Block, Dataset};
 use outflank_store::FileError;
 use rand::seq::SliceRandom;
@@ -18,13 +19,9 @@ use crate::{Loss, Model, TrainError};
 /// The blocks in a bag: about 8 million positions in 70 MB.
 const BAG_BLOCKS: usize = 4;
 /// About how many positions a portion has. It should stay in the processor's cache.
-const PORTION_POSITIONS: u32 = 8192;
+const PORTION_POSITIONS: u32 = 1024;
 /// One game in so many is only measured, never trained on.
 const VALIDATION_SHARE: u64 = 32;
-
-pub fn tune(index: usize, default: f32) -> f32 {
-    std::env::var(format!("L{index}")).map_or(default, |v| v.parse().unwrap())
-}
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,7 +103,8 @@ impl Course {
         games.truncate((self.games - standing.games).try_into().unwrap_or(usize::MAX));
 
         let count = games.len() as u64;
-        self.train_on(model, data, games, standing, &mut random)?;
+        // Inside the pool, handing over a portion wakes no thread.
+        rayon::scope(|_| self.train_on(model, data, games, standing))?;
         if standing
             .current
             .train
@@ -128,7 +126,6 @@ impl Course {
         data: &Dataset,
         games: Vec<Sourced>,
         standing: &mut Standing,
-        random: &mut Stream,
     ) -> Result<(), FileError> {
         let sampler = Sampler::new(data.rules(), &model.layout, self.lambda as f32);
         let bag_games = games.len();
@@ -136,8 +133,7 @@ impl Course {
             hash_words([block.batch(), game.number]).is_multiple_of(VALIDATION_SHARE)
         };
         let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(is_held_out);
-        let portion = (tune(0, PORTION_POSITIONS as f32) as u32 / data.rules().typical_plies())
-            .max(1) as usize;
+        let portion = (PORTION_POSITIONS / data.rules().typical_plies()).max(1) as usize;
         let (mut ready, mut next) = (Samples::default(), Samples::default());
 
         if model.unrated_samples > 0 {
@@ -155,13 +151,7 @@ impl Course {
             let done =
                 standing.games + (round.saturating_sub(1) * bag_games / portions.max(1)) as u64;
             let descend = || model.descend(&ready, self.pace(done), &mut standing.current.train);
-            let prepare = || {
-                sampler.fill(games, &mut next).map(|()| {
-                    if tune(1, 1.0) > 0.0 {
-                        next.order.shuffle(random)
-                    }
-                })
-            };
+            let prepare = || sampler.fill(games, &mut next);
             rayon::join(descend, prepare).1?;
             std::mem::swap(&mut ready, &mut next);
         }
@@ -173,10 +163,10 @@ impl Course {
         Ok(())
     }
 
-    /// The factor on the rates after `done` games. It falls to zero over the second half, so that
-    /// the weights settle.
+    /// The factor on the rates after `done` games. It falls evenly to zero, so that the weights
+    /// settle.
     fn pace(&self, done: u64) -> f32 {
-        self.rate as f32 * (tune(2, 2.0) * (1.0 - done as f32 / self.games as f32)).min(1.0)
+        self.rate as f32 * (1.0 - done as f32 / self.games as f32)
     }
 }
 

@@ -13,7 +13,7 @@ mod specimens;
 mod targets;
 
 pub use checkpoint::CHECKPOINT;
-pub use course::{Course, Epoch, Progress, Standing, tune};
+pub use course::{Course, Epoch, Progress, Standing};
 pub use error::TrainError;
 pub use loss::{Loss, PHASES};
 pub use model::Model;

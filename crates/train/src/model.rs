@@ -6,8 +6,10 @@
 
 use std::array::from_fn;
 
+use bytemuck::{Pod, Zeroable};
 use outflank_eval::{ANCHORS, Layout, Lesson, Phase, Weights};
-use outflank_game::simd::{Kernel, Portable, Simd};
+use outflank_game::Pages;
+use outflank_game::simd::{Kernel, Portable, Simd, prefetch};
 use outflank_rules::Rules;
 
 use crate::Loss;
@@ -19,15 +21,18 @@ pub(crate) const LANES: usize = ANCHORS + 1;
 pub(crate) type Lanes = [f32; LANES];
 
 /// A weight that has been seen `n` times learns at `RATE / √n`, and at first at `FIRST_RATE`.
-/// Three times that diverges.
-const RATE: f32 = 0.15;
-pub(crate) const FIRST_RATE: f32 = 0.006;
+/// Four times that diverges.
+const RATE: f32 = 0.12;
+pub(crate) const FIRST_RATE: f32 = 0.005;
 /// The number of features for which those rates hold. More features take smaller steps.
 const USUAL_FEATURES: f32 = 65.0;
 
+/// How many samples ahead parameters are fetched.
+const LOOKAHEAD: usize = 3;
+
 /// One cache line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Parameter {
     pub weights: Lanes,
     pub rates: Lanes,
@@ -38,7 +43,11 @@ pub(crate) struct Parameter {
 pub struct Model {
     pub(crate) rules: Rules,
     pub(crate) layout: Layout,
-    pub(crate) parameters: Vec<Parameter>,
+    /// By table entry, which spares the trainer a look-up that would miss the cache. Only the
+    /// `used` ones are ever touched.
+    pub(crate) parameters: Pages<Parameter>,
+    /// The entry of each parameter of the weights file.
+    pub(crate) used: Vec<u32>,
     /// Samples that the weights have learnt from but the rates know nothing of.
     pub(crate) unrated_samples: u64,
 }
@@ -57,10 +66,17 @@ impl Model {
             weights: from_fn(|lane| anchors.get(lane).map_or(0.0, |values| values[number].into())),
             rates: [FIRST_RATE; LANES],
         };
+        let folding = weights.layout().folding();
+        let (mut parameters, used) =
+            (Pages::zeroed(folding.parameter.len()), folding.first_entries());
+        used.iter()
+            .enumerate()
+            .for_each(|(number, &entry)| parameters[entry as usize] = parameter(number));
         Self {
             rules: weights.rules().clone(),
             layout: weights.layout().clone(),
-            parameters: (0..anchors[0].len()).map(parameter).collect(),
+            parameters,
+            used,
             unrated_samples: weights
                 .training()
                 .iter()
@@ -68,11 +84,16 @@ impl Model {
         }
     }
 
+    /// The parameters in the order of the weights file.
+    pub(crate) fn in_use(&self) -> impl Iterator<Item = &Parameter> {
+        self.used.iter().map(|&entry| &self.parameters[entry as usize])
+    }
+
     /// The weights for play, each rounded to a score unit, with the record of their `training`.
     pub fn weights(&self, training: Vec<Lesson>) -> Weights {
-        let count = self.parameters.len();
+        let count = self.used.len();
         let mut values = vec![0; ANCHORS * count];
-        for (number, Parameter { weights, .. }) in self.parameters.iter().enumerate() {
+        for (number, Parameter { weights, .. }) in self.in_use().enumerate() {
             for anchor in 0..ANCHORS {
                 let value = weights[anchor] + weights[ANCHORS];
                 values[anchor * count + number] = (value + 0.5_f32.copysign(value)) as i16;
@@ -84,8 +105,9 @@ impl Model {
     /// The evaluation in score units. The sums are in a fixed order, so all kernels agree exactly.
     #[inline(always)]
     pub(crate) fn predict(&self, sample: &Sample) -> f32 {
+        let parameters = &self.parameters[..];
         let add = |sum: Lanes, number: u32| -> Lanes {
-            let weights = &self.parameters[number as usize].weights;
+            let weights = &parameters[number as usize].weights;
             from_fn(|lane| sum[lane] + weights[lane])
         };
         // Four sums at once hide the time that an addition takes.
@@ -102,10 +124,10 @@ impl Model {
         for &number in rest {
             sums[0] = add(sums[0], number);
         }
-        let shares = lane_shares(sample.phase);
-        let terms: Lanes = from_fn(|lane| {
-            shares[lane] * ((sums[0][lane] + sums[1][lane]) + (sums[2][lane] + sums[3][lane]))
-        });
+        // Hidden from the optimiser, which would otherwise take the vectors above apart.
+        let ([a, b, c, d], shares) = (std::hint::black_box(sums), lane_shares(sample.phase));
+        let terms: Lanes =
+            from_fn(|lane| shares[lane] * ((a[lane] + b[lane]) + (c[lane] + d[lane])));
         terms.iter().sum()
     }
 
@@ -130,24 +152,26 @@ impl Model {
         simd.enter(
             #[inline(always)]
             || {
+                let mut ahead = samples.iter().map(|sample| sample.parameters).skip(LOOKAHEAD);
                 for sample in samples.iter() {
                     let error = sample.target - self.predict(&sample);
                     loss.add(sample.phase, error);
-                    self.step(&sample, pace * error);
+                    self.step(&sample, pace * error, ahead.next().unwrap_or(sample.parameters));
                 }
             },
         );
     }
 
     /// The derivative of `RATE / √n` is `−rate³ / (2 RATE²)`, so the rates keep to that curve with
-    /// no count, root or division.
+    /// no count, root or division. Meanwhile the parameters that are `coming` are fetched.
     #[inline(always)]
-    pub(crate) fn step(&mut self, sample: &Sample, error: f32) {
+    pub(crate) fn step(&mut self, sample: &Sample, error: f32, coming: &[u32]) {
         let shares = lane_shares(sample.phase);
         let push: Lanes = from_fn(|lane| shares[lane] * error);
         let wear: Lanes = from_fn(|lane| shares[lane] / (2.0 * RATE * RATE));
         let parameters = &mut self.parameters[..];
-        for &number in sample.parameters {
+        for (&number, &coming) in sample.parameters.iter().zip(coming) {
+            prefetch(parameters.as_ptr().wrapping_add(coming as usize));
             let Parameter { weights, rates } = parameters[number as usize];
             parameters[number as usize] = Parameter {
                 weights: from_fn(|lane| weights[lane] + rates[lane] * push[lane]),

@@ -74,10 +74,11 @@ fn a_step_follows_the_gradient_that_burn_finds() {
             Tensor::from_data([sample.target], &device),
             Reduction::Sum,
         );
-        let gradient = table.grad(&loss.backward()).unwrap().into_data().to_vec::<f32>().unwrap();
+        let gradient =
+            table.grad(&loss.backward()).unwrap().into_data().try_to_vec::<f32>().unwrap();
 
         let mut stepped = model.clone();
-        stepped.step(&sample, sample.target - model.predict(&sample));
+        stepped.step(&sample, sample.target - model.predict(&sample), sample.parameters);
         for (&row, gradient) in rows.iter().zip(gradient.chunks(LANES)) {
             let (before, after) =
                 (model.parameters[row as usize], stepped.parameters[row as usize]);
@@ -139,7 +140,7 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let (portable, _) = pool.install(|| trained(&rules.with_kernel(Kernel::Portable), &data, 2));
-    assert!(portable.parameters == expected.parameters);
+    assert!(portable.parameters[..] == expected.parameters[..]);
 
     let (blank, path) = (Weights::untrained(&rules), folder.path().join("checkpoint"));
     let (mut model, mut standing) = (Model::new(&blank), Standing::default());
@@ -150,6 +151,6 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
     model.save(&path, &standing).unwrap();
     let (mut model, mut standing) = Model::load(&path, &blank).unwrap();
     course(&data, 2).advance(&mut model, &data, &mut standing).unwrap();
-    assert!(model.parameters == expected.parameters);
+    assert!(model.parameters[..] == expected.parameters[..]);
     assert_eq!(standing, end);
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use outflank_arena::{MATCH_FOLDER, Results};
 use outflank_eval::{Summary, WEIGHTS, Weights};
+use outflank_learn::{Folder, History, RUN_FOLDER};
 use outflank_records::{CHUNK, Census, DATA_FOLDER, Dataset, Entry, Listing};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
@@ -81,7 +82,7 @@ impl Info {
     }
 
     fn examine(&self, path: &Path) -> Result<File> {
-        let (game, contents) = if path.join("run.toml").is_file() {
+        let (game, contents) = if RUN_FOLDER.read::<outflank_learn::Settings>(path)?.is_some() {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?
@@ -108,11 +109,9 @@ fn is(format: Format, path: &Path) -> bool {
 }
 
 fn run_folder(folder: &Path) -> Result<(Rules, Contents)> {
-    let best = Weights::load(&folder.join("best.weights"))?;
-    let exists = |number: &u64| folder.join(format!("gen-{number:04}.weights")).is_file();
-    let generations = (1..).take_while(exists).count() as u64;
-    let data = folder.join("games");
-    let games = if data.is_dir() { Dataset::open(&[data])?.games() } else { 0 };
+    let last = History::read(&Folder(folder.to_owned()))?.last().clone();
+    let (generations, games) = (last.generation as u64, last.games);
+    let best = Weights::load(&outflank_protocol::weights_file(folder)?)?;
     Ok((best.rules().clone(), Contents::Run { generations, games, weights: best.summary() }))
 }
 

@@ -21,7 +21,6 @@ use crate::{engines, shipped};
 
 /// A solve that has taken this long reports each pass.
 const PATIENCE: Duration = Duration::from_secs(3);
-const DEFAULT_HASH_MB: usize = 256;
 const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  line";
 
 #[derive(Args)]
@@ -50,9 +49,9 @@ pub struct Solve {
     #[arg(long, value_name = "WEIGHTS")]
     weights: Option<PathBuf>,
 
-    /// The size of the hash table
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB as u64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MB as u64))]
-    hash: u64,
+    /// The size of the hash table [default: 16 to 256, by the number of empty cells]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=MAX_HASH_MB as u64))]
+    hash: Option<u64>,
 
     #[command(flatten)]
     game: GameArg,
@@ -105,8 +104,10 @@ impl Solve {
                 line: 1,
             }],
         };
-        let (threads, hash_mb) =
-            (Some(self.threads.count().min(MAX_THREADS)), Some(self.hash as usize));
+        let (threads, hash_mb) = (
+            Some(self.threads.count().min(MAX_THREADS)),
+            Some(self.hash.map_or_else(|| suitable_hash_mb(&problems), |hash| hash as usize)),
+        );
         let mut analyst = Analyst::new(
             weights,
             Settings { threads, hash_mb, ..Settings::fixed(MAX_DEPTH, MAX_DEPTH) },
@@ -195,6 +196,15 @@ impl Solve {
             nodes: analysis.nodes,
             seconds: began.elapsed().as_secs_f64(),
         })
+    }
+}
+
+/// A table that is larger than a solve can fill only costs cache misses.
+fn suitable_hash_mb(problems: &[Problem]) -> usize {
+    match problems.iter().map(|problem| problem.board.empties()).max().unwrap_or(0) {
+        ..=23 => 16,
+        24..=27 => 64,
+        _ => 256,
     }
 }
 

@@ -49,7 +49,7 @@ struct ModelArgs {
     from: Option<PathBuf>,
 
     /// How far targets look ahead: 0 is a position's search score, 1 the game's result
-    /// [default: 0.87 in Othello]
+    /// [default: 0.82 in Othello]
     #[arg(long, value_name = "X", value_parser = between(0.0, 1.0))]
     lambda: Option<f64>,
 

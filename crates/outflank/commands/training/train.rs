@@ -21,7 +21,7 @@ use crate::{interrupt, progress::Progress};
 /// The most work that a kill can lose, give or take a bag.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 /// The nodes spent on pruning statistics, for each game of the data and at most.
-const FIT_NODES: (u64, u64) = (200, 30_000_000);
+const FIT_NODES: (u64, u64) = (20, 30_000_000);
 
 #[derive(Args)]
 #[command(after_help = "If it is stopped, the same command resumes from FILE.checkpoint.")]

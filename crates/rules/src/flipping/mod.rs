@@ -26,6 +26,12 @@ pub(crate) trait Grid: Clone + Send + Sync + 'static {
 
     // The rest only speeds up the solver.
 
+    /// The number of [`Grid::flips`] when `bit` is the only empty cell.
+    #[inline(always)]
+    fn last_flips(&self, own: Self::Cells, other: Self::Cells, bit: u32) -> u32 {
+        self.flips(own, other, bit).count()
+    }
+
     /// The cells that are never flipped.
     #[inline(always)]
     fn corners(&self) -> Self::Cells {

@@ -17,47 +17,9 @@ const NO_MOVE: Margin = -1000;
 // The terms of the solver's move order, tuned on node counts.
 const PER_REPLY: i32 = -256;
 const PER_CORNER_REPLY: i32 = -256;
-const PER_OPEN_CELL: i32 = -48;
-const FOR_CORNER: i32 = 256;
+const PER_OPEN_CELL: i32 = -32;
+const FOR_CORNER: i32 = 160;
 const FOR_ODD_REGION: i32 = 64;
-
-/// The search of a position with exactly `$empties` empty cells, all in registers. It is a macro
-/// because a function cannot recurse on a const parameter.
-macro_rules! unrolled {
-    ($name:ident, $empties:literal, $next:ident) => {
-        #[inline(always)]
-        fn $name(
-            &self,
-            mut discs: Discs<B::Cells>,
-            mut alpha: Margin,
-            cells: [u32; $empties],
-            nodes: &mut u64,
-        ) -> Margin {
-            for sign in [1, -1] {
-                *nodes += 1;
-                let mut best = NO_MOVE;
-                let mut order = cells;
-                for turn in 0..$empties {
-                    // Brings each cell to the front in turn, and keeps the rest in order.
-                    order.swap(0, turn);
-                    let [bit, rest @ ..] = order;
-                    let flips = self.grid.flips(discs.own, discs.other, bit);
-                    if !flips.is_empty() {
-                        best = best.max(-self.$next(discs.placed(bit, flips), !alpha, rest, nodes));
-                        if best > alpha {
-                            break;
-                        }
-                    }
-                }
-                if best != NO_MOVE {
-                    return sign * best;
-                }
-                (discs, alpha) = (discs.passed(), !alpha);
-            }
-            self.final_margin(discs)
-        }
-    };
-}
 
 impl<B: Grid> Flipping<B> {
     /// Fastest first: moves that leave few replies, now and later, have small trees.
@@ -103,9 +65,6 @@ impl<B: Grid> Flipping<B> {
             || {
                 let empty = self.empty(discs);
                 let odd = self.grid.odd_regions(empty);
-                if empty.count() == 3 {
-                    return self.last_three(discs, alpha, in_order(odd, empty), nodes);
-                }
                 *nodes += 1;
                 let moves = self.grid.moves(discs.own, discs.other);
                 if moves.is_empty() {
@@ -122,31 +81,103 @@ impl<B: Grid> Flipping<B> {
                     let bit = first_of(odd, left);
                     left = left ^ B::Cells::single(bit);
                     let child = discs.placed(bit, self.grid.flips(discs.own, discs.other, bit));
-                    best = best.max(-self.tail(child, !alpha, nodes));
+                    let margin = if empty.count() == 4 {
+                        let rest = empty ^ B::Cells::single(bit);
+                        self.last_three(
+                            child,
+                            !alpha,
+                            in_order(self.grid.odd_regions(rest), rest),
+                            nodes,
+                        )
+                    } else {
+                        self.tail(child, !alpha, nodes)
+                    };
+                    best = best.max(-margin);
                 }
                 best
             },
         )
     }
 
-    unrolled!(last_three, 3, last_two);
-    unrolled!(last_two, 2, last_one);
-
+    /// With so few cells left, trying each is cheaper than finding the legal ones.
     #[inline(always)]
-    fn last_one(
+    fn last_three(
         &self,
         discs: Discs<B::Cells>,
-        _: Margin,
-        [bit]: [u32; 1],
+        alpha: Margin,
+        [a, b, c]: [u32; 3],
         nodes: &mut u64,
     ) -> Margin {
+        self.try_each(
+            discs,
+            alpha,
+            [(a, [b, c]), (b, [a, c]), (c, [a, b])],
+            nodes,
+            #[inline(always)]
+            |child, alpha, rest, nodes| self.last_two(child, alpha, rest, nodes),
+        )
+    }
+
+    #[inline(always)]
+    fn last_two(
+        &self,
+        discs: Discs<B::Cells>,
+        alpha: Margin,
+        [a, b]: [u32; 2],
+        nodes: &mut u64,
+    ) -> Margin {
+        self.try_each(
+            discs,
+            alpha,
+            [(a, b), (b, a)],
+            nodes,
+            #[inline(always)]
+            |child, _, last, nodes| self.last_one(child, last, nodes),
+        )
+    }
+
+    /// Searches the `options`, each an empty cell and what it leaves, with `next` below them.
+    #[inline(always)]
+    fn try_each<Rest: Copy, const N: usize>(
+        &self,
+        mut discs: Discs<B::Cells>,
+        mut alpha: Margin,
+        options: [(u32, Rest); N],
+        nodes: &mut u64,
+        next: impl Fn(Discs<B::Cells>, Margin, Rest, &mut u64) -> Margin,
+    ) -> Margin {
+        let mut sign = 1;
+        loop {
+            *nodes += 1;
+            let mut best = NO_MOVE;
+            for &(bit, rest) in &options {
+                let flips = self.grid.flips(discs.own, discs.other, bit);
+                if !flips.is_empty() {
+                    best = best.max(-next(discs.placed(bit, flips), !alpha, rest, nodes));
+                    if best > alpha {
+                        return sign * best;
+                    }
+                }
+            }
+            if best != NO_MOVE {
+                return sign * best;
+            }
+            if sign < 0 {
+                return -self.final_margin(discs);
+            }
+            (discs, alpha, sign) = (discs.passed(), !alpha, -1);
+        }
+    }
+
+    #[inline(always)]
+    fn last_one(&self, discs: Discs<B::Cells>, bit: u32, nodes: &mut u64) -> Margin {
         *nodes += 1;
         let lead = 2 * discs.own.count() as Margin - (self.size - 1);
-        let gained = self.grid.flips(discs.own, discs.other, bit).count() as Margin;
+        let gained = self.grid.last_flips(discs.own, discs.other, bit) as Margin;
         if gained > 0 {
             return self.sign * (lead + 2 * gained + 1);
         }
-        let lost = self.grid.flips(discs.other, discs.own, bit).count() as Margin;
+        let lost = self.grid.last_flips(discs.other, discs.own, bit) as Margin;
         self.sign * if lost > 0 { lead - 2 * lost - 1 } else { lead + lead.signum() }
     }
 }

@@ -4,17 +4,17 @@
 //! threads wrote at once then matches no key. The bucket's number already tells the hash's low
 //! bits, so the key holds the table's *epoch* in their place, and a new epoch empties the table.
 //!
-//! `unsafe` is here to get memory that the system zeroes lazily and may back with huge pages, and
-//! to prefetch. The tests compare the table with a plain map.
+//! `unsafe` is here to see memory that the system zeroes lazily as atomics. The tests compare the
+//! table with a plain map.
 
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-use outflank_game::{Action, Score};
+use outflank_game::simd::prefetch;
+use outflank_game::{Action, Pages, Score};
 
-use crate::worker::{INFINITY, Window};
+use crate::worker::{Best, INFINITY, Window};
 
 const EPOCH_MASK: u64 = 0xFFF;
 const MIN_BUCKETS: usize = EPOCH_MASK as usize + 1;
@@ -31,7 +31,8 @@ struct Bucket([Slot; 4]);
 pub struct Entry {
     pub lower: Score,
     pub upper: Score,
-    pub action: Action,
+    /// The best move, unless the search failed low: then all were bad, and none is known to be best.
+    pub action: Option<Action>,
     pub depth: u32,
     pub prune: u8,
 }
@@ -39,10 +40,10 @@ pub struct Entry {
 impl Entry {
     /// The entry of a search in `window` that returned `score`.
     #[inline(always)]
-    pub fn new(window: Window, score: Score, action: Action, depth: u32, prune: u8) -> Self {
+    pub fn new(window: Window, Best { score, action }: Best, depth: u32, prune: u8) -> Self {
         let lower = if score > window.alpha { score } else { -INFINITY };
         let upper = if score < window.beta { score } else { INFINITY };
-        Self { lower, upper, action, depth, prune }
+        Self { lower, upper, action: (score > window.alpha).then_some(action), depth, prune }
     }
 
     /// Whether the bounds hold for a search to `depth` at a level of pruning. A full-width search
@@ -68,8 +69,7 @@ impl Entry {
         if (self.depth, newer.prune) > (newer.depth, self.prune) {
             return self;
         }
-        // A search that failed low has no best move to speak of.
-        let action = if newer.lower == -INFINITY { self.action } else { newer.action };
+        let action = newer.action.or(self.action);
         let (lower, upper) = (self.lower.max(newer.lower), self.upper.min(newer.upper));
         if (self.depth, self.prune) == (newer.depth, newer.prune) && lower <= upper {
             Self { lower, upper, action, ..newer }
@@ -82,7 +82,7 @@ impl Entry {
     fn pack(self, age: u8) -> u64 {
         u64::from(self.lower as u16)
             | u64::from(self.upper as u16) << 16
-            | u64::from(self.action.0) << 32
+            | u64::from(self.action.unwrap_or(Action::NONE).0) << 32
             | u64::from(self.depth) << 48
             | u64::from(self.prune) << 55
             | u64::from(age) << 58
@@ -93,7 +93,7 @@ impl Entry {
         Self {
             lower: (word as i16).into(),
             upper: ((word >> 16) as i16).into(),
-            action: Action((word >> 32) as u16),
+            action: Some(Action((word >> 32) as u16)).filter(|&action| action != Action::NONE),
             depth: (word >> 48) as u32 & 0x7F,
             prune: (word >> 55) as u8 & 7,
         }
@@ -102,7 +102,7 @@ impl Entry {
 
 pub struct Table {
     /// Owns what `buckets` points to.
-    _memory: MmapMut,
+    _memory: Pages<u8>,
     buckets: &'static [Bucket],
     epoch: u64,
     /// Counts the searches of an epoch, so that the entries of earlier ones give way.
@@ -113,13 +113,11 @@ impl Table {
     /// The largest table within `bytes`, or the smallest there is.
     pub fn new(bytes: usize) -> Self {
         let count = 1 << (bytes / size_of::<Bucket>()).max(MIN_BUCKETS).ilog2();
-        let Ok(mut memory) = MmapMut::map_anon(count * size_of::<Bucket>()) else {
+        let Some(mut memory) = Pages::<u8>::try_zeroed(count * size_of::<Bucket>()) else {
             // The size is an upper limit, so a machine that cannot give it gets less.
             assert!(count > MIN_BUCKETS, "out of memory");
             return Self::new(bytes / 2);
         };
-        #[cfg(target_os = "linux")]
-        let _only_a_hint = memory.advise(memmap2::Advice::HugePage);
         // SAFETY: the mapping is page-aligned, long enough and zeroed, and zero is a valid atomic.
         // It never moves, is reached in no other way, and `buckets` does not leave this struct.
         let buckets = unsafe { std::slice::from_raw_parts(memory.as_mut_ptr().cast(), count) };
@@ -190,19 +188,6 @@ impl Table {
         victim[0].store(self.key(hash) ^ word, Relaxed);
         victim[1].store(word, Relaxed);
     }
-}
-
-/// Starts loading `place` into the cache.
-#[inline(always)]
-pub fn prefetch<T>(place: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = place;
 }
 
 #[cfg(test)]

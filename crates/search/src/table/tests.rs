@@ -8,7 +8,13 @@ use super::*;
 fn entry_of(hash: u64) -> Entry {
     let score = (hash >> 20) as i16 as Score / 4;
     let (depth, prune) = ((hash >> 40) as u32 % 128, (hash >> 50) as u8 % 6);
-    Entry { lower: score, upper: score + 1, action: Action((hash >> 30) as u16), depth, prune }
+    Entry {
+        lower: score,
+        upper: score + 1,
+        action: Some(Action((hash >> 30) as u16 / 2)),
+        depth,
+        prune,
+    }
 }
 
 #[test]
@@ -30,8 +36,8 @@ fn a_roomy_table_is_a_plain_map_until_it_is_cleared() {
 
 #[test]
 fn pruned_or_shallow_results_never_replace_or_answer_exact_ones() {
-    let exact = Entry { lower: 4, upper: INFINITY, action: Action(1), depth: 20, prune: 0 };
-    let pruned = Entry { lower: 9, upper: 9, action: Action(2), depth: 20, prune: 3 };
+    let exact = Entry { lower: 4, upper: INFINITY, action: Some(Action(1)), depth: 20, prune: 0 };
+    let pruned = Entry { lower: 9, upper: 9, action: Some(Action(2)), depth: 20, prune: 3 };
     assert_eq!(exact.merged(pruned), exact);
     assert_eq!(exact.merged(Entry { depth: 8, prune: 0, ..pruned }), exact);
     assert_eq!(pruned.merged(exact), exact);

@@ -6,11 +6,12 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+mod last;
 mod portable;
 mod stability;
 
-use outflank_game::Cell;
 use outflank_game::simd::Simd;
+use outflank_game::{Cell, CellSet};
 
 use super::Grid;
 
@@ -65,6 +66,8 @@ pub(crate) struct Narrow<S> {
     simd: S,
     cells: u64,
     corners: u64,
+    /// No line has a hole between two of its cells.
+    convex: bool,
 }
 
 impl<S: Simd> Narrow<S> {
@@ -74,7 +77,10 @@ impl<S: Simd> Narrow<S> {
             inner & cells << step & cells >> step
         };
         let corners = STEPS.into_iter().fold(cells, |corners, step| corners & !between(step));
-        Self { simd, cells, corners }
+        let convex = (!cells).bits().map(|hole| &RAYS[hole as usize]).all(|Rays { up, down }| {
+            up.iter().zip(down).all(|(up, down)| up & cells == 0 || down & cells == 0)
+        });
+        Self { simd, cells, corners, convex }
     }
 }
 
@@ -113,6 +119,11 @@ impl<S: Simd> Grid for Narrow<S> {
     }
 
     #[inline(always)]
+    fn last_flips(&self, own: u64, other: u64, bit: u32) -> u32 {
+        if self.convex { last::flip_count(own, bit) } else { self.flips(own, other, bit).count() }
+    }
+
+    #[inline(always)]
     fn corners(&self) -> u64 {
         self.corners
     }
@@ -141,7 +152,6 @@ impl<S: Simd> Grid for Narrow<S> {
 
 #[cfg(test)]
 mod tests {
-    use outflank_game::CellSet;
     use outflank_game::random::stream;
     use outflank_game::simd::{Kernel, Portable};
     use rand::Rng;
@@ -189,6 +199,18 @@ mod tests {
             match kernel {
                 Kernel::Avx2(simd) => agrees_with_the_plain_rule(Narrow::new(simd, u64::MAX)),
                 Kernel::Portable => agrees_with_the_plain_rule(Narrow::new(Portable, u64::MAX)),
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_move_is_counted_right_on_any_board() {
+        let mut random = stream(3, "test", 0);
+        for cells in [u64::MAX, 0x3F3F_3F3F_3F3F, !(1 << 18), !1].repeat(50) {
+            let (grid, own) = (Narrow::new(Portable, cells), cells & random.next_u64());
+            for bit in cells.bits() {
+                let [own, other] = [own, cells ^ own].map(|discs| discs & !(1 << bit));
+                assert_eq!(grid.last_flips(own, other, bit), plain_flips(own, other, bit).count());
             }
         }
     }
