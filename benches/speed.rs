@@ -1,0 +1,81 @@
+//! The speeds that matter, each on every kernel that this processor runs.
+
+#![allow(missing_docs, reason = "criterion's macros make public functions")]
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use outflank_engine::{Searcher, Settings};
+use outflank_eval::Weights;
+use outflank_game::simd::Kernel;
+use outflank_records::Dataset;
+use outflank_rules::Rules;
+use outflank_selfplay::{Recipe, Variety};
+use outflank_train::{Course, Model, Progress, Standing};
+use rayon::ThreadPoolBuilder;
+use tempfile::TempDir;
+
+const GAMES: u64 = 5000;
+
+fn player() -> Searcher {
+    let weights = Weights::from_bytes(include_bytes!("../data/othello.weights")).unwrap();
+    Searcher { name: String::new(), weights: Arc::new(weights), settings: Settings::fixed(2, 8) }
+}
+
+fn play(rules: &Rules, player: &Searcher) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe = Recipe { rules, player, seed: 1, variety: Variety::usual(rules) };
+    recipe.fill(folder.path(), 0..GAMES, &AtomicBool::new(false), |_| {}).unwrap();
+    folder
+}
+
+fn perft(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("perft 11");
+    for kernel in Kernel::available() {
+        let board = Rules::othello().with_kernel(kernel).start(None);
+        group.bench_function(kernel.to_string(), |bencher| bencher.iter(|| board.perft(11)));
+    }
+}
+
+fn selfplay(criterion: &mut Criterion) {
+    let (mut group, player) = (criterion.benchmark_group("self-play games"), player());
+    group.throughput(Throughput::Elements(GAMES));
+    for kernel in Kernel::available() {
+        let rules = Rules::othello().with_kernel(kernel);
+        for threads in [1, 2] {
+            let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            group.bench_function(BenchmarkId::new(kernel.to_string(), threads), |bencher| {
+                bencher.iter(|| pool.install(|| play(&rules, &player)));
+            });
+        }
+    }
+}
+
+fn training(criterion: &mut Criterion) {
+    let folder = play(&Rules::othello(), &player());
+    let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
+    let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let train = |mut model: Model| {
+        let course = Course { seed: 1, games: 4 * GAMES, lambda: 0.82, rate: 1.0 };
+        let mut standing = Standing::default();
+        while course.advance(&mut model, &data, &mut standing).unwrap() == Progress::Ongoing {}
+        standing.samples()
+    };
+    let mut group = criterion.benchmark_group("training samples");
+    for kernel in Kernel::available() {
+        let blank = Model::new(&Weights::untrained(&Rules::othello().with_kernel(kernel)));
+        group.throughput(Throughput::Elements(train(blank.clone())));
+        group.bench_function(kernel.to_string(), |bencher| {
+            let timed = |model| pool.install(|| train(model));
+            bencher.iter_batched(|| blank.clone(), timed, BatchSize::PerIteration);
+        });
+    }
+}
+
+criterion_group! {
+    name = speed;
+    config = Criterion::default().sample_size(10).warm_up_time(std::time::Duration::from_secs(1));
+    targets = perft, selfplay, training
+}
+criterion_main!(speed);

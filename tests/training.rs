@@ -1,0 +1,215 @@
+//! `train` and `learn`.
+
+mod common;
+
+use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+
+use common::{Scratch, stored};
+use serde_json::Value;
+
+/// A small board, whose weights are quick to write.
+const SMALL: &str = "--game othello,size=4x6 --seed 1 --generation-games 300 --rating-pairs 20";
+
+fn bytes(scratch: &Scratch, name: &str) -> Vec<u8> {
+    fs::read(scratch.path(name)).unwrap()
+}
+
+fn score(scratch: &Scratch, engines: &str) -> f64 {
+    scratch.json(&format!("match {engines} --each depth=2,exact=0 --games 200 --seed 1"))["score"]
+        .as_f64()
+        .unwrap()
+}
+
+#[test]
+fn learn_gains_strength_and_shows_it() {
+    let scratch = Scratch::new();
+    let result = scratch.json("learn --generations 5 --seed 1");
+    let generations = result["generations"].as_array().unwrap();
+    assert_eq!((generations.len(), &generations[0]["elo"]), (6, &Value::from(0.0)));
+    let best = generations
+        .iter()
+        .max_by(|a, b| a["elo"].as_f64().partial_cmp(&b["elo"].as_f64()).unwrap())
+        .unwrap();
+    assert_eq!(result["weights"], best["weights"]);
+    assert!(best["elo"].as_f64().unwrap() > 3.0 * best["elo_error"].as_f64().unwrap());
+    assert!(
+        bytes(&scratch, "runs/othello/best.weights")
+            == bytes(&scratch, best["weights"].as_str().unwrap())
+    );
+    assert!(score(&scratch, "runs/othello untrained") > 0.9);
+
+    assert_eq!(scratch.read("runs/othello/generations.csv").lines().count(), 7);
+    let page = scratch.read("runs/othello/report.html");
+    assert!(page.matches("<svg").count() == 5 && page.contains("Zero is generation 0"));
+    assert!(!page.contains("src=") && !page.contains("<link"));
+}
+
+#[test]
+fn a_worse_generation_does_not_become_the_best() {
+    let scratch = Scratch::new();
+    // Random games, learnt by heart, can only spoil the shipped weights.
+    let spoil = "--random-moves 1 --lambda 1 --rate 10 --generation-games 3000 --depth 1";
+    let result =
+        scratch.json(&format!("learn --from default --generations 1 --seed 1 --out run {spoil}"));
+    assert!(result["generations"][1]["elo"].as_f64().unwrap() < 0.0);
+    assert_eq!(result["weights"], result["generations"][0]["weights"]);
+    assert!(bytes(&scratch, "run/best.weights") == bytes(&scratch, "run/gen-0000.weights"));
+}
+
+#[test]
+fn a_run_is_the_same_on_one_thread_extended_or_killed() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("learn {SMALL} --generations 6 --out whole --threads 2"));
+    scratch.text(&format!("learn {SMALL} --generations 2 --out pieces --threads 1"));
+    for milliseconds in [30, 70, 110, 190, 260] {
+        let mut command = scratch.command("learn --generations 6 --out pieces");
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    scratch.text("learn --generations 6 --out pieces");
+    for file in ["gen-0006.weights", "best.weights", "matches.csv"] {
+        assert!(
+            bytes(&scratch, &format!("whole/{file}")) == bytes(&scratch, &format!("pieces/{file}")),
+            "{file}"
+        );
+    }
+    scratch.refuses("learn --out pieces --seed 2", 1, &["seed = 1, not 2"]);
+    scratch.refuses("learn --out pieces --game mini", 1, &["game", "mini"]);
+    scratch.refuses("learn --out pieces --lambda 0.5", 1, &["lambda"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_a_run_that_another_process_cannot_enter() {
+    let scratch = Scratch::new();
+    let mut command = scratch.command(&format!("learn {SMALL} --time 1h --out run"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    while !scratch.path("run/generations.csv").exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    scratch.refuses("learn --out run", 1, &["another Outflank"]);
+    assert!(
+        std::process::Command::new("kill")
+            .args(["-INT", &child.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("resumes")
+    );
+
+    let more = scratch.read("run/generations.csv").lines().count();
+    let result = scratch.json(&format!("learn --out run --generations {more}"));
+    assert_eq!(result["generations"].as_array().unwrap().len(), more + 1);
+}
+
+#[test]
+fn every_game_learns_a_generation() {
+    let scratch = Scratch::new();
+    for rules in outflank_rules::Rules::presets() {
+        let line = format!(
+            "learn --game {rules} --generations 1 --generation-games 8 --rating-pairs 1 --exact 2 --seed 1"
+        );
+        assert_eq!(scratch.json(&line)["generations"][1]["games"], 8, "{rules}");
+        assert_eq!(
+            scratch.json(&format!("info runs/{rules}"))["files"][0]["game"],
+            rules.to_string()
+        );
+    }
+    scratch.refuses("learn --from runs/anti --game othello --out other", 1, &["anti", "othello"]);
+    scratch.refuses("match runs/anti runs/hex", 1, &["anti", "hex"]);
+    scratch.refuses("match default random --game hex", 1, &["learn --game hex"]);
+}
+
+#[test]
+fn train_fits_games_from_zero_or_from_weights() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --games 2000 --seed 1 --out games --engine default,depth=1,exact=6");
+    let fresh = scratch.json("train games --out fresh.weights --seed 1 --epochs 3");
+    let epochs = fresh["epochs"].as_array().unwrap();
+    assert!(epochs.len() == 3 && fresh["samples"].as_u64().unwrap() > 250_000);
+    assert!(epochs[2]["train_loss"].as_f64() < epochs[0]["train_loss"].as_f64());
+    assert!(epochs[2]["validation_loss_by_phase"].as_array().unwrap().iter().all(Value::is_f64));
+    assert!(score(&scratch, "fresh.weights untrained") > 0.9);
+    assert_eq!(scratch.json("info fresh.weights")["files"][0]["weights"]["pruning"], true);
+
+    // A little data must not undo what much more has taught.
+    let tuned = scratch.json("train games --out tuned.weights --seed 1 --from default");
+    assert!(tuned["validation_loss"].as_f64() < fresh["validation_loss"].as_f64());
+    assert!(score(&scratch, "tuned.weights default") > 0.38);
+
+    scratch.refuses("train games --out fresh.weights", 1, &["fresh.weights", "--force"]);
+    scratch.refuses("train games --out wild.weights --rate 10", 1, &["diverged", "--rate"]);
+    scratch.refuses("train games --out other.weights --game mini", 1, &["othello", "mini"]);
+}
+
+#[test]
+fn a_killed_training_resumes_to_the_same_weights() {
+    let scratch = Scratch::new();
+    scratch.text(
+        "selfplay --games 500 --seed 1 --out games --game othello,size=4x6 --engine untrained",
+    );
+    scratch.text("train games --out whole.weights --seed 1 --epochs 200");
+    let mut child =
+        scratch.command("train games --out cut.weights --seed 1 --epochs 200").spawn().unwrap();
+    while !scratch.path("cut.weights.checkpoint").exists() {
+        assert!(child.try_wait().unwrap().is_none());
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    scratch.refuses("train games --out cut.weights --epochs 3", 1, &["checkpoint", "--epochs"]);
+    scratch.text("train games --out cut.weights --epochs 200");
+    assert!(bytes(&scratch, "cut.weights") == bytes(&scratch, "whole.weights"));
+    assert!(!scratch.path("cut.weights.checkpoint").exists());
+}
+
+#[test]
+fn bad_weights_files_are_named_with_their_fault() {
+    let scratch = Scratch::new();
+    let good = include_bytes!("files/run-v1/best.weights");
+    let changed = |place: usize| [&good[..place], &[good[place] + 1], &good[place + 1..]].concat();
+    for (contents, fault) in [
+        (good[..good.len() / 2].to_vec(), "cut off"),
+        (changed(30), "damaged"),
+        (changed(8), "version 2"),
+        (b"f5d6c3d3c4".to_vec(), "not an Outflank weights file"),
+    ] {
+        scratch.write("bad.weights", contents);
+        for line in ["match bad.weights random", "info bad.weights", "learn --from bad.weights"] {
+            scratch.refuses(line, 1, &["bad.weights", fault]);
+        }
+    }
+}
+
+#[test]
+fn a_run_of_format_version_1_plays_and_resumes() {
+    let scratch = Scratch::new();
+    let run = stored("run-v1");
+    // At depth 1 the score is a plain evaluation, whatever becomes of the search.
+    scratch.write("one.obf", "-X---XX--XO----- O; +0;");
+    let judged = scratch.json(&format!("accuracy one.obf --engine {run},depth=1,exact=0"));
+    assert_eq!(judged["mean_error"], 10.8984375);
+
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/run-v1");
+    for folder in ["", "games/gen-0001"] {
+        fs::create_dir_all(scratch.path("run").join(folder)).unwrap();
+        for file in
+            source.join(folder).read_dir().unwrap().flatten().filter(|file| file.path().is_file())
+        {
+            fs::copy(file.path(), scratch.path("run").join(folder).join(file.file_name())).unwrap();
+        }
+    }
+    let result = scratch.json("learn --out run --generations 2");
+    assert_eq!(
+        (&result["generations"][1]["games"], &result["generations"][2]["games"]),
+        (&200.into(), &400.into())
+    );
+}
