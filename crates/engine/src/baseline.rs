@@ -47,8 +47,9 @@ impl Engine for Running {
     fn choose(&mut self, board: &Board, _: Option<Clock>) -> Result<Choice, Fault> {
         let mut moves = board.legal();
         if self.kind == Baseline::Greedy {
-            let most = moves.iter().filter_map(|&mv| board.greed(mv)).max();
-            moves.retain(|&mv| board.greed(mv) == most);
+            let greeds: Vec<_> = moves.iter().map(|&mv| board.greed(mv)).collect();
+            let (most, mut greeds) = (greeds.iter().max(), greeds.iter());
+            moves.retain(|_| greeds.next() == most);
         }
         Ok(moves.choose(&mut self.random).copied().unwrap_or(Move::Pass).into())
     }

@@ -18,7 +18,7 @@ const DEFAULT_DEPTH: u32 = 4;
 /// The level that plays best at equal time.
 const DEFAULT_PRUNE: u8 = 4;
 /// What is kept back of a clock for the pipes and for the system's scheduler.
-const RESERVE: Duration = Duration::from_millis(100);
+const RESERVE: Duration = Duration::from_millis(200);
 /// A longer time is the same as this, which any `Instant` can be moved by.
 const FOREVER: Duration = Duration::from_secs(1 << 30);
 

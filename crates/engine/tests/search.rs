@@ -218,3 +218,17 @@ fn a_search_keeps_to_its_nodes_and_always_has_a_move() {
         assert!(board.is_legal(found.lines[0].moves[0]));
     }
 }
+
+#[test]
+fn pruned_searches_end_and_list_their_lines_best_first() {
+    for game in ["ming-mang,size=5", "mini"] {
+        let rules: Rules = game.parse().unwrap();
+        let (weights, settings) =
+            (noise(&rules), Settings { prune: Some(5), ..Settings::fixed(6, 0) });
+        for board in random_game(&rules, &mut stream(8, "test", 0)).iter().take(40) {
+            let found = analyse(&weights, settings.clone(), board, ALL_MOVES);
+            assert_eq!(found.lines.len(), board.legal().len());
+            assert!(found.lines.is_sorted_by_key(|line| -line.score), "{board:?}");
+        }
+    }
+}

@@ -95,7 +95,7 @@ impl Deviation {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        self.steps.iter().chain([&self.fading]).all(|number| number.is_finite() && *number >= 0.0)
+        self.steps.iter().chain([&self.fading]).all(|number| (0.0..1e10).contains(number))
     }
 
     pub(crate) fn variances(&self, shape: &Shape) -> Variances {

@@ -23,11 +23,14 @@ struct Bounds<G: Game> {
     action: Action,
 }
 
+/// The position after a move, its own moves, and the move.
+type Reply<G> = (<G as Game>::Position, <G as Game>::Actions, Action);
+
 /// A direct-mapped table that fits a core's own cache.
 pub struct Cache<G: Game> {
     slots: Vec<Bounds<G>>,
     /// For each horizon, the children of the position being searched there, with their moves.
-    children: Box<[[(G::Position, G::Actions, Action); ROOM]; ROOM]>,
+    children: Box<[[Reply<G>; ROOM]; ROOM]>,
     epoch: u16,
 }
 

@@ -11,11 +11,13 @@ mod node;
 mod order;
 mod plan;
 mod probcut;
+mod recent;
 mod root;
+mod search;
 mod table;
 mod team;
 mod worker;
 
 pub use limits::{Deadline, Limits, MAX_DEPTH};
 pub use probcut::MAX_PRUNE;
-pub use root::{Report, Search, Variation};
+pub use search::{Report, Search, Variation};

@@ -54,6 +54,11 @@ impl Limits<'_> {
         }
     }
 
+    /// Whether time that is not used now can be used later, as on a clock.
+    pub(crate) fn saves_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline.soft < deadline.hard)
+    }
+
     /// Whether time or nodes may run out before the last pass.
     pub(crate) fn is_rationed(&self) -> bool {
         self.nodes.is_some() || self.deadline.is_some()

@@ -69,7 +69,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         self.nodes += 1;
         match self.game.outcome(&node.position) {
             Some(margin) => self.final_score(margin),
-            None => self.evaluate(node),
+            None => {
+                let score = self.evaluate(node);
+                if G::PLACES_ONLY {
+                    self.scratch.recent.put(&self.game, &node.position, score);
+                }
+                score
+            }
         }
     }
 

@@ -53,6 +53,14 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                     let Child { position, action, .. } = self.scratch.children[index];
                     let mut rank = match ranking_depth {
                         None => 0,
+                        Some(0)
+                            if G::PLACES_ONLY
+                                && let Some(score) =
+                                    self.scratch.recent.get(&self.game, &position) =>
+                        {
+                            self.nodes += 1;
+                            -score
+                        }
                         Some(0) => self.search_child(node, position, 0, window)?,
                         Some(depth) => self.search_move(node, position, depth, window)?,
                     };

@@ -1,107 +1,20 @@
-//! A whole search: its threads, its passes, their windows, and the lines that it reports.
+//! The root: its passes, their windows, and the lines that they find.
 
 use outflank_game::simd::Simd;
-use outflank_game::{Action, Evaluator, Game, Scale, Score, Trail};
+use outflank_game::{Action, Evaluator, Game, Score};
 
-use crate::Limits;
-use crate::endgame::Cache;
-use crate::limits::Budget;
 use crate::plan::{Pass, passes};
-use crate::table::Table;
-use crate::team::Team;
-use crate::worker::{Best, Child, INFINITY, Node, Scratch, Shared, Stopped, Window, Worker};
+use crate::worker::{Best, Child, INFINITY, Node, Stopped, Window, Worker};
+use crate::{Limits, Report, Variation};
 
 /// From this depth on, a pass begins with a narrow window around the score of the last.
 const ASPIRATION_DEPTH: u32 = 5;
 /// Half that window's width: one disc in Othello.
 const ASPIRATION: Score = 128;
 
-/// A move at the root.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
-    /// The move.
-    pub action: Action,
-    /// Its score.
-    pub score: Score,
-    /// The play that is expected after it, if [`Limits::whole_lines`] asks for that.
-    pub sequel: Vec<Action>,
-}
-
-/// What a search has found so far.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Report {
-    /// The best moves, best first: at least one.
-    pub variations: Vec<Variation>,
-    /// The depth of the last finished pass.
-    pub depth: u32,
-    /// That pass's level of pruning.
-    pub prune: u8,
-    /// Whether the scores are those of perfect play; with [`Limits::wld`], whether their signs are.
-    pub exact: bool,
-    /// The positions visited.
-    pub nodes: u64,
-}
-
-/// The memory of a search, which is kept from move to move.
-pub struct Search<G: Game> {
-    scale: Scale,
-    table: Table,
-    /// One for each thread.
-    scratches: Vec<Scratch<G>>,
-    report: Report,
-}
-
-impl<G: Game> Search<G> {
-    /// A search on `threads` threads with a table of at most `table_bytes`.
-    pub fn new(game: &G, scale: Scale, threads: usize, table_bytes: usize) -> Self {
-        let scratch = |_| Scratch { cache: Cache::new(game, table_bytes), children: Vec::new() };
-        let scratches = (0..threads.max(1)).map(scratch).collect();
-        Self { scale, table: Table::new(table_bytes), scratches, report: Report::default() }
-    }
-
-    /// Forgets all earlier searches, at next to no cost.
-    pub fn clear(&mut self) {
-        self.table.clear();
-        self.scratches.iter_mut().for_each(|scratch| scratch.cache.clear());
-    }
-
-    /// Searches `position`, the last of `trail` in a game that is not over. `on_pass` hears of
-    /// every finished pass.
-    pub fn run<E: Evaluator<G>>(
-        &mut self,
-        (game, position, trail): (&G, &G::Position, &Trail),
-        evaluator: &E,
-        limits: &Limits,
-        on_pass: &mut dyn FnMut(&Report),
-    ) -> &Report {
-        self.table.begin_search();
-        let (own, others) = self.scratches.split_first_mut().expect("there is a thread");
-        let (budget, team) = (Budget::new(limits), Team::new(!others.is_empty()));
-        let shared =
-            &Shared { game, evaluator, scale: self.scale, table: &self.table, budget, team };
-        let report = &mut self.report;
-        let mut lead =
-            || Worker::new(shared, own, trail.clone()).deepen(position, limits, report, on_pass);
-        if others.is_empty() {
-            lead();
-        } else {
-            std::thread::scope(|scope| {
-                let _duty = shared.team.on_duty();
-                for scratch in others {
-                    // If the system has no thread to give, the others do its share.
-                    let serve = move || Worker::new(shared, scratch, Trail::default()).serve();
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, serve);
-                }
-                lead();
-            });
-        }
-        self.report.nodes = shared.budget.nodes();
-        &self.report
-    }
-}
-
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
-    fn deepen(
+    /// Runs the passes until the limits end them, and keeps `report` up to date.
+    pub fn deepen(
         &mut self,
         position: &G::Position,
         limits: &Limits,
@@ -118,15 +31,18 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 (root, self.game.horizon(position), self.game.empties(position))
             },
         );
+        let has_no_choice =
+            limits.saves_time() && !limits.whole_lines && self.game.actions(position).len() == 1;
         report.variations.clear();
         (report.depth, report.prune, report.exact) = (0, 0, false);
 
         for pass in passes(limits, horizon, empties, G::TAIL > 0) {
             let finished = self.run_pass(&root, pass, limits, &mut report.variations).is_ok();
+            let is_knockout =
+                |found: &Variation| G::SUDDEN_WINS && found.score.abs() >= self.scale.max();
+            let is_final =
+                finished && (pass.depth >= horizon || report.variations.iter().all(is_knockout));
             if finished {
-                let is_knockout =
-                    |found: &Variation| G::SUDDEN_WINS && found.score.abs() >= self.scale.max();
-                let is_final = pass.depth >= horizon || report.variations.iter().all(is_knockout);
                 (report.depth, report.prune, report.exact) =
                     (pass.depth, pass.prune, is_final && pass.prune == 0);
             }
@@ -141,7 +57,10 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 report.nodes = self.shared.budget.nodes();
                 on_pass(report);
             }
-            if report.exact || !self.shared.budget.allows_another_pass() {
+            // On a clock, a knock-out or an only move needs no more thought.
+            let is_obvious =
+                limits.saves_time() && (has_no_choice || is_final && pass.depth < horizon);
+            if report.exact || is_obvious || !self.shared.budget.allows_another_pass() {
                 break;
             }
         }
@@ -180,7 +99,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             let mut best = Best::NONE;
             let done = self.aspire(root, &found[..line], before, pass.depth, limits.wld, &mut best);
             if best.score == -INFINITY {
-                return done;
+                done?;
+                break;
             }
             let variation =
                 Variation { action: best.action, score: best.score, sequel: Vec::new() };
@@ -206,7 +126,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<(), Stopped> {
         let solving = depth >= self.game.horizon(&root.position);
         let mut hint = before.map(|before| before.action);
-        let mut width = ASPIRATION;
+        let (mut width, mut was_high) = (ASPIRATION, None);
         let mut window = match before {
             _ if solving && wld => Window { alpha: -1, beta: 1 },
             Some(before) if depth >= ASPIRATION_DEPTH => {
@@ -226,10 +146,17 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             if is_inside || now.score == -INFINITY || solving && wld {
                 return Ok(());
             }
+            // Pruning can make a search contradict itself. Only a full window then surely ends it.
+            let is_high = now.score >= window.beta;
             width = (2 * width).min(INFINITY);
-            window = match now.score >= window.beta {
-                true => Window { alpha: now.score - 1, beta: (now.score + width).min(INFINITY) },
-                false => Window { alpha: (now.score - width).max(-INFINITY), beta: now.score + 1 },
+            window = match (was_high.replace(is_high) == Some(!is_high), is_high) {
+                (true, _) => Window::FULL,
+                (_, true) => {
+                    Window { alpha: now.score - 1, beta: (now.score + width).min(INFINITY) }
+                }
+                (_, false) => {
+                    Window { alpha: (now.score - width).max(-INFINITY), beta: now.score + 1 }
+                }
             };
         }
     }

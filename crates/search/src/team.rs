@@ -20,6 +20,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no search thread panics")
 }
 
+/// Runs its closure when it is dropped, so that no thread waits for one that has panicked.
+struct Finally<F: Fn()>(F);
+
+impl<F: Fn()> Drop for Finally<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
 /// A node whose remaining moves any thread may search.
 pub struct Split<G: Game, E: Evaluator<G>> {
     parent: Option<Arc<Self>>,
@@ -66,12 +75,19 @@ impl<G: Game, E: Evaluator<G>> Split<G, E> {
 pub struct Team<G: Game, E: Evaluator<G>> {
     has_helpers: bool,
     open: Mutex<Vec<Arc<Split<G, E>>>>,
+    /// How many nodes were ever opened.
+    opened: AtomicUsize,
     dismissed: AtomicBool,
 }
 
 impl<G: Game, E: Evaluator<G>> Team<G, E> {
     pub fn new(has_helpers: bool) -> Self {
-        Self { has_helpers, open: Mutex::default(), dismissed: AtomicBool::new(false) }
+        Self {
+            has_helpers,
+            open: Mutex::default(),
+            opened: AtomicUsize::new(0),
+            dismissed: AtomicBool::new(false),
+        }
     }
 
     /// Signs up for the deepest open node that has moves left, `below` a given one if any.
@@ -90,13 +106,7 @@ impl<G: Game, E: Evaluator<G>> Team<G, E> {
 
     /// Sends the helpers home when the guard is dropped, even by a panic.
     pub fn on_duty(&self) -> impl Drop {
-        struct Guard<'a>(&'a AtomicBool);
-        impl Drop for Guard<'_> {
-            fn drop(&mut self) {
-                self.0.store(true, Ordering::Relaxed);
-            }
-        }
-        Guard(&self.dismissed)
+        Finally(|| self.dismissed.store(true, Ordering::Relaxed))
     }
 }
 
@@ -135,6 +145,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
 
         let team = &self.shared.team;
         lock(&team.open).push(split.clone());
+        team.opened.fetch_add(1, Ordering::Release);
         self.work_at(&split);
         lock(&team.open).retain(|open| !Arc::ptr_eq(open, &split));
         self.help_while(Some(&split), || split.helpers.load(Ordering::Acquire) > 0);
@@ -151,14 +162,21 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     fn help_while(&mut self, below: Option<&Split<G, E>>, wanted: impl Fn() -> bool) {
+        let team = &self.shared.team;
         while wanted() {
-            match self.shared.team.join(below) {
+            let opened = team.opened.load(Ordering::Acquire);
+            match team.join(below) {
                 Some(split) => {
+                    let _leave = Finally(|| _ = split.helpers.fetch_sub(1, Ordering::Release));
                     self.work_at(&split);
                     self.charge();
-                    split.helpers.fetch_sub(1, Ordering::Release);
                 }
-                None => std::thread::yield_now(),
+                // Waiting on a counter keeps idle threads off the locks that busy ones need.
+                None => {
+                    while wanted() && team.opened.load(Ordering::Acquire) == opened {
+                        std::thread::yield_now();
+                    }
+                }
             }
         }
     }

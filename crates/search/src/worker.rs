@@ -8,6 +8,7 @@ use outflank_game::{Action, Evaluator, Game, Margin, Scale, Score, Trail};
 use crate::MAX_DEPTH;
 use crate::endgame::Cache;
 use crate::limits::Budget;
+use crate::recent::Recent;
 use crate::table::Table;
 use crate::team::{Split, Team};
 
@@ -93,6 +94,7 @@ impl<G: Game> Clone for Child<G> {
 /// The memory that a thread keeps from one search to the next.
 pub struct Scratch<G: Game> {
     pub cache: Cache<G>,
+    pub recent: Recent<G>,
     /// The children of all nodes on the way from the root, one node's after another's.
     pub children: Vec<Child<G>>,
 }
