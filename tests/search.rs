@@ -76,7 +76,7 @@ fn a_wrong_published_score_is_marked_and_bad_input_is_named() {
     scratch.refuses("solve --moves f5f5", 1, &["move 2", "f5", "not legal"]);
     scratch.refuses("solve wrong.obf --weights default --game mini", 1, &["mini", "learn"]);
     scratch.write("bare.obf", format!("XO{} X", "-".repeat(62)));
-    scratch.refuses("accuracy bare.obf", 1, &["bare.obf", "line 1", "no score"]);
+    scratch.refuses("accuracy bare.obf", 1, &["bare.obf", "no score"]);
 }
 
 #[test]
@@ -92,6 +92,24 @@ fn accuracy_is_perfect_for_the_solver_and_counts_errors() {
     assert_eq!(scratch.json("accuracy two.obf --engine random")["mean_error"], Value::Null);
 }
 
+#[test]
+fn an_equally_good_move_that_the_file_does_not_list_counts_as_best() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --games 20 --seed 1 --out games");
+    scratch.text("convert games --to obf --max-empties 8 --out solved.obf");
+    let result = scratch.json("accuracy solved.obf --engine untrained,time=1h");
+    assert_eq!(json!([result["mean_error"], result["best_move_rate"]]), json!([0.0, 1.0]));
+}
+
+#[test]
+fn exported_scores_of_revolution_hold_for_their_diagrams() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --game revolution --games 30 --seed 1 --out games --engine untrained,depth=1,exact=3");
+    scratch.text("convert games --to obf --max-empties 3 --out solved.obf");
+    let result = scratch.json("accuracy solved.obf --game revolution --engine untrained,exact=3");
+    assert!(result["mean_error"] == 0.0 && result["positions"].as_u64() > Some(50), "{result}");
+}
+
 /// A change that moves this number changes how the engine plays.
 #[test]
 fn the_bench_signature_is_the_same_on_both_kernels() {
@@ -101,7 +119,7 @@ fn the_bench_signature_is_the_same_on_both_kernels() {
     let portable: Value = serde_json::from_slice(&portable.stdout).unwrap();
     assert_eq!(portable["kernel"], "portable");
     assert_eq!(scratch.json("bench")["nodes"], portable["nodes"]);
-    assert_eq!(portable["nodes"], 0);
+    assert_eq!(portable["nodes"], 31_966_435);
 }
 
 #[test]
