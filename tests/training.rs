@@ -50,7 +50,7 @@ fn learn_gains_strength_and_shows_it() {
 fn a_worse_generation_does_not_become_the_best() {
     let scratch = Scratch::new();
     // Random games, learnt by heart, can only spoil the shipped weights.
-    let spoil = "--random-moves 1 --lambda 1 --rate 10 --generation-games 3000 --depth 1";
+    let spoil = "--random-moves 1 --lambda 1 --rate 2 --generation-games 3000 --depth 1";
     let result =
         scratch.json(&format!("learn --from default --generations 1 --seed 1 --out run {spoil}"));
     assert!(result["generations"][1]["elo"].as_f64().unwrap() < 0.0);
@@ -80,6 +80,10 @@ fn a_run_is_the_same_on_one_thread_extended_or_killed() {
     scratch.refuses("learn --out pieces --seed 2", 1, &["seed = 1, not 2"]);
     scratch.refuses("learn --out pieces --game mini", 1, &["game", "mini"]);
     scratch.refuses("learn --out pieces --lambda 0.5", 1, &["lambda"]);
+    fs::remove_file(scratch.path("whole/generations.csv")).unwrap();
+    scratch.refuses("learn --out whole", 1, &["generations.csv"]);
+    scratch.write("pieces/run.toml", scratch.read("pieces/run.toml").replace("[2,", "[99,"));
+    scratch.refuses("learn --out pieces", 1, &["run.toml", "out of range"]);
 }
 
 #[cfg(unix)]
@@ -147,7 +151,7 @@ fn train_fits_games_from_zero_or_from_weights() {
     assert!(score(&scratch, "tuned.weights default") > 0.38);
 
     scratch.refuses("train games --out fresh.weights", 1, &["fresh.weights", "--force"]);
-    scratch.refuses("train games --out wild.weights --rate 10", 1, &["diverged", "--rate"]);
+    scratch.refuses("train games --out wild.weights --rate 4", 1, &["diverged", "--rate"]);
     scratch.refuses("train games --out other.weights --game mini", 1, &["othello", "mini"]);
 }
 

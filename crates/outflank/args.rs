@@ -53,7 +53,8 @@ impl PositionArgs {
     pub fn board(&self, rules: &Rules) -> Result<Board> {
         let moves = self.moves.as_deref().unwrap_or("");
         let Some(diagram) = &self.position else {
-            return rules.parse_transcript(moves).context("--moves");
+            let source = if self.moves.is_some() { "--moves" } else { "the start" };
+            return rules.parse_transcript(moves).context(source);
         };
         // A whole OBF line may be pasted, with its scores.
         let diagram = diagram.split(';').next().unwrap_or(diagram);
@@ -112,10 +113,13 @@ pub struct ForceArg {
 impl ForceArg {
     /// Refuses to replace a file unasked.
     pub fn check(&self, path: &Path) -> Result<()> {
+        if path == "-" {
+            return Ok(());
+        }
         if path.is_dir() {
             bail!("{} is a folder; name a file", path.display());
         }
-        if !self.force && path != "-" && path.is_file() {
+        if !self.force && path.is_file() {
             bail!("{} exists; choose another name, or overwrite it with --force", path.display());
         }
         Ok(())

@@ -101,11 +101,17 @@ pub fn lineup(game: Option<&Rules>) -> Lineup<'_> {
     Lineup { game, each: None, log: None, shipped: |rules| Ok(shipped::weights(rules)?) }
 }
 
-/// The weights of a WEIGHTS argument: a file, a run folder or `default`. They must serve `game`.
+/// The weights of a WEIGHTS argument: a file, a run folder, `default` or `untrained`. They must
+/// serve `game`.
 pub fn weights(path: &Path, game: Option<&Rules>) -> Result<Arc<Weights>> {
-    let weights = match path == "default" {
-        true => shipped::weights(&game.cloned().unwrap_or_else(Rules::othello))?,
-        false => Weights::load(&outflank_protocol::weights_file(path)?)?.into(),
+    let rules = || game.cloned().unwrap_or_else(Rules::othello);
+    let weights = match path.to_str() {
+        Some("default") => shipped::weights(&rules())?,
+        Some("untrained") => Weights::untrained(&rules()).into(),
+        Some(word @ ("random" | "greedy")) => {
+            bail!("{word} has no weights; name a file or a run folder")
+        }
+        _ => Weights::load(&outflank_protocol::weights_file(path)?)?.into(),
     };
     match game.filter(|game| !weights.rules().serves(game)) {
         Some(game) => bail!("{} is for {}, not {game}", path.display(), weights.rules()),

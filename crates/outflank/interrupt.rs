@@ -15,6 +15,7 @@ pub fn flag() -> Result<&'static AtomicBool> {
         if ASKED.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED);
         }
+        crate::output::note("stopping; Ctrl-C again quits at once");
     };
     ctrlc::set_handler(handler).context("listening for Ctrl-C")?;
     Ok(&ASKED)

@@ -20,3 +20,8 @@ pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
     let load = || Weights::from_bytes(OTHELLO).expect("the shipped weights are tested").into();
     Ok(LOADED.get_or_init(load).clone())
 }
+
+/// The shipped weights if the game has any, for where weights only save time.
+pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
+    weights(rules).unwrap_or_else(|_| Weights::untrained(rules).into())
+}

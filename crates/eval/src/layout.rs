@@ -155,6 +155,12 @@ impl Layout {
         self.instances().count() + COUNTS
     }
 
+    /// How far a position's evaluation can move when each of its weights moves by 1 for each use.
+    /// That is furthest when all instances of each pattern look alike, as on an empty board.
+    pub fn leverage(&self) -> usize {
+        self.patterns.iter().map(|pattern| pattern.instances.len().pow(2)).sum::<usize>() + COUNTS
+    }
+
     /// This layout, and then those in which each instance is read as its mirror images. The least
     /// of an instance's entries in all of them is the one that stands for its parameter.
     pub fn readings(&self) -> Vec<Self> {

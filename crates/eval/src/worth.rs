@@ -9,7 +9,7 @@ use crate::{Phase, Weights};
 impl Weights {
     /// For each cell, the mean score of holding it: half of what the patterns gain if its disc is
     /// the mover's and not the other's. The mean is over those of the `positions`, each a stage
-    /// and its table entries, that have a disc there.
+    /// and its table entries, that have a disc there or on a symmetric cell.
     pub fn cell_worth<'a>(
         &self,
         positions: impl Iterator<Item = (u32, &'a [u32])>,
@@ -43,8 +43,11 @@ impl Weights {
             for (byte, gain) in
                 (0..=u8::MAX).zip(gains).filter_map(|(byte, gain)| Some((byte, gain?)))
             {
-                let (sum, count) = totals.entry(Cell::from_byte(byte)).or_default();
-                (*sum, *count) = (*sum + gain / 2.0, *count + 1);
+                for symmetry in &self.rules().shape().symmetries {
+                    let (sum, count) =
+                        totals.entry(symmetry.cell(Cell::from_byte(byte))).or_default();
+                    (*sum, *count) = (*sum + gain / 2.0, *count + 1);
+                }
             }
         }
         totals.into_iter().map(|(cell, (sum, count))| (cell, sum / f64::from(count))).collect()

@@ -26,7 +26,8 @@ pub struct Generation {
     pub elo: f64,
     /// Half the width of the 95% interval of that.
     pub elo_error: f64,
-    /// The root mean square error on the games trained on, in the game's unit.
+    /// The root mean square error on the games trained on, in the game's unit, during
+    /// the first pass over them.
     pub train_loss: Option<f64>,
     /// The same on games held out.
     pub validation_loss: Option<f64>,
@@ -56,7 +57,8 @@ pub struct History {
 impl History {
     /// The history in a folder. A generation counts once it is in `generations.csv`.
     pub fn read(folder: &Folder) -> Result<Self, FileError> {
-        if !folder.generations().exists() {
+        // The first generation may have been cut short, but a second one means that it was rated.
+        if !folder.generations().exists() && !folder.weights(2).exists() {
             return Ok(Self { generations: vec![Generation::default()], matches: Vec::new() });
         }
         let generations: Vec<Generation> = read_rows(&folder.generations())?;

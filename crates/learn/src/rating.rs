@@ -7,15 +7,19 @@ use std::sync::atomic::AtomicBool;
 use outflank_arena::{Openings, play_pairs};
 use outflank_engine::{Searcher, Settings};
 use outflank_eval::Weights;
+use outflank_rules::Rules;
 use outflank_stats::Wdl;
 
 use crate::folder::Folder;
 use crate::history::Match;
-use crate::schedule::like_cost;
+use crate::schedule::{is_wide, like_cost};
 use crate::{History, LearnError};
 
-/// The search of every rating game. It is the same throughout a run, so that only weights differ.
-pub const DEPTH: u32 = 2;
+/// The depth of every rating game. It is the same throughout a run, so that only weights differ.
+pub fn depth(game: &Rules) -> u32 {
+    if is_wide(game) { 1 } else { 2 }
+}
+
 const EXACT: u32 = 8;
 
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
@@ -29,7 +33,7 @@ pub struct Rater {
 }
 
 fn player(generation: usize, weights: Arc<Weights>) -> Searcher {
-    let settings = Settings::fixed(DEPTH, like_cost(weights.rules(), EXACT));
+    let settings = Settings::fixed(depth(weights.rules()), like_cost(weights.rules(), EXACT));
     Searcher { name: format!("generation {generation}"), weights, settings }
 }
 

@@ -26,7 +26,7 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
         (strength(history))
         p.note {
             "Zero is generation 0: " (zero) ". Each generation plays several earlier ones at depth "
-            (rating::DEPTH) ", and all ratings are fitted to all those games together. The band is the 95% "
+            (rating::depth(game)) ", and all ratings are fitted to all those games together. The band is the 95% "
             "interval against zero; neighbours are known more exactly against each other. Ratings within "
             "one family of weights overstate the gain against other engines."
         }

@@ -59,6 +59,10 @@ impl Run {
         settings: Settings,
         from: Option<&Weights>,
     ) -> Result<Self, FileError> {
+        if !settings.are_possible() {
+            let why = "a setting is out of range; restore the file, or choose another folder";
+            return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)));
+        }
         RUN_FOLDER.pin(path, &settings)?;
         let (_lock, folder) = (FolderLock::acquire(path)?, Folder(path.to_owned()));
         if !folder.weights(0).exists() {
@@ -158,7 +162,7 @@ impl Run {
         let (examined, saved) = rayon::join(examine, save);
         let (specimens, weights, matches) = saved.map_err(LearnError::from).and(examined)?;
         if stop.load(Ordering::Relaxed) {
-            // Only rated generations are left lying about.
+            // A tournament would take it for a finished generation.
             fs::remove_file(self.folder.weights(generation)).at(self.folder.path())?;
             return Ok(false);
         }
@@ -166,11 +170,15 @@ impl Run {
         // 4. Commit.
         let scale = self.settings.game.scale();
         let epoch = standing.epochs.first().copied().unwrap_or_default();
+        // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
+        let saved = playing
+            * (new_games.games() as f64 / played.max(1) as f64 - 1.0)
+            * f64::from(played >= 100);
         let row = Generation {
             generation,
             games,
             samples,
-            seconds: rounded(before.seconds + began.elapsed().as_secs_f64(), 3),
+            seconds: rounded(before.seconds + saved + began.elapsed().as_secs_f64(), 3),
             depth: plan.depth,
             train_loss: epoch.train.overall(scale).map(|loss| rounded(loss, 3)),
             validation_loss: epoch.validation.overall(scale).map(|loss| rounded(loss, 3)),

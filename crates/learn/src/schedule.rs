@@ -1,18 +1,21 @@
 //! How large each generation is, and how deeply it searches.
 //!
-//! The schedule does not know when the run will end, so a run can always be extended. Each
+//! Only the last generation is fitted to the end of a run, so a run can always be extended. Each
 //! generation adds a fixed share to all games so far, and is trained until its weights settle.
 //! Sizes are in positions, which serves games of any length.
 
 use std::time::Duration;
 
 use outflank_engine::{Settings as SearchSettings, has_fast_solver};
+use outflank_game::Family;
 use outflank_rules::Rules;
 
 use crate::{History, Settings};
 
 const FIRST_POSITIONS: u64 = 60_000;
 const MAX_POSITIONS: u64 = 12_000_000;
+/// About the fewest positions in a rating match: 50 pairs of Othello.
+const RATING_POSITIONS: u64 = 6000;
 /// Each generation adds one in so many to the games before it.
 const GROWTH: u64 = 3;
 /// An untrained search's scores say nothing, so the first generations learn from results alone.
@@ -32,9 +35,12 @@ struct Level {
 const LEVELS: [Level; 4] = [
     Level { from: 0, depth: 1, exact: 6, prune: 0, replay: 2.5 },
     Level { from: 500_000, depth: 2, exact: 9, prune: 0, replay: 2.5 },
-    Level { from: 60_000_000, depth: 4, exact: 11, prune: 4, replay: 5.0 },
+    Level { from: 50_000_000, depth: 4, exact: 11, prune: 4, replay: 5.0 },
     Level { from: 600_000_000, depth: 6, exact: 13, prune: 4, replay: 12.0 },
 ];
+
+/// Where there are a hundred moves, each depth is kept so many times as long.
+const WIDE_PATIENCE: u64 = 30;
 
 /// Roughly how much more a game costs with each further ply.
 const COST_PER_PLY: f64 = 2.2;
@@ -76,8 +82,12 @@ pub fn plan(
         return None;
     }
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
+    let experience = if is_wide(&settings.game) { experience / WIDE_PATIENCE } else { experience };
     let mut level = LEVELS.iter().rfind(|level| level.from <= experience)?;
-    let usual = (last.games / GROWTH).clamp(FIRST_POSITIONS / plies + 1, MAX_POSITIONS / plies);
+    // Nothing is known of the first generation's cost, so at a greater depth it is smaller.
+    let dearness = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
+    let fewest = ((FIRST_POSITIONS / plies) as f64 / dearness) as u64 + 1;
+    let usual = (last.games / GROWTH).clamp(fewest, MAX_POSITIONS / plies);
     let mut games = settings.generation_games.unwrap_or(usual);
 
     if let Some(time) = goal.time
@@ -86,7 +96,7 @@ pub fn plan(
         let affordable =
             |level: &Level| affordable(history, settings.depth.unwrap_or(level.depth), time);
         // A deeper search is not begun for one last, small generation.
-        if affordable(level) < 2 * games {
+        if settings.depth.is_none() && affordable(level) < 2 * games {
             level = LEVELS.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
         }
         if 4 * affordable(level) < games {
@@ -100,8 +110,11 @@ pub fn plan(
     games = games.min(goal.games.map_or(u64::MAX, |total| total.saturating_sub(last.games)));
 
     let depth = settings.depth.unwrap_or(level.depth);
-    let (usual_exact, prune) =
-        if settings.depth.is_some() { (2 * depth + 4, 0) } else { (level.exact, level.prune) };
+    let (usual_exact, prune) = if settings.depth.is_some() {
+        ((2 * depth + 4).min(16), 0)
+    } else {
+        (level.exact, level.prune)
+    };
     let search = SearchSettings {
         prune: Some(prune),
         ..SearchSettings::fixed(
@@ -120,10 +133,16 @@ pub fn plan(
         oldest: oldest.unwrap_or(last.generation + 1),
         replay: level.replay,
         lambda: if is_ignorant { 1.0 } else { settings.lambda },
-        rating_pairs: settings
-            .rating_pairs
-            .unwrap_or((games * u64::from(depth).pow(2) / 400).clamp(50, 4000)),
+        rating_pairs: settings.rating_pairs.unwrap_or(
+            (games * u64::from(depth).pow(2) / 400)
+                .clamp((RATING_POSITIONS / plies / 2).clamp(20, 50), 4000),
+        ),
     })
+}
+
+/// Whether a game has so many moves that even a second ply is dear.
+pub fn is_wide(game: &Rules) -> bool {
+    game.shape().family != Family::Flipping
 }
 
 /// The empty cells from which a solve costs about what one from `exact` does in Othello.

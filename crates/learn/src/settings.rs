@@ -36,6 +36,18 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether a run can be made with these; a file may have been edited.
+    pub(crate) fn are_possible(&self) -> bool {
+        let Variety { opening_plies: [fewest, most], random_moves } = self.variety;
+        let within =
+            |count: Option<u64>, most| count.is_none_or(|count| (1..=most).contains(&count));
+        fewest <= most
+            && [random_moves, self.lambda, self.rate / 10.0].iter().all(|x| (0.0..=1.0).contains(x))
+            && within(self.depth.map(u64::from), 20)
+            && within(self.generation_games, 1_000_000_000)
+            && within(self.rating_pairs, 100_000)
+    }
+
     /// The settings that need no tuning.
     pub fn usual(game: &Rules, seed: u64) -> Self {
         Self {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use outflank_game::Move;
 use outflank_rules::Board;
 use outflank_store::FileError;
 
@@ -165,7 +166,12 @@ fn write_row(out: &mut dyn Write, visit: &Visit, board: &Board, ply: &Ply) -> io
 
 fn write_obf(out: &mut dyn Write, board: &Board, ply: &Ply) -> io::Result<()> {
     write!(out, "{};", board.diagram())?;
-    if let Some(score) = ply.score.filter(|_| ply.exact && !ply.random) {
+    // A diagram does not say who has slid a panel, and so may be of a position with another score.
+    let has_slid = board.moves().iter().rev().take(2).any(|mv| matches!(mv, Move::Shift { .. }));
+    let is_same = |read: Board| read.position_key() == board.position_key();
+    let is_faithful =
+        || !has_slid || board.rules().parse_diagram(&board.diagram()).is_ok_and(is_same);
+    if let Some(score) = ply.score.filter(|_| ply.exact && !ply.random && is_faithful()) {
         let margin = board.rules().scale().margin(score.into());
         write!(out, " {}:{margin:+};", ply.mv.to_string().to_uppercase())?;
     }

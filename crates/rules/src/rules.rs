@@ -134,7 +134,7 @@ impl Rules {
     /// About how many plies a game between weak engines lasts.
     pub fn typical_plies(&self) -> u32 {
         match *self.spec() {
-            Spec::MingMang { side, .. } => 2 * u32::from(side).pow(2),
+            Spec::MingMang { side, .. } => 6 * u32::from(side).pow(2),
             Spec::MiracleFive { .. } => 30,
             _ => self.start(self.hole_choices().first().copied()).empties(),
         }

@@ -50,7 +50,7 @@ pub enum Problem {
     /// A setting differs from the one that the folder was begun with.
     #[error(
         "this folder was begun with {key} = {stored}, not {given}; \
-         repeat that setting, or choose another folder"
+         repeat that setting or leave it out, or choose another folder"
     )]
     Contradicts {
         /// The setting's name.

@@ -43,6 +43,11 @@ impl Manifest {
         folder: &Path,
         settings: &T,
     ) -> Result<(), FileError> {
+        if folder == "-" {
+            return Err(
+                Problem::Other("a folder cannot be standard output; name one".into()).at(folder)
+            );
+        }
         let given = table(settings).at(folder)?;
         // In this order: a process that begins the folder writes the manifest before all else.
         let in_use = has_visible_entries(folder);
@@ -96,7 +101,7 @@ fn has_visible_entries(folder: &Path) -> bool {
 }
 
 fn first_difference(stored: &Table, given: &Table) -> Option<Problem> {
-    let show = |value: Option<&Value>| value.map_or("nothing".to_owned(), Value::to_string);
+    let show = |value: Option<&Value>| value.map_or("its default".to_owned(), Value::to_string);
     stored.keys().chain(given.keys()).find_map(|key| match (stored.get(key), given.get(key)) {
         (old, new) if old == new => None,
         (Some(Value::Table(old)), Some(Value::Table(new))) => first_difference(old, new),

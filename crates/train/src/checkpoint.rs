@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use outflank_eval::Weights;
-use outflank_store::{At, FileError, Format, write_whole};
+use outflank_store::{At, FileError, Format, Problem, write_whole};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -39,15 +39,20 @@ impl Model {
 
     /// Loads a model with the game and the patterns of `like`, and the note that it was saved with.
     pub fn load<T: DeserializeOwned>(path: &Path, like: &Weights) -> Result<(Self, T), FileError> {
-        let (header, payload): (Header<T>, _) =
-            CHECKPOINT.unpack(&CHECKPOINT.read(path)?).at(path)?;
+        let unusable = |error: FileError| {
+            Problem::Other(format!("{}; or delete it, to go on without", error.problem)).at(path)
+        };
+        let (header, payload): (Header<T>, _) = CHECKPOINT
+            .read(path)
+            .and_then(|bytes| CHECKPOINT.unpack(&bytes).at(path))
+            .map_err(unusable)?;
         let mut model = Self { unrated_samples: header.unrated_samples, ..Self::new(like) };
         if header.game != String::from(model.rules.clone())
             || payload.len() != model.used.len() * size_of::<Parameter>()
         {
             let why =
                 "this checkpoint is of another game or other patterns; delete it to begin anew";
-            return Err(outflank_store::Problem::Other(why.to_owned()).at(path));
+            return Err(Problem::Other(why.to_owned()).at(path));
         }
         let (stored, _) = payload.as_chunks::<4>().0.as_chunks::<LANES>().0.as_chunks::<2>();
         for (&entry, lanes) in model.used.iter().zip(stored) {

@@ -105,11 +105,13 @@ impl Course {
         let count = games.len() as u64;
         // Inside the pool, handing over a portion wakes no thread.
         rayon::scope(|_| self.train_on(model, data, games, standing))?;
+        // No sane evaluation errs by the largest margin twice over.
+        let sane = 0.0..2.0 * f64::from(data.rules().shape().max_margin);
         if standing
             .current
             .train
             .overall(data.rules().scale())
-            .is_some_and(|loss| !loss.is_finite())
+            .is_some_and(|loss| !sane.contains(&loss))
         {
             return Err(TrainError::Diverged);
         }

@@ -18,7 +18,7 @@ pub enum TrainError {
         data: Rules,
     },
     /// There is nothing to train on.
-    #[error("the data holds no games; `outflank selfplay` makes them")]
+    #[error("the data holds no positions to train on; `outflank selfplay` makes them")]
     NoGames,
     /// The error grew without bound.
     #[error("training diverged; give a smaller --rate")]

@@ -21,11 +21,17 @@ pub(crate) const LANES: usize = ANCHORS + 1;
 pub(crate) type Lanes = [f32; LANES];
 
 /// A weight that has been seen `n` times learns at `RATE / √n`, and at first at `FIRST_RATE`.
-/// Four times that diverges.
+/// Three times that diverges.
 const RATE: f32 = 0.12;
-pub(crate) const FIRST_RATE: f32 = 0.005;
+const FIRST_RATE: f32 = 0.005;
+/// About the leverage of 8×8. A board with more symmetries would overshoot at the first rate.
+const USUAL_LEVERAGE: f32 = 280.0;
 /// The number of features for which those rates hold. More features take smaller steps.
 const USUAL_FEATURES: f32 = 65.0;
+
+/// The length of game for which they hold. The positions of one game push the same weights the
+/// same way, so longer games take smaller steps too.
+const USUAL_PLIES: f32 = 60.0;
 
 /// How many samples ahead parameters are fetched.
 const LOOKAHEAD: usize = 3;
@@ -62,9 +68,11 @@ impl Model {
     /// A model that goes on from `weights`.
     pub fn new(weights: &Weights) -> Self {
         let anchors: [_; ANCHORS] = from_fn(|anchor| weights.at_anchor(anchor));
+        let first_rate =
+            FIRST_RATE * (USUAL_LEVERAGE / weights.layout().leverage() as f32).min(1.0);
         let parameter = |number: usize| Parameter {
             weights: from_fn(|lane| anchors.get(lane).map_or(0.0, |values| values[number].into())),
-            rates: [FIRST_RATE; LANES],
+            rates: [first_rate; LANES],
         };
         let folding = weights.layout().folding();
         let (mut parameters, used) =
@@ -142,6 +150,7 @@ impl Model {
     /// the steps to `loss`.
     pub(crate) fn descend(&mut self, samples: &Samples, pace: f32, loss: &mut Loss) {
         let pace = pace * (USUAL_FEATURES / self.layout.active_features() as f32).min(1.0);
+        let pace = pace * (USUAL_PLIES / self.rules.typical_plies() as f32).min(1.0);
         match self.rules.kernel() {
             Kernel::Avx2(simd) => self.descend_on(simd, samples, pace, loss),
             Kernel::Portable => self.descend_on(Portable, samples, pace, loss),

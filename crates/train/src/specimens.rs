@@ -18,7 +18,7 @@ const MAX_DEPTH: u32 = 16;
 /// The games whose positions are enough to value the cells.
 const WORTH_GAMES: usize = 100;
 
-/// The first games of a data set's last block.
+/// The first games of a data set's last block that has enough.
 pub struct Specimens {
     rules: Rules,
     games: Vec<GameRecord>,
@@ -27,7 +27,8 @@ pub struct Specimens {
 impl Specimens {
     /// Reads them.
     pub fn of(data: &Dataset) -> Result<Self, TrainError> {
-        let block = data.blocks().last().ok_or(TrainError::NoGames)?;
+        let fullest = data.blocks().iter().max_by_key(|block| block.games().min(GAMES as u64));
+        let block = fullest.ok_or(TrainError::NoGames)?;
         let mut games = block.read()?;
         games.truncate(GAMES);
         for game in &games {

@@ -3,12 +3,12 @@
 use outflank_records::GameRecord;
 use outflank_rules::Rules;
 
-/// The λ with which a target looks 5 or 6 plies ahead in Othello, and as far in proportion in
-/// other games. On 8×8 the optimum is flat from about 0.78 to 0.87.
+/// The λ with which a target looks 5 or 6 plies ahead in Othello, a little further in longer games
+/// and less far in shorter ones. On 8×8 the optimum is flat from about 0.78 to 0.87.
 pub fn usual_lambda(rules: &Rules) -> f64 {
     const LOOKS_PER_GAME: f64 = 11.0;
     let lambda = 1.0 - LOOKS_PER_GAME / f64::from(rules.typical_plies());
-    (lambda.max(0.7) * 100.0).round() / 100.0
+    (lambda.clamp(0.7, 0.85) * 100.0).round() / 100.0
 }
 
 /// The target before each ply, last ply first, as a score for the side to move. The random opening

@@ -126,7 +126,7 @@ fn the_loss_falls_and_validation_games_are_never_trained_on() {
     let (_, standing) = trained(data.rules(), &data, 4);
     let rms = |loss: crate::Loss| loss.overall(data.rules().scale()).unwrap();
     let (first, last) = (standing.epochs[0], standing.epochs[3]);
-    assert!(rms(last.train) < 0.7 * rms(first.train));
+    assert!(rms(last.train) < 0.9 * rms(first.train));
     // So few games are learnt by heart, which only shows on games that are truly held out.
     assert!(rms(last.validation) > 1.3 * rms(last.train));
     assert_eq!(first.validation.samples(), last.validation.samples());

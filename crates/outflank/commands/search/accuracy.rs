@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use outflank_engine::{Choice, Engine, Player};
+use outflank_engine::{Analyst, Choice, Engine, Player, Query, Settings, has_fast_solver};
 use outflank_game::Move;
 use outflank_records::{Problem, read_problems};
 use outflank_rules::Rules;
@@ -15,14 +15,18 @@ use serde::Serialize;
 
 use crate::args::{GameArg, ThreadsArg};
 use crate::engines::EngineArg;
-use crate::output::JsonArg;
+use crate::output::{self, JsonArg};
+use crate::shipped;
+
+/// A move that the file does not score is solved if it leaves no more empty cells than this.
+const SOLVABLE_EMPTIES: u32 = 18;
 
 #[derive(Args)]
 #[command(
     about,
     long_about = "Measure an engine's errors on solved positions.\n\n\
-    The error is the distance of the engine's score from the true one. A move counts as best if the file gives \
-    it the best score. Without a limit of its own, the engine searches at depth=4,exact=0."
+    The error is the distance of the engine's score from the true one. A move counts as best if it \
+    keeps the best score. Without a limit of its own, the engine searches at depth=4,exact=0."
 )]
 pub struct Accuracy {
     /// Positions in OBF with their scores
@@ -44,7 +48,7 @@ struct Mark {
     empties: u32,
     /// Unless the engine gave no score.
     error: Option<f64>,
-    /// Unless the file scores no moves.
+    /// Unless that cannot be told.
     is_best: Option<bool>,
 }
 
@@ -75,14 +79,17 @@ impl Accuracy {
         let (rules, player) =
             self.engine.or_limits("depth=4,exact=0").player(self.game.game.as_ref())?;
         let mut problems = read_problems(&self.file, &rules)?;
-        if let Some(unsolved) = problems.iter().find(|problem| problem.best.is_none()) {
-            bail!(
-                "{}: line {}: this position has no score, such as g8:+4;",
-                self.file.display(),
-                unsolved.line
-            );
+        let listed = problems.len();
+        problems.retain(|problem| problem.best.is_some() && problem.board.margin().is_none());
+        if problems.is_empty() {
+            bail!("{}: no score, such as g8:+4; follows any of its positions", self.file.display());
         }
-        problems.retain(|problem| problem.board.margin().is_none());
+        if problems.len() < listed {
+            output::note(format_args!(
+                "{} positions without a score or a move are left out",
+                listed - problems.len()
+            ));
+        }
 
         let share = problems.len().div_ceil(self.threads.count()).max(1);
         let marks = problems.par_chunks(share).map(|problems| mark_all(&*player, &rules, problems));
@@ -102,6 +109,8 @@ impl Accuracy {
 
 fn mark_all(player: &dyn Player, rules: &Rules, problems: &[Problem]) -> Result<Vec<Mark>> {
     let mut engine = player.start(rules)?;
+    let mut solver =
+        Analyst::new(shipped::or_untrained(rules), Settings::fixed(1, SOLVABLE_EMPTIES));
     let mark = |problem: &Problem| {
         let choice = ask(&mut *engine, player, problem)
             .with_context(|| format!("{} on line {}", player.name(), problem.line))?;
@@ -109,11 +118,29 @@ fn mark_all(player: &dyn Player, rules: &Rules, problems: &[Problem]) -> Result<
         Ok(Mark {
             empties: problem.board.empties(),
             error: choice.score.map(|score| (rules.scale().margin(score) - f64::from(truth)).abs()),
-            is_best: (!problem.scores.is_empty())
-                .then(|| problem.scores.contains(&(choice.mv, truth))),
+            is_best: is_best(&mut solver, problem, choice.mv),
         })
     };
     problems.iter().map(mark).collect()
+}
+
+/// Whether `mv` keeps the best score: by the file, else by solving. A move that neither can judge
+/// is a miss, unless the file scores no move at all.
+fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
+    if let Some(&(_, margin)) = problem.scores.iter().find(|(listed, _)| *listed == mv) {
+        return Some(Some(margin) == problem.best);
+    }
+    let mut child = problem.board.clone();
+    let most = if has_fast_solver(child.rules()) { SOLVABLE_EMPTIES } else { SOLVABLE_EMPTIES / 3 };
+    if child.play(mv).is_ok() && child.empties() <= most {
+        let reply = solver.analyse(&child, &Query::default(), &mut |_| {});
+        if reply.exact {
+            return Some(
+                problem.best.map(f64::from) == Some(-child.rules().scale().margin(reply.score)),
+            );
+        }
+    }
+    (!problem.scores.is_empty()).then_some(false)
 }
 
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.

@@ -1,7 +1,8 @@
 //! `outflank solve`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -19,7 +20,7 @@ use crate::args::{GameArg, PositionArgs, ThreadsArg};
 use crate::output::{self, JsonArg, count};
 use crate::{engines, shipped};
 
-/// A solve that has taken this long reports each pass.
+/// A solve that has taken this long begins to report.
 const PATIENCE: Duration = Duration::from_secs(3);
 const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  line";
 
@@ -144,8 +145,7 @@ impl Solve {
     fn weights(&self) -> Result<(Rules, Arc<Weights>)> {
         let Some(path) = &self.weights else {
             let rules = self.game.or_othello();
-            let weights =
-                shipped::weights(&rules).unwrap_or_else(|_| Weights::untrained(&rules).into());
+            let weights = shipped::or_untrained(&rules);
             return Ok((rules, weights));
         };
         let weights = engines::weights(path, self.game.game.as_ref())?;
@@ -161,12 +161,7 @@ impl Solve {
             wld: self.wld,
             ..Query::default()
         };
-        let analysis = analyst.analyse(board, &query, &mut |pass| {
-            if began.elapsed() >= PATIENCE && !pass.exact {
-                output::note(pass_text(board, pass, began));
-            }
-        });
-
+        let analysis = with_progress(analyst, board, &query);
         if !analysis.exact {
             bail!("position {number} is not decided within {MAX_DEPTH} moves");
         }
@@ -208,16 +203,29 @@ fn suitable_hash_mb(problems: &[Problem]) -> usize {
     }
 }
 
-fn pass_text(board: &Board, pass: &Analysis, began: Instant) -> String {
-    format!(
-        "so far {} {:+.1}, at depth {} with prune={}: {} nodes, {:.0} s",
-        pass.lines[0].moves[0],
-        board.rules().scale().margin(pass.score),
-        pass.depth,
-        pass.prune,
-        count(pass.nodes),
-        began.elapsed().as_secs_f64(),
-    )
+/// Searches, and meanwhile says now and then how far the search is.
+fn with_progress(analyst: &mut Analyst, board: &Board, query: &Query) -> Analysis {
+    let (began, latest) = (Instant::now(), Mutex::new(None));
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let latest = &latest;
+        scope.spawn(move || {
+            while ended.recv_timeout(PATIENCE.max(began.elapsed() / 4)) == Err(RecvTimeoutError::Timeout) {
+                let Ok(Some(Analysis { lines, score, depth, prune, nodes, .. })) = latest.lock().map(|pass| Option::clone(&pass)) else { continue };
+                output::note(format_args!(
+                    "{:.0} s: so far {} {:+.1}, at depth {depth} with prune={prune}, after {} nodes",
+                    began.elapsed().as_secs_f64(),
+                    lines[0].moves[0],
+                    board.rules().scale().margin(score),
+                    count(nodes),
+                ));
+            }
+        });
+        let _running = running;
+        analyst.analyse(board, query, &mut |pass| {
+            _ = latest.lock().map(|mut latest| latest.replace(pass.clone()))
+        })
+    })
 }
 
 impl Solution {

@@ -17,7 +17,7 @@ use crate::{interrupt, progress::Progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const HEADINGS: &str =
-    " gen       games  depth    loss  games/s      time          Elo   against the best";
+    " gen       games depth   loss  games/s   seconds          Elo  over the best";
 
 #[derive(Args)]
 #[command(
@@ -163,7 +163,7 @@ fn generation_line(history: &History, best: usize) -> String {
     let row = history.last();
     let gain = history.ratings(best)[row.generation];
     format!(
-        "{:4} {:>11} {:6} {:>7} {:>8} {:7.1} s {:>+6.0} ± {:<3.0} {:>+6.0} ± {:<3.0} {}",
+        "{:4} {:>11} {:5} {:>6} {:>8} {:9.1} {:>+6.0} ± {:<3.0} {:>+5.0} ± {:<3.0} {}",
         row.generation,
         count(row.games),
         row.depth,

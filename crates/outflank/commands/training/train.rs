@@ -10,7 +10,9 @@ use clap::{Args, value_parser};
 use outflank_eval::{Lesson, Weights};
 use outflank_game::Scale;
 use outflank_records::Dataset;
-use outflank_train::{CHECKPOINT, Course, Epoch, Model, PHASES, Specimens, Standing, usual_lambda};
+use outflank_train::{
+    CHECKPOINT, Course, Epoch, Model, PHASES, Specimens, Standing, TrainError, usual_lambda,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{ModelArgs, loss_text};
@@ -83,6 +85,10 @@ impl Train {
         train(&mut model, &data, &mut work, &checkpoint)?;
 
         let Work { course: Course { seed, lambda, rate, .. }, standing, .. } = work;
+        if standing.samples() == 0 {
+            std::fs::remove_file(&checkpoint)?;
+            return Err(TrainError::NoGames.into());
+        }
         let settings = format!("epochs {}, lambda {lambda}, rate {rate}", self.epochs);
         let lesson = Lesson {
             command: "train".into(),
@@ -94,6 +100,11 @@ impl Train {
         let weights = model.weights([origin.training(), &[lesson]].concat());
         let weights = Specimens::of(&data)?
             .fit_pruning(weights, (FIT_NODES.0 * data.games()).min(FIT_NODES.1));
+        if weights.deviation().is_none() {
+            output::note(
+                "warning: too few games to fit pruning statistics; these weights never prune",
+            );
+        }
         outflank_store::write_whole(&self.out, &weights.to_bytes())?;
         std::fs::remove_file(&checkpoint)?;
 
@@ -144,8 +155,11 @@ impl Train {
             ("another --rate", stored.course.rate == course.rate),
         ];
         if let Some((what, _)) = agreements.iter().find(|(_, agrees)| !agrees) {
+            if self.force.force {
+                return Ok((Model::new(origin), work));
+            }
             bail!(
-                "{} was begun with {what}; repeat that command, or delete the file",
+                "{} was begun with {what}; repeat that command, or begin anew with --force",
                 checkpoint.display()
             );
         }
@@ -161,6 +175,7 @@ fn train(model: &mut Model, data: &Dataset, work: &mut Work, checkpoint: &Path) 
         match work.course.advance(model, data, &mut work.standing) {
             Ok(outflank_train::Progress::Finished) => return Ok(()),
             Ok(outflank_train::Progress::Ongoing) => {}
+            Err(TrainError::File(error)) => return Err(error.into()),
             Err(error) => {
                 // The remedy is other data or another rate, which this checkpoint would refuse.
                 std::fs::remove_file(checkpoint)?;
