@@ -211,6 +211,7 @@ fn a_run_of_format_version_1_plays_and_resumes() {
             fs::copy(file.path(), scratch.path("run").join(folder).join(file.file_name())).unwrap();
         }
     }
+    assert_eq!(scratch.json("info run/gen-0001.checkpoint")["files"][0]["format"], "checkpoint");
     let result = scratch.json("learn --out run --generations 2");
     assert_eq!(
         (&result["generations"][1]["games"], &result["generations"][2]["games"]),

@@ -12,8 +12,9 @@ use outflank_learn::{Folder, History, RUN_FOLDER};
 use outflank_records::{CHUNK, Census, DATA_FOLDER, Dataset, Entry, Listing};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
-use outflank_store::Format;
-use serde::Serialize;
+use outflank_store::{At, Format};
+use outflank_train::CHECKPOINT;
+use serde::{Deserialize, Serialize};
 
 use super::{census_text, counted, take_census};
 use crate::args::{GameArg, ThreadsArg};
@@ -52,6 +53,7 @@ enum Contents {
     Weights { weights: Summary },
     Run { generations: u64, games: u64, weights: Summary },
     Match { games: u64, players: Vec<String> },
+    Checkpoint,
     Selfplay(Games),
     Chunk(Games),
     Transcripts { games: u64, unfinished: u64 },
@@ -74,6 +76,12 @@ struct Origin {
     engine: String,
 }
 
+/// What the header of every binary file has.
+#[derive(Deserialize)]
+struct Header {
+    game: Rules,
+}
+
 impl Info {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
@@ -93,6 +101,9 @@ impl Info {
         } else if is(WEIGHTS, path) {
             let weights = Weights::load(path)?;
             (weights.rules().clone(), Contents::Weights { weights: weights.summary() })
+        } else if is(CHECKPOINT, path) {
+            let (Header { game }, _) = CHECKPOINT.unpack(&CHECKPOINT.read(path)?).at(path)?;
+            (game, Contents::Checkpoint)
         } else {
             listing(path, self.game.game.clone())?
         };
@@ -169,13 +180,14 @@ impl Contents {
         match self {
             Self::Weights { weights } => ("weights", weights.to_string()),
             Self::Run { generations, games, weights } => {
-                let counts = [counted(*generations, "generation"), counted(*games, "stored game")];
+                let counts = [counted(*generations, "generation"), counted(*games, "game")];
                 ("a learning run", format!("{}\nbest: {weights}", counts.join(", ")))
             }
             Self::Match { games, players } => (
                 "match games",
                 format!("{} between {}", counted(*games, "game"), players.join(", ")),
             ),
+            Self::Checkpoint => ("a checkpoint", "the state of a trainer, for resuming".into()),
             Self::Selfplay(games) => ("self-play games", games.to_string()),
             Self::Chunk(games) => ("a chunk of self-play games", games.to_string()),
             Self::Transcripts { games, unfinished } => {

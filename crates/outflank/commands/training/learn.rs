@@ -91,8 +91,13 @@ impl Learn {
         };
 
         // With --json, stdout is for the document alone.
-        let say =
-            |text: &str| if self.json.json { Ok(output::note(text)) } else { output::line(text) };
+        let say = |text: &str| {
+            if !self.json.json {
+                return output::line(text);
+            }
+            output::note(text);
+            Ok(())
+        };
         let (stop, mut progress) = (interrupt::flag()?, Progress::new("games"));
         let first = run.history().last().generation;
         loop {

@@ -1,6 +1,7 @@
 //! Commands that make weights.
 
 mod learn;
+mod outcome;
 mod train;
 
 use std::path::PathBuf;

@@ -1,6 +1,5 @@
 //! `outflank train`.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -8,16 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use outflank_eval::{Lesson, Weights};
-use outflank_game::Scale;
 use outflank_records::Dataset;
-use outflank_train::{
-    CHECKPOINT, Course, Epoch, Model, PHASES, Specimens, Standing, TrainError, usual_lambda,
-};
+use outflank_train::{CHECKPOINT, Course, Model, Specimens, Standing, TrainError, usual_lambda};
 use serde::{Deserialize, Serialize};
 
-use super::{ModelArgs, loss_text};
+use super::ModelArgs;
+use super::outcome::{Losses, Outcome};
 use crate::args::{ForceArg, GameArg, SeedArg, ThreadsArg, Usage};
-use crate::output::{self, JsonArg, count};
+use crate::output::{self, JsonArg};
 use crate::{interrupt, progress::Progress};
 
 /// The most work that a kill can lose, give or take a bag.
@@ -192,78 +189,5 @@ fn train(model: &mut Model, data: &Dataset, work: &mut Work, checkpoint: &Path) 
         if is_stopped {
             return interrupt::check("the same command resumes");
         }
-    }
-}
-
-/// Root mean square errors in the game's unit. Phases run from the opening to the end.
-#[derive(Serialize)]
-struct Losses {
-    train_loss: Option<f64>,
-    validation_loss: Option<f64>,
-    train_loss_by_phase: [Option<f64>; PHASES],
-    validation_loss_by_phase: [Option<f64>; PHASES],
-}
-
-impl Losses {
-    fn of(epoch: &Epoch, scale: Scale) -> Self {
-        let mut by_phase = [epoch.train, epoch.validation].map(|loss| loss.by_phase(scale));
-        by_phase.iter_mut().for_each(|losses| losses.reverse());
-        Self {
-            train_loss: epoch.train.overall(scale),
-            validation_loss: epoch.validation.overall(scale),
-            train_loss_by_phase: by_phase[0],
-            validation_loss_by_phase: by_phase[1],
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    weights: PathBuf,
-    seed: u64,
-    games: u64,
-    samples: u64,
-    train_loss: Option<f64>,
-    validation_loss: Option<f64>,
-    seconds: f64,
-    epochs: Vec<Losses>,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |overall, phases: [_; PHASES]| -> String {
-            [overall]
-                .into_iter()
-                .chain(phases)
-                .map(|loss| format!("{:>8}", loss_text(loss)))
-                .collect()
-        };
-        writeln!(f, "Root mean square error, overall and by phase from the opening to the end:")?;
-        writeln!(
-            f,
-            "epoch {:>18}{}",
-            "overall",
-            (1..=PHASES).map(|phase| format!("{phase:8}")).collect::<String>()
-        )?;
-        for (number, losses) in (1..).zip(&self.epochs) {
-            writeln!(
-                f,
-                "{number:5} training  {}",
-                row(losses.train_loss, losses.train_loss_by_phase)
-            )?;
-            writeln!(
-                f,
-                "      validation{}",
-                row(losses.validation_loss, losses.validation_loss_by_phase)
-            )?;
-        }
-        let Self { games, samples, seconds, weights, .. } = self;
-        write!(
-            f,
-            "{} samples from {} games in {seconds:.1} s: {}",
-            count(*samples),
-            count(*games),
-            weights.display()
-        )
     }
 }
