@@ -21,6 +21,7 @@ mod transcript;
 
 pub use board::{Board, Content, IllegalMove};
 pub use diagram::DiagramError;
+pub use picture::{Easel, Point};
 pub use representation::GameVisitor;
 pub use rules::Rules;
 pub use spec::{OPTIONS, PRESETS, Preset, RulesError, SpecOption};

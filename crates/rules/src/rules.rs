@@ -131,6 +131,11 @@ impl Rules {
         if matches!(self.spec(), Spec::Reversi { .. }) { Color::White } else { Color::Black }
     }
 
+    /// Whether the player with fewer discs wins.
+    pub fn fewer_wins(&self) -> bool {
+        matches!(self.spec(), Spec::Flipping { anti: true, .. })
+    }
+
     /// About how many plies a game between weak engines lasts.
     pub fn typical_plies(&self) -> u32 {
         match *self.spec() {

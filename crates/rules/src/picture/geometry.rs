@@ -20,9 +20,12 @@ const MARGIN: f64 = 1.3 * PITCH;
 /// The height of a row of hexagons, as a part of their width: √3/2.
 const ROW_OF_HEXAGONS: f64 = 0.866_025;
 
-#[derive(Clone, Copy, Debug)]
+/// A place in a picture.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Point {
+    /// Pixels to the right.
     pub x: f64,
+    /// Pixels down.
     pub y: f64,
 }
 
@@ -32,7 +35,7 @@ impl Point {
         Self { x: tenths(x), y: tenths(y) }
     }
 
-    pub fn plus(self, x: f64, y: f64) -> Self {
+    pub(crate) fn plus(self, x: f64, y: f64) -> Self {
         Self::new(self.x + x, self.y + y)
     }
 
@@ -42,7 +45,7 @@ impl Point {
         self.plus(part * (to.x - self.x), part * (to.y - self.y))
     }
 
-    pub fn midway(self, to: Self) -> Self {
+    pub(crate) fn midway(self, to: Self) -> Self {
         Self::new(self.x.midpoint(to.x), self.y.midpoint(to.y))
     }
 }

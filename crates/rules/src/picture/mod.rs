@@ -1,11 +1,14 @@
 //! Boards as they really look, in SVG and in a terminal.
 
 mod backdrop;
+mod easel;
 mod geometry;
 mod heat;
 mod svg;
 mod text;
 
+pub use easel::Easel;
+pub use geometry::Point;
 use outflank_game::{Cell, Color, Move};
 
 use crate::spec::{Figure, Layout, Spec, grid};
@@ -27,6 +30,11 @@ enum Look {
 }
 
 impl Rules {
+    /// Whether a [`Move::Shift`] slides a panel of four cells, and not a piece.
+    pub fn has_panels(&self) -> bool {
+        self.look() == Look::Panels
+    }
+
     fn look(&self) -> Look {
         match self.spec() {
             Spec::Flipping { layout: Layout::Figure(Figure::Nip), .. } => Look::Round,

@@ -1,29 +1,25 @@
 //! A position in SVG.
 
 use maud::{Markup, html};
-use outflank_game::{Cell, Color, Move};
+use outflank_game::{Color, Move};
 
-use super::Look;
-use super::backdrop::{LABEL, circle, text};
-use super::geometry::{Geometry, PITCH, Point, path, tenths};
-use crate::{Board, Content};
+use super::backdrop::circle;
+use super::geometry::{Geometry, PITCH, Point, path};
+use super::{Easel, Look};
+use crate::Board;
 
-const DISC_RADIUS: f64 = 0.41 * PITCH;
+pub const DISC_RADIUS: f64 = 0.41 * PITCH;
 const LAST_MOVE: &str = "#f0492f";
-const MARK: &str = "#d9a520";
-/// From the centres of the last row to the first line of the caption, and between lines.
-const CAPTION_DISTANCE: f64 = 1.15 * PITCH;
-const CAPTION_LINE: f64 = 20.0;
 
 /// The fill and the edge of a player's discs.
-fn paint(color: Color) -> (&'static str, &'static str) {
+pub fn paint(color: Color) -> (&'static str, &'static str) {
     match color {
         Color::Black => ("#17191c", "#000"),
         Color::White => ("#f8f7f2", "#8d918c"),
     }
 }
 
-fn ring(at: Point, radius: f64, stroke: &str, width: f64) -> Markup {
+pub fn ring(at: Point, radius: f64, stroke: &str, width: f64) -> Markup {
     html! { circle cx=(at.x) cy=(at.y) r=(radius) fill="none" stroke=(stroke) stroke-width=(width) {} }
 }
 
@@ -39,27 +35,14 @@ impl Board {
     /// The position as an SVG element, to put in a page or to save as a file. It shows the legal
     /// moves as dots, the last move in red and marked pieces with a ring.
     pub fn svg(&self) -> Markup {
-        let geometry = Geometry::new(self.rules());
-        let caption = self.caption();
-        let first_line =
-            geometry.most.plus((geometry.least.x - geometry.most.x) / 2.0, CAPTION_DISTANCE);
+        let easel = Easel::new(self);
         let content = html! {
-            (geometry.backdrop(|cell| self.at(cell) != Content::Hole))
-            g opacity=".6" { (self.svg_hints(&geometry)) }
-            @for &cell in &geometry.places { (self.svg_disc(cell, geometry.centre(cell))) }
-            (self.svg_last_move(&geometry))
-            g fill=(LABEL) {
-                @for (line, words) in (0..).zip(&caption) {
-                    (text(first_line.plus(0.0, f64::from(line) * CAPTION_LINE), words))
-                }
-            }
+            g opacity=".6" { (self.svg_hints(&easel.geometry)) }
+            (easel.discs())
+            (self.svg_last_move(&easel.geometry))
         };
         let title = format!("{}: {}", self.resolved_spec(), self.status());
-        geometry.picture(
-            &title,
-            CAPTION_DISTANCE + (caption.len() as f64 - 0.3) * CAPTION_LINE,
-            content,
-        )
+        easel.picture(&title, &self.caption(), content)
     }
 
     fn caption(&self) -> Vec<String> {
@@ -68,16 +51,6 @@ impl Board {
         let hands = self.in_hand(Color::Black).zip(self.in_hand(Color::White));
         lines.extend(hands.map(|(black, white)| format!("In hand: Black {black}, White {white}")));
         lines
-    }
-
-    fn svg_disc(&self, cell: Cell, at: Point) -> Markup {
-        let Content::Disc(color) = self.at(cell) else { return html! {} };
-        let ((fill, edge), radius) = (paint(color), tenths(DISC_RADIUS));
-        html! {
-            circle cx=(at.x) cy=(tenths(at.y + 2.0)) r=(radius) opacity=".3" {}
-            circle cx=(at.x) cy=(at.y) r=(radius) fill=(fill) stroke=(edge) stroke-width=".8" {}
-            @if self.is_marked(cell) { (ring(at, 10.0, MARK, 3.0)) }
-        }
     }
 
     /// Dots on the cells that the player can take, and arrows where panels can slide.
