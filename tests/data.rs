@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use common::{Scratch, public_data, quoted, stored};
+use common::{Scratch, stored};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 use serde_json::{Value, json};
@@ -276,13 +276,4 @@ fn data_of_version_1_still_opens() {
         let found = info(&scratch, &folder);
         assert_eq!([&found["format"], &found["game"]], ["selfplay", game]);
     }
-}
-
-#[test]
-#[ignore = "needs OUTFLANK_DATA"]
-fn the_public_lists_are_read() {
-    let public = |name| info(&Scratch::new(), &quoted(&public_data(name)));
-    let (xot, fforum) = (public("xot/xot-large.txt"), public("obf/fforum-20-39.obf"));
-    assert_eq!([&xot["games"], &xot["unfinished"]], [10_784, 10_784]);
-    assert_eq!([&fforum["positions"], &fforum["scored"]], [20, 20]);
 }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod engines;
+mod input;
 mod interrupt;
 mod output;
 mod progress;

@@ -94,6 +94,6 @@ fn a_game_that_cannot_be_read_is_not_played() {
     let (scratch, mut server) = start("", "B[A1]");
     server.send("go\nping 1");
     let said = server.read_until(|line| line == "pong 1");
-    assert!(said.len() == 3 && said[1].starts_with("status `B[A1]`: a1 is not legal"), "{said:?}");
+    assert!(said.len() == 3 && said[1].starts_with("status move 1: a1 is not legal"), "{said:?}");
     scratch.refuses("nboard --game hex --engine untrained", 1, &["GTP serves hex"]);
 }

@@ -1,12 +1,13 @@
-//! As much of the Generic Game Format as NBoard's protocol needs: one game and its clocks.
+//! A game of NBoard's protocol: GGF, of which the clocks matter too.
 
 use std::time::Duration;
 
 use outflank_engine::Clock;
-use outflank_game::{Color, Move};
+use outflank_game::Color;
+pub use outflank_records::ggf::move_text;
+use outflank_records::{Details, Record, ggf};
 use outflank_rules::{Board, Rules};
 
-use crate::dialect::is_square;
 use crate::sides::Sides;
 use crate::text::{parse_seconds, quoted, seconds};
 
@@ -20,59 +21,39 @@ pub struct Game {
 impl Game {
     /// A game of `rules` in GGF, or what is wrong with it. It began with `clock` unless it says.
     pub fn read(text: &str, rules: &Rules, clock: Option<Clock>) -> Result<Self, String> {
-        let body = text.split_once("(;").ok_or("a game begins with (;")?.1;
-        if !body.contains(";)") {
-            return Err("a game ends with ;)".into());
-        }
-        let mut game = Self { board: rules.start(None), clocks: Sides::both(clock) };
-        let tags = body.split(']').take_while(|tag| !tag.trim_start().starts_with(";)"));
-        for (name, value) in tags.filter_map(|tag| tag.split_once('[')) {
-            let wrong = |why| format!("{}: {why}", quoted(&format!("{}[{value}]", name.trim())));
-            game.apply(name.trim(), value.trim()).map_err(wrong)?;
-        }
-        Ok(game)
-    }
-
-    fn apply(&mut self, tag: &str, value: &str) -> Result<(), String> {
-        let rules = self.board.rules();
-        match tag {
-            "TY" if value.contains('a') != is_square(rules, "anti") => {
-                return Err(format!("this engine plays {rules}; see --game"));
+        let mut clocks = Sides::both(clock);
+        let mut watch = |name: &str, value: &str, after: Option<&Board>| {
+            let wrong = |why| format!("{}: {why}", quoted(&format!("{name}[{value}]")));
+            let stated = || self::clock(value).map_err(wrong);
+            match (name, after) {
+                (_, Some(board)) => charge(&mut clocks[!board.side()], value),
+                ("TI", _) => clocks = Sides::both(stated()?.or(clocks[Color::Black])),
+                ("TB", _) => clocks[Color::Black] = stated()?,
+                ("TW", _) => clocks[Color::White] = stated()?,
+                _ => {}
             }
-            "BO" => self.board = start(value, rules)?,
-            "TI" => self.clocks = Sides::both(clock(value)?.or(self.clocks[Color::Black])),
-            "TB" => self.clocks[Color::Black] = clock(value)?,
-            "TW" => self.clocks[Color::White] = clock(value)?,
-            "B" | "W" => self.play(value)?,
-            _ => {}
+            Ok(())
+        };
+        let board = ggf::read(text, rules, &mut watch)?.board;
+        if board.rules() != rules {
+            return Err(format!("this engine plays {rules}; see --game"));
         }
-        Ok(())
+        Ok(Self { board, clocks })
     }
 
     /// Plays `move/eval/seconds`, of which the last two may be left out, as may a forced pass.
     pub fn play(&mut self, text: &str) -> Result<(), String> {
-        let mut fields = text.split('/').map(str::trim);
-        let mv =
-            fields.next().unwrap_or_default().parse::<Move>().map_err(|why| why.to_string())?;
-        if mv == Move::Pass && self.board.margin().is_some() {
-            return Ok(());
-        }
-        self.board.play_past_pass(mv).map_err(|why| why.to_string())?;
-        if let (Some(clock), Some(took)) =
-            (&mut self.clocks[!self.board.side()], fields.nth(1).and_then(time))
-        {
-            clock.remaining = (clock.remaining + clock.increment).saturating_sub(took);
-        }
+        ggf::play(&mut self.board, text)?;
+        charge(&mut self.clocks[!self.board.side()], text);
         Ok(())
     }
 }
 
-/// The board of `SIZE CELLS SIDE`.
-fn start(value: &str, rules: &Rules) -> Result<Board, String> {
-    let diagram = value.trim_start_matches(|c: char| c.is_ascii_digit());
-    let (board, usual) = (rules.parse_diagram(diagram), rules.start(None));
-    let board = board.map_err(|why| why.to_string())?;
-    Ok(if board.diagram() == usual.diagram() { usual } else { board })
+/// Takes the seconds of `move/eval/seconds` off the mover's clock.
+fn charge(clock: &mut Option<Clock>, text: &str) {
+    if let (Some(clock), Some(took)) = (clock, text.split('/').nth(2).and_then(time)) {
+        clock.remaining = (clock.remaining + clock.increment).saturating_sub(took);
+    }
 }
 
 /// The clock of `main/increment/grace`; no main time means no clock.
@@ -93,15 +74,8 @@ fn time(text: &str) -> Option<Duration> {
     text.split(':').try_fold(0.0, add).and_then(seconds)
 }
 
-/// `F5`, or `PA` for a pass.
-pub fn move_text(mv: Move) -> String {
-    if mv == Move::Pass { "PA".to_owned() } else { mv.to_string().to_uppercase() }
-}
-
 /// A game of Othello after whose moves both players have `clock`.
 pub fn write(board: &Board, clock: Option<Clock>) -> String {
-    let start = board.rewound(0);
-    let (size, diagram) = (board.rules().shape().width(), start.diagram().replace('X', "*"));
     let (mut times, mut took) = (String::new(), String::new());
     if let Some(Clock { remaining, increment }) = clock {
         // No time at all would mean no clock.
@@ -110,13 +84,11 @@ pub fn write(board: &Board, clock: Option<Clock>) -> String {
         // A reader works the clock out from the moves, so each is said to take what it earns.
         took = format!("//{}", increment.as_secs_f64());
     }
-    let mut text = format!("(;GM[Othello]PC[Outflank]PB[black]PW[white]RE[?]{times}");
-    text += &format!("TY[{size}]BO[{size} {diagram}]");
-    for (&mv, side) in board.moves().iter().zip([start.side(), !start.side()].iter().cycle()) {
-        let tag = if *side == Color::Black { 'B' } else { 'W' };
-        text += &format!("{tag}[{}{took}]", move_text(mv));
-    }
-    text + ";)"
+    let [black, white, site] = ["black", "white", "Outflank"].map(|name| Some(name.to_owned()));
+    let details = Details { black, white, site, ..Details::default() };
+    let record = Record { details, ..board.clone().into() };
+    ggf::write(&record, &times, &took)
+        .expect("the protocol is only spoken for games that GGF holds")
 }
 
 fn time_text(time: Duration) -> String {
@@ -166,10 +138,10 @@ mod tests {
     fn says_what_is_wrong() {
         for (text, words) in [
             ("f5", "begins with"),
-            ("(;B[f5]W[d", "ends with"),
-            ("(;B[a1];)", "`B[a1]`: a1 is not legal"),
+            ("(;B[f5]W[d", "cut off"),
+            ("(;B[a1];)", "move 1: a1 is not legal"),
             ("(;TY[8a];)", "plays othello"),
-            ("(;BO[4 ---- -O*- -*O- ---- *];)", "64 cells"),
+            ("(;BO[4 ---- -O*- -*O- ---- *];)", "plays othello"),
             ("(;TI[soon];)", "minutes:seconds"),
         ] {
             let error = read(text).err().unwrap();

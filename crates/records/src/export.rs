@@ -1,33 +1,28 @@
-//! Self-play data as text, written a block at a time.
+//! From any records to any format, one at a time.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use outflank_game::Move;
-use outflank_rules::Board;
-use outflank_store::FileError;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use outflank_rules::Rules;
 
 use crate::select::{MAX_UNIQUE, Selector};
-use crate::{Amount, Dataset, GameRecord, Ply, Sample};
+use crate::write::Writer;
+use crate::{
+    Amount, Entry, ReadError, ReadOptions, Reader, Sample, Skipped, Sources, Stop, Target,
+};
 
-const CSV_HEADER: &str = "game,ply,board,side,move,random,score,exact,margin";
-
-/// How positions are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PositionFormat {
-    /// A table with all that is stored.
-    Csv,
-    /// OBF, with the best move and its margin where the position was solved.
-    Obf,
-}
+/// If so many entries at the beginning are of one game, lines need not name it.
+const LOOKAHEAD: usize = 256;
 
 /// Why an export ended early.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     /// The data.
     #[error(transparent)]
-    Read(#[from] FileError),
+    Read(#[from] ReadError),
     /// The output.
     #[error("cannot write the output")]
     Write(#[from] io::Error),
@@ -38,142 +33,123 @@ pub enum ExportError {
         MAX_UNIQUE / 1_000_000
     )]
     TooManyUnique,
+    /// A sample of an exact size was to be drawn from a pipe.
+    #[error(
+        "a count reads the data twice, which a pipe does not allow; sample a share, such as 0.1"
+    )]
+    ReadOnce,
     /// The stop flag was raised.
     #[error("interrupted before the output was complete")]
     Stopped,
 }
 
-/// What to write of a dataset. Both ways of writing return the number of items written.
+/// What to write, and of what.
 pub struct Export<'a> {
-    /// The games.
-    pub data: &'a Dataset,
+    /// The games and positions.
+    pub sources: Sources,
+    /// How to read them.
+    pub options: ReadOptions,
+    /// The format to write.
+    pub target: Target,
+    /// Whether the output is packed with gzip.
+    pub gzip: bool,
+    /// In a format of positions, the empty cells of those that are kept.
+    pub empties: RangeInclusive<u32>,
     /// Whether only the first of all items that are alike under symmetry is kept.
     pub unique: bool,
     /// The part to keep of the rest.
     pub sample: Option<Sample>,
     /// Ends the work with [`ExportError::Stopped`].
     pub stop: &'a AtomicBool,
-    /// Gets the games read so far, and all that will be read.
-    pub progress: &'a mut dyn FnMut(u64, u64),
+    /// Is called for each entry that is read.
+    pub progress: &'a mut dyn FnMut(),
 }
 
-/// A game on its way out.
-struct Visit<'a> {
-    game: &'a GameRecord,
-    /// Its number among all batches.
-    number: u64,
-    /// Its last position. The game has thus been checked.
-    end: &'a Board,
+/// What an export has done.
+pub struct Exported {
+    /// The games or positions that it wrote.
+    pub items: u64,
+    /// What it could not read, or not write.
+    pub skipped: Skipped,
+    /// The files of [names](crate::NAME_FILES) that go with WTHOR's games, if those have any.
+    pub names: [Option<Vec<u8>>; 2],
 }
-
-/// Passes a game's items to the selector and writes those kept, if there is an output.
-type Step<'a> =
-    dyn Fn(Visit, &mut Selector, Option<&mut dyn Write>) -> Result<u64, ExportError> + 'a;
 
 impl Export<'_> {
-    /// Writes a game a line.
-    pub fn transcripts(self, out: &mut dyn Write) -> Result<u64, ExportError> {
-        self.run(out, &|Visit { end, .. }, selector, out| {
-            let kept = selector.keeps(|| end.game_key())?;
-            if let Some(out) = out.filter(|_| kept) {
-                writeln!(out, "{}", end.transcript())?;
-            }
-            Ok(kept.into())
-        })
+    /// Writes to `out`. A sample of an exact size takes a first pass to count what it is drawn from.
+    pub fn run(mut self, out: &mut dyn Write) -> Result<Exported, ExportError> {
+        self.options.one_game |= self.target.has_one_game();
+        let mut selector = Selector::new(self.unique);
+        if let Some(sample) = self.sample {
+            let total = match sample.amount {
+                Amount::Share(_) => 0,
+                Amount::Count(_) if !self.sources.can_be_read_twice() => {
+                    return Err(ExportError::ReadOnce);
+                }
+                Amount::Count(_) => self.pass(Selector::new(self.unique), None)?.items,
+            };
+            selector = selector.sampling(sample, total);
+        }
+        if !self.gzip {
+            return self.pass(selector, Some(out));
+        }
+        let mut packed = BufWriter::new(GzEncoder::new(out, Compression::default()));
+        let exported = self.pass(selector, Some(&mut packed))?;
+        packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        Ok(exported)
     }
 
-    /// Writes a line for each position in which a move was played, and that has so many `empties`.
-    pub fn positions(
-        self,
-        format: PositionFormat,
-        empties: RangeInclusive<u32>,
-        out: &mut dyn Write,
+    fn pass(
+        &mut self,
+        mut selector: Selector,
+        out: Option<&mut dyn Write>,
+    ) -> Result<Exported, ExportError> {
+        let mut reader = Reader::new(self.sources.clone(), self.options.clone());
+        let first: Vec<_> = reader.by_ref().take(LOOKAHEAD).collect::<Result<_, _>>()?;
+        let game = first[0].board().rules();
+        let is_one = first.iter().all(|entry| entry.board().rules() == game);
+        let plain = if is_one { game.clone() } else { Rules::othello() };
+        let mut writer = out.map(|out| Writer::begin(out, self.target, plain)).transpose()?;
+        let (mut first, mut items) = (first.into_iter().map(Ok), 0);
+        while let Some(entry) = first.next().or_else(|| reader.next()).transpose()? {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(ExportError::Stopped);
+            }
+            if self.target.has_positions() {
+                items += self.positions(&entry, &mut selector, &mut writer)?;
+            } else if selector.keeps(|| entry.board().game_key())? {
+                let record = entry.into_record();
+                match writer.as_mut().map_or(Ok(Ok(())), |writer| writer.game(&record))? {
+                    Ok(()) => items += 1,
+                    Err(unfit) => reader.reject(record.origin.error(unfit))?,
+                }
+            }
+            (self.progress)();
+        }
+        let names = writer.map(Writer::finish).transpose()?.unwrap_or_default();
+        Ok(Exported { items, skipped: reader.skipped().clone(), names })
+    }
+
+    /// Writes those positions of `entry` that are kept, if there is a writer, and counts them.
+    fn positions(
+        &self,
+        entry: &Entry,
+        selector: &mut Selector,
+        writer: &mut Option<Writer>,
     ) -> Result<u64, ExportError> {
-        if format == PositionFormat::Csv {
-            writeln!(out, "{CSV_HEADER}")?;
-        }
-        self.run(out, &|visit, selector, mut out| {
-            let (mut board, mut kept) = (visit.end.rewound(0), 0);
-            for ply in &visit.game.plies {
-                if empties.contains(&board.empties()) && selector.keeps(|| board.position_key())? {
-                    kept += 1;
-                    match (&mut out, format) {
-                        (None, _) => {}
-                        (Some(out), PositionFormat::Csv) => write_row(out, &visit, &board, ply)?,
-                        (Some(out), PositionFormat::Obf) => write_obf(out, &board, ply)?,
-                    }
-                }
-                board.play(ply.mv).expect("the game has been checked");
+        let mut kept = 0;
+        let mut visit = |stop: Stop| {
+            let board = stop.board;
+            if self.empties.contains(&board.empties()) && selector.keeps(|| board.position_key())? {
+                kept += 1;
+                writer.as_mut().map_or(Ok(()), |writer| writer.position(&stop, entry))?;
             }
-            Ok(kept)
-        })
-    }
-
-    /// A sample of an exact size takes a first pass to count what it is drawn from.
-    fn run(self, out: &mut dyn Write, step: &Step) -> Result<u64, ExportError> {
-        let counts_first = self.sample.is_some_and(|it| matches!(it.amount, Amount::Count(_)));
-        let games = self.data.games();
-        let (mut read, to_read) = (0, if counts_first { 2 * games } else { games });
-        let (unique, sample) = (self.unique, self.sample);
-        let mut pass = |mut selector: Selector, mut out: Option<&mut dyn Write>| {
-            let mut kept = 0;
-            for_each_game(self.data, |visit| {
-                if self.stop.load(Ordering::Relaxed) {
-                    return Err(ExportError::Stopped);
-                }
-                kept += step(visit, &mut selector, out.as_mut().map(|out| &mut **out as _))?;
-                read += 1;
-                (self.progress)(read, to_read);
-                Ok(())
-            })
-            .map(|()| kept)
+            Ok::<_, ExportError>(())
         };
-        let total = if counts_first { pass(Selector::new(unique), None)? } else { 0 };
-        let selector = Selector::new(unique);
-        pass(if let Some(it) = sample { selector.sampling(it, total) } else { selector }, Some(out))
-    }
-}
-
-/// Replays every game. Each batch is numbered on from the one before, so that no number repeats.
-fn for_each_game(
-    data: &Dataset,
-    mut visit: impl FnMut(Visit) -> Result<(), ExportError>,
-) -> Result<(), ExportError> {
-    let mut next = 0;
-    for batch in data.blocks().chunk_by(|one, other| one.batch() == other.batch()) {
-        let offset = next;
-        for block in batch {
-            for game in &block.read()? {
-                let (end, number) = (&block.replay(game)?, offset + game.number);
-                visit(Visit { game, number, end })?;
-                next = number + 1;
-            }
+        match entry {
+            Entry::Game(record) => record.walk(visit)?,
+            Entry::Position(problem) => visit(problem.stop())?,
         }
+        Ok(kept)
     }
-    Ok(())
-}
-
-/// No field can hold a comma, a quote or a user's text, so none is escaped.
-fn write_row(out: &mut dyn Write, visit: &Visit, board: &Board, ply: &Ply) -> io::Result<()> {
-    let (cells, side) = (board.cell_symbols(), board.side().symbol());
-    let Ply { mv, random, exact, .. } = ply;
-    write!(out, "{},{},{cells},{side},{mv},{random},", visit.number, board.moves().len())?;
-    if let Some(score) = ply.score {
-        write!(out, "{}", board.rules().scale().margin(score.into()))?;
-    }
-    writeln!(out, ",{exact},{}", visit.game.margin)
-}
-
-fn write_obf(out: &mut dyn Write, board: &Board, ply: &Ply) -> io::Result<()> {
-    write!(out, "{};", board.diagram())?;
-    // A diagram does not say who has slid a panel, and so may be of a position with another score.
-    let has_slid = board.moves().iter().rev().take(2).any(|mv| matches!(mv, Move::Shift { .. }));
-    let is_same = |read: Board| read.position_key() == board.position_key();
-    let is_faithful =
-        || !has_slid || board.rules().parse_diagram(&board.diagram()).is_ok_and(is_same);
-    if let Some(score) = ply.score.filter(|_| ply.exact && !ply.random && is_faithful()) {
-        let margin = board.rules().scale().margin(score.into());
-        write!(out, " {}:{margin:+};", ply.mv.to_string().to_uppercase())?;
-    }
-    writeln!(out)
 }

@@ -1,27 +1,42 @@
 //! Games and positions in files.
 //!
-//! Self-play's [`GameRecord`]s are stored in [`Chunk`]s and read back as a [`Dataset`], which
-//! [`Export`] writes as text. People's lists of transcripts and problems come in through
-//! [`Listing`].
+//! Self-play's [`GameRecord`]s are stored in [`Chunk`]s and read back as a [`Dataset`]. A
+//! [`Reader`] gives the [`Entry`]s of files in any format, ours or another program's, and
+//! [`Export`] writes them in any other. [`Record::to_text`] writes a single game.
 
 mod block;
+mod cells;
 mod census;
 mod chunk;
+mod course;
 mod dataset;
 mod distinct;
+mod entry;
 mod export;
-mod listing;
-mod obf;
+mod formats;
 mod planes;
+mod read;
 mod record;
 mod select;
+mod skipped;
+mod spool;
+mod survey;
+mod write;
 
 pub use block::Block;
+pub use cells::{guarded, unguarded};
 pub use census::Census;
 pub use chunk::{Batch, CHUNK, Chunk, MAX_GAMES};
+pub use course::Stop;
 pub use dataset::{DATA_FOLDER, Dataset};
-pub use export::{Export, ExportError, PositionFormat};
-pub use listing::{Entry, Listing, read_boards, read_problems};
-pub use obf::Problem;
+pub use entry::{Details, Entry, Origin, Outcome, Problem, Record, Theory};
+pub use export::{Export, ExportError, Exported};
+pub use formats::table::MATCH_FOLDER;
+pub use formats::wthor::{NAME_FILES, count_names};
+pub use formats::{Unfit, ggf};
+pub use read::{Kind, MAX_RECORD_BYTES, ReadError, ReadOptions, Reader, Sources};
 pub use record::{GameRecord, Ply, ReplayError};
 pub use select::{Amount, AmountError, Sample};
+pub use skipped::Skipped;
+pub use survey::Survey;
+pub use write::{Notation, Target};

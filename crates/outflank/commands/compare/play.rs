@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use outflank_arena::{Contest, Folder, MATCH_FOLDER, Openings, Settings, TestSettings};
 use outflank_engine::{Player, Searcher};
+use outflank_records::Entry;
 use outflank_rules::{Board, Rules};
 use outflank_stats::Sprt;
 use outflank_store::fingerprint;
@@ -16,6 +17,7 @@ use super::openings::default_judge;
 use super::watch::Watch;
 use crate::args::{GameArg, SeedArg, ThreadsArg};
 use crate::engines::{EnginesArgs, Spec};
+use crate::input::SkipArg;
 use crate::interrupt;
 use crate::output::{self, count};
 
@@ -24,9 +26,17 @@ pub const MAX_GAMES: u64 = 20_000_000;
 
 #[derive(Args)]
 pub struct PlayArgs {
-    /// Transcripts (such as XOT) or OBF positions, one a line [default: balanced ones, made here]
+    /// Openings (such as XOT), positions or games in any format [default: balanced ones, made here]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+
+    /// Take the first N plies of each game of --openings [default: all; of a game with a result,
+    /// its imposed opening, else 8]
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_plies: Option<usize>,
+
+    #[command(flatten)]
+    skip: SkipArg,
 
     /// Keep the games in this folder; the same command resumes it, and more --games extend it
     #[arg(long, value_name = "DIR")]
@@ -88,7 +98,8 @@ impl PlayArgs {
         self.threads.install()?;
         let source = match &self.openings {
             Some(path) => {
-                Source::List(path.clone(), outflank_records::read_boards(path, &field.rules)?)
+                let opening = |entry: Entry| entry.into_record().opening(self.opening_plies);
+                Source::List(path.clone(), self.skip.read(path, Some(&field.rules), opening)?)
             }
             None => Source::Judge(default_judge(&field.rules)),
         };

@@ -9,23 +9,28 @@ use clap::Args;
 use outflank_arena::{MATCH_FOLDER, Results};
 use outflank_eval::{Summary, WEIGHTS, Weights};
 use outflank_learn::{Folder, History, RUN_FOLDER};
-use outflank_records::{CHUNK, Census, DATA_FOLDER, Dataset, Entry, Listing};
+use outflank_records::{CHUNK, Census, Dataset, Sources};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
 use outflank_store::{At, Format};
 use outflank_train::CHECKPOINT;
 use serde::{Deserialize, Serialize};
 
+use super::records::Records;
 use super::{census_text, counted, take_census};
 use crate::args::{GameArg, ThreadsArg};
-use crate::output::{JsonArg, count};
+use crate::input::{self, SkipArg};
+use crate::output::JsonArg;
 
 #[derive(Args)]
+#[command(after_help = input::HELP)]
 pub struct Info {
-    /// Weights, self-play data, run or match folders, lists of transcripts, or OBF files
+    /// Weights, run or match folders, or games and positions in any format
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
+    #[command(flatten)]
+    skip: SkipArg,
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
@@ -50,14 +55,23 @@ struct File {
 #[derive(Serialize)]
 #[serde(tag = "format", rename_all = "lowercase")]
 enum Contents {
-    Weights { weights: Summary },
-    Run { generations: u64, games: u64, weights: Summary },
-    Match { games: u64, players: Vec<String> },
+    Weights {
+        weights: Summary,
+    },
+    Run {
+        generations: u64,
+        games: u64,
+        weights: Summary,
+    },
+    Match {
+        games: u64,
+        players: Vec<String>,
+    },
     Checkpoint,
     Selfplay(Games),
     Chunk(Games),
-    Transcripts { games: u64, unfinished: u64 },
-    Obf { positions: u64, scored: u64 },
+    #[serde(untagged)]
+    Records(Records),
 }
 
 #[derive(Serialize)]
@@ -94,8 +108,6 @@ impl Info {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?
-        } else if path.is_dir() || path.ends_with(DATA_FOLDER.file) {
-            games(path, Contents::Selfplay)?
         } else if is(CHUNK, path) {
             games(path, Contents::Chunk)?
         } else if is(WEIGHTS, path) {
@@ -105,10 +117,20 @@ impl Info {
             let (Header { game }, _) = CHECKPOINT.unpack(&CHECKPOINT.read(path)?).at(path)?;
             (game, Contents::Checkpoint)
         } else {
-            listing(path, self.game.game.clone())?
+            self.records(path)?
         };
         let game = self.game.confirm(&game, path)?;
         Ok(File { path: path.display().to_string(), game, contents })
+    }
+
+    fn records(&self, path: &Path) -> Result<(Rules, Contents)> {
+        let sources = Sources::find(&[path])?;
+        if !sources.selfplay.is_empty() && !sources.has_other_files() {
+            return games(path, Contents::Selfplay);
+        }
+        let (game, records) =
+            Records::examine(path, sources, self.skip.options(self.game.game.as_ref()))?;
+        Ok((game, Contents::Records(records)))
     }
 }
 
@@ -139,30 +161,6 @@ fn games(path: &Path, kind: fn(Games) -> Contents) -> Result<(Rules, Contents)> 
     Ok((data.rules().clone(), kind(Games { census, unfinished: 0, origin })))
 }
 
-/// A file with any OBF line counts as OBF, its transcripts as positions without a score.
-fn listing(path: &Path, game: Option<Rules>) -> Result<(Rules, Contents)> {
-    let listing = Listing::read(path)?;
-    let rules = game.or_else(|| listing.named_game()).unwrap_or_else(Rules::othello);
-    let (mut games, mut unfinished, mut problems, mut scored) = (0, 0, 0, 0);
-    for entry in listing.entries(&rules) {
-        match entry?.1 {
-            Entry::Transcript(board) => {
-                games += 1;
-                unfinished += u64::from(board.margin().is_none());
-            }
-            Entry::Problem(problem) => {
-                problems += 1;
-                scored += u64::from(problem.best.is_some());
-            }
-        }
-    }
-    let contents = match problems {
-        0 => Contents::Transcripts { games, unfinished },
-        _ => Contents::Obf { positions: games + problems, scored },
-    };
-    Ok((rules, contents))
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for File { path, game, contents } in &self.files {
@@ -190,14 +188,7 @@ impl Contents {
             Self::Checkpoint => ("a checkpoint", "the state of a trainer, for resuming".into()),
             Self::Selfplay(games) => ("self-play games", games.to_string()),
             Self::Chunk(games) => ("a chunk of self-play games", games.to_string()),
-            Self::Transcripts { games, unfinished } => {
-                let games = counted(*games, "game");
-                ("transcripts", format!("{games} ({} unfinished)", count(*unfinished)))
-            }
-            Self::Obf { positions, scored } => {
-                let positions = counted(*positions, "position");
-                ("OBF positions", format!("{positions} ({} with a score)", count(*scored)))
-            }
+            Self::Records(records) => (records.noun(), records.to_string()),
         }
     }
 }

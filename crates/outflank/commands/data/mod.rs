@@ -1,7 +1,8 @@
-//! Commands that make and read self-play data.
+//! Commands that make self-play data, and read games of any origin.
 
 mod convert;
 mod info;
+mod records;
 mod selfplay;
 
 use std::sync::atomic::AtomicBool;
@@ -17,7 +18,7 @@ use crate::progress::Progress;
 pub enum Command {
     /// Let an engine play itself, and store the games for training
     Selfplay(selfplay::Selfplay),
-    /// Write self-play games as transcripts, or their positions as CSV or OBF
+    /// Write games or positions in another format
     Convert(convert::Convert),
     /// Say what files and folders hold, and check them
     Info(info::Info),

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use outflank_engine::{Analyst, Choice, Engine, Player, Query, Settings, has_fast_solver};
 use outflank_game::Move;
-use outflank_records::{Problem, read_problems};
+use outflank_records::{Entry, Problem};
 use outflank_rules::Rules;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::args::{GameArg, ThreadsArg};
 use crate::engines::EngineArg;
+use crate::input::SkipArg;
 use crate::output::{self, JsonArg};
 use crate::shipped;
 
@@ -29,12 +30,14 @@ const SOLVABLE_EMPTIES: u32 = 18;
     keeps the best score. Without a limit of its own, the engine searches at depth=4,exact=0."
 )]
 pub struct Accuracy {
-    /// Positions in OBF with their scores
+    /// Positions with their scores, as in OBF, or games with exact scores, as in WTHOR
     #[arg(value_name = "FILE")]
     file: PathBuf,
 
     #[command(flatten)]
     engine: EngineArg,
+    #[command(flatten)]
+    skip: SkipArg,
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
@@ -76,9 +79,14 @@ struct Outcome {
 impl Accuracy {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
-        let (rules, player) =
-            self.engine.or_limits("depth=4,exact=0").player(self.game.game.as_ref())?;
-        let mut problems = read_problems(&self.file, &rules)?;
+        let engine = self.engine.or_limits("depth=4,exact=0");
+        let (mut rules, mut player) = engine.player(self.game.game.as_ref())?;
+        // Othello may be no more than the default, which yields to the file.
+        let game = Some(&rules).filter(|&it| self.game.game.is_some() || *it != Rules::othello());
+        let mut problems = self.skip.read(&self.file, game, Entry::into_problem)?;
+        if *problems[0].board.rules() != rules {
+            (rules, player) = engine.player(Some(problems[0].board.rules()))?;
+        }
         let listed = problems.len();
         problems.retain(|problem| problem.best.is_some() && problem.board.margin().is_none());
         if problems.is_empty() {
@@ -113,7 +121,7 @@ fn mark_all(player: &dyn Player, rules: &Rules, problems: &[Problem]) -> Result<
         Analyst::new(shipped::or_untrained(rules), Settings::fixed(1, SOLVABLE_EMPTIES));
     let mark = |problem: &Problem| {
         let choice = ask(&mut *engine, player, problem)
-            .with_context(|| format!("{} on line {}", player.name(), problem.line))?;
+            .map_err(|why| problem.origin.error(format_args!("{}: {why:#}", player.name())))?;
         let truth = problem.best.unwrap_or_default();
         Ok(Mark {
             empties: problem.board.empties(),
@@ -146,7 +154,7 @@ fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.
 fn ask(engine: &mut dyn Engine, player: &dyn Player, problem: &Problem) -> Result<Choice> {
     let mut board = problem.board.clone();
-    engine.new_game(&board, problem.line as u64)?;
+    engine.new_game(&board, problem.origin.serial)?;
     if !board.must_pass() {
         return Ok(engine.choose(&board, player.clock())?);
     }

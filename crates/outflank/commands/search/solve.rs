@@ -1,8 +1,8 @@
 //! `outflank solve`.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -12,11 +12,12 @@ use outflank_engine::{
 };
 use outflank_eval::Weights;
 use outflank_game::{Margin, Move, Score};
-use outflank_records::{Problem, read_problems};
+use outflank_records::{Entry, Problem};
 use outflank_rules::{Board, Rules};
 use serde::Serialize;
 
 use crate::args::{GameArg, PositionArgs, ThreadsArg};
+use crate::input::SkipArg;
 use crate::output::{self, JsonArg, count};
 use crate::{engines, shipped};
 
@@ -30,7 +31,8 @@ const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  
     is marked. Each empty cell costs about two and a half times the time."
 )]
 pub struct Solve {
-    /// Positions in OBF, or transcripts, one a line [default: the given position, else the start]
+    /// Positions or games in any format. Of a game, the first position with a stored exact score is
+    /// solved, as in WTHOR, else the last [default: the given position, else the start]
     #[arg(value_name = "FILE", conflicts_with_all = ["moves", "position"])]
     file: Option<PathBuf>,
 
@@ -54,6 +56,8 @@ pub struct Solve {
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=MAX_HASH_MB as u64))]
     hash: Option<u64>,
 
+    #[command(flatten)]
+    skip: SkipArg,
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
@@ -95,16 +99,17 @@ struct Alternative {
 
 impl Solve {
     pub fn run(self) -> Result<()> {
-        let (rules, weights) = self.weights()?;
+        let game = self.game.game.as_ref();
+        let weights =
+            self.weights.as_deref().map(|path| engines::weights(path, game)).transpose()?;
+        let game = game.or(weights.as_deref().map(Weights::rules));
         let problems = match &self.file {
-            Some(path) => read_problems(path, &rules)?,
-            None => vec![Problem {
-                board: self.position.board(&rules)?,
-                scores: Vec::new(),
-                best: None,
-                line: 1,
-            }],
+            Some(path) => self.skip.read(path, game, Entry::into_problem)?,
+            None => {
+                vec![self.position.board(&game.cloned().unwrap_or_else(Rules::othello))?.into()]
+            }
         };
+        let weights = weights.unwrap_or_else(|| shipped::or_untrained(problems[0].board.rules()));
         let (threads, hash_mb) = (
             Some(self.threads.count().min(MAX_THREADS)),
             Some(self.hash.map_or_else(|| suitable_hash_mb(&problems), |hash| hash as usize)),
@@ -140,16 +145,6 @@ impl Solve {
             output::line(format_args!(" all {:>39} {seconds:9.3}", count(nodes)))?;
         }
         Ok(())
-    }
-
-    fn weights(&self) -> Result<(Rules, Arc<Weights>)> {
-        let Some(path) = &self.weights else {
-            let rules = self.game.or_othello();
-            let weights = shipped::or_untrained(&rules);
-            return Ok((rules, weights));
-        };
-        let weights = engines::weights(path, self.game.game.as_ref())?;
-        Ok((self.game.game.clone().unwrap_or_else(|| weights.rules().clone()), weights))
     }
 
     fn solve(&self, analyst: &mut Analyst, number: usize, problem: &Problem) -> Result<Solution> {

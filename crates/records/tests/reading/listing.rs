@@ -1,19 +1,20 @@
 //! Transcript lists and OBF files, as people save them.
 
-use outflank_records::{Problem, read_problems};
-use outflank_rules::Rules;
+use outflank_records::{Entry, Problem, ReadOptions, Reader};
 
-const START: &str = "---------------------------OX------XO---------------------------";
+use crate::START;
 
 fn read(text: &str) -> Result<Vec<Problem>, String> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("list.txt");
-    std::fs::write(&path, text).unwrap();
-    read_problems(&path, &Rules::othello()).map_err(|error| error.to_string())
+    let entries = Reader::from_bytes("list.txt", text, ReadOptions::default());
+    entries.map(|entry| entry.map(Entry::into_problem).map_err(|why| why.to_string())).collect()
 }
 
 fn transcripts(text: &str) -> Vec<(usize, String)> {
-    read(text).unwrap().iter().map(|entry| (entry.line, entry.board.transcript())).collect()
+    read(text)
+        .unwrap()
+        .iter()
+        .map(|entry| (entry.origin.line.unwrap(), entry.board.transcript()))
+        .collect()
 }
 
 #[test]
@@ -25,8 +26,8 @@ fn titles_comments_and_padding_are_skipped() {
 
 #[test]
 fn a_transcript_may_start_at_a_diagram() {
-    let text = format!("{START} X;F5D6\n");
-    assert_eq!(transcripts(&text), [(1, format!("{START} X;f5d6"))]);
+    let text = format!("{START} O;F4F3\n");
+    assert_eq!(transcripts(&text), [(1, format!("{START} O;f4f3"))]);
 }
 
 #[test]
@@ -34,7 +35,8 @@ fn problems_have_their_scores() {
     let text =
         format!("% four\n{START} X; F5:-2; d3 : +4;\n\n{START} O; −6;\n{START} X;\n{START}x");
     let problems = read(&text).unwrap();
-    let facts: Vec<_> = problems.iter().map(|it| (it.line, it.scores.len(), it.best)).collect();
+    let facts: Vec<_> =
+        problems.iter().map(|it| (it.origin.line.unwrap(), it.scores.len(), it.best)).collect();
     assert_eq!(facts, [(2, 2, Some(4)), (4, 0, Some(-6)), (5, 0, None), (6, 0, None)]);
     assert_eq!(problems[0].scores[1], ("d3".parse().unwrap(), 4));
     assert_eq!(problems[1].board.diagram(), format!("{START} O"));

@@ -1,0 +1,75 @@
+//! Games and positions from users' files, in any format.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+use outflank_records::{Entry, ReadError, ReadOptions, Reader, Skipped};
+use outflank_rules::Rules;
+
+use crate::output::{count, note};
+
+/// What files are read, for the end of a command's help.
+pub const HELP: &str = "\
+Formats are told by content: transcripts, WTHOR, GGF, PGN, SGF, OBF, Egaroucid's training text,
+CSV and self-play data. Folders and gzip are read too, and - is stdin.";
+
+/// The most records that a command holds in memory, at about 400 bytes each.
+const MAX_HELD: usize = 5_000_000;
+
+#[derive(Args, Clone, Copy)]
+pub struct SkipArg {
+    /// Leave out and count invalid games and positions, instead of stopping at the first
+    #[arg(long)]
+    skip_invalid: bool,
+}
+
+impl SkipArg {
+    /// How to read records, which must all be of `game` if there is one.
+    pub fn options(self, game: Option<&Rules>) -> ReadOptions {
+        let Self { skip_invalid } = self;
+        ReadOptions { game: game.cloned(), one_game: game.is_some(), skip_invalid }
+    }
+
+    /// What `keep` makes of each record at `path`. There is at least one, and all are of `game`,
+    /// or without it of one game.
+    pub fn read<T>(
+        self,
+        path: &Path,
+        game: Option<&Rules>,
+        keep: impl Fn(Entry) -> T,
+    ) -> Result<Vec<T>> {
+        let mut reader =
+            Reader::open(&[path], ReadOptions { one_game: true, ..self.options(game) })?;
+        let kept = reader.by_ref().take(MAX_HELD + 1).map(|entry| entry.map(&keep));
+        let kept: Vec<_> = kept.collect::<Result<_, _>>().map_err(explained)?;
+        if kept.len() > MAX_HELD {
+            let (path, limit) = (path.display(), count(MAX_HELD as u64));
+            bail!(
+                "{path}: more than {limit} records; take a part with `outflank convert --sample`"
+            );
+        }
+        report(reader.skipped());
+        Ok(kept)
+    }
+}
+
+/// The error, with the way past it if there is one.
+pub fn explained(error: ReadError) -> anyhow::Error {
+    match error {
+        ReadError::Invalid(why) => anyhow!("{why}\n--skip-invalid leaves such records out"),
+        ReadError::File(why) => why.into(),
+    }
+}
+
+/// Says what was left out, if anything.
+pub fn report(Skipped { invalid, examples, other_files }: &Skipped) {
+    examples.iter().for_each(|why| note(format_args!("skipped {why}")));
+    if *invalid > 0 {
+        note(format_args!("invalid records left out: {}", count(*invalid)));
+    }
+    if let Some(first) = other_files.first() {
+        let (files, first) = (count(other_files.len() as u64), first.display());
+        note(format_args!("files of no known format left out: {files}, such as {first}"));
+    }
+}

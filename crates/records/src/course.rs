@@ -1,0 +1,120 @@
+//! The course of a recorded game: its result, and its positions one by one.
+
+use outflank_game::{Margin, Move};
+use outflank_rules::Board;
+
+use crate::{GameRecord, Outcome, Ply, Problem, Record};
+
+/// The length of XOT's openings.
+pub(crate) const XOT_PLIES: usize = 8;
+
+/// A position on the way through a game, and what is known about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop<'a> {
+    /// The position.
+    pub board: &'a Board,
+    /// The move that was played; none where an unfinished game stops.
+    pub mv: Option<Move>,
+    /// Whether that move was imposed, or drawn at random.
+    pub random: bool,
+    /// The stored score for the side to move, in the game's unit.
+    pub score: Option<f64>,
+    /// Whether the score is the result of perfect play.
+    pub exact: bool,
+    /// Whether the score is also that of the move.
+    pub scores_move: bool,
+}
+
+impl Record {
+    /// A self-play game, whose moves lead to `board`.
+    pub(crate) fn with_plies(board: Board, plies: Vec<Ply>) -> Self {
+        let drawn = |ply: &&Ply| ply.score.is_none() && (ply.random || ply.mv == Move::Pass);
+        Self { imposed: plies.iter().take_while(drawn).count(), plies, ..board.into() }
+    }
+
+    /// Whether the game was played to its end.
+    pub fn is_finished(&self) -> bool {
+        self.board.margin().is_some()
+    }
+
+    /// The result: the board's, unless the game stops early or the file names another winner, as
+    /// after a loss on time.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let played = self.board.margin().map(Outcome::Margin);
+        let agrees = |played: &Outcome| self.stated.is_none_or(|it| it.sign() == played.sign());
+        played.filter(agrees).or(self.stated)
+    }
+
+    /// Its first `plies`, as an opening. By default those are the imposed ones; or else all, unless
+    /// the game has a result.
+    pub fn opening(&self, plies: Option<usize>) -> Board {
+        let imposed = Some(self.imposed).filter(|&plies| plies > 0);
+        match plies.or(imposed).or(self.outcome().map(|_| XOT_PLIES)) {
+            Some(plies) => self.board.rewound(plies),
+            None => self.board.clone(),
+        }
+    }
+
+    /// The ply with this number, from 0. Only self-play gives it a score.
+    pub fn ply(&self, number: usize) -> Ply {
+        let (mv, random) = (self.board.moves()[number], number < self.imposed);
+        self.plies.get(number).copied().unwrap_or(Ply { mv, score: None, random, exact: false })
+    }
+
+    /// The game in the form of self-play's, if it is played from the usual start to the end.
+    pub fn to_game_record(&self) -> Option<GameRecord> {
+        let margin = self.board.margin().filter(|_| !self.board.is_set_up())?;
+        let plies = (0..self.board.moves().len()).map(|number| self.ply(number)).collect();
+        Some(GameRecord { number: self.origin.serial, hole: self.board.hole(), plies, margin })
+    }
+
+    /// Shows `visit` each position in which a move was played, and the last if the game goes on.
+    pub fn walk<E>(&self, mut visit: impl FnMut(Stop) -> Result<(), E>) -> Result<(), E> {
+        let (mut board, scale) = (self.board.rewound(0), self.board.rules().scale());
+        let length = self.board.moves().len();
+        for number in 0..length + usize::from(!self.is_finished()) {
+            let ply = (number < length).then(|| self.ply(number));
+            let searched = ply.and_then(|ply| ply.score).map(|score| scale.margin(score.into()));
+            let theory = self.theory.filter(|theory| theory.empties == board.empties());
+            let theory = theory.map(|theory| f64::from(theory.margin * board.side().sign()));
+            visit(Stop {
+                board: &board,
+                mv: ply.map(|ply| ply.mv),
+                random: ply.is_some_and(|ply| ply.random),
+                score: searched.or(theory),
+                exact: ply.is_some_and(|ply| ply.exact) || theory.is_some(),
+                scores_move: searched.is_some() && ply.is_some_and(|ply| !ply.random),
+            })?;
+            if let Some(ply) = ply {
+                board.play(ply.mv).expect("the game has been checked");
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn first_solved(&self) -> Option<Problem> {
+        if self.theory.is_none() && self.plies.is_empty() {
+            return None;
+        }
+        let first =
+            self.walk(|stop| if stop.exact { Err(Box::new(stop.problem())) } else { Ok(()) });
+        first.err().map(|problem| Problem { origin: self.origin.clone(), ..*problem })
+    }
+}
+
+impl Stop<'_> {
+    /// The position, with its score if that is exact.
+    pub(crate) fn problem(&self) -> Problem {
+        let best = self.score.filter(|_| self.exact).map(|score| score.round() as Margin);
+        let scores = self.mv.filter(|_| self.scores_move).zip(best).into_iter().collect();
+        Problem { scores, best, exact: best.is_some(), ..self.board.clone().into() }
+    }
+}
+
+impl Problem {
+    /// The position in the form of those of a game.
+    pub fn stop(&self) -> Stop<'_> {
+        let (board, score, exact) = (&self.board, self.best.map(f64::from), self.exact);
+        Stop { board, mv: None, random: false, score, exact, scores_move: false }
+    }
+}

@@ -1,0 +1,123 @@
+//! CSV with a position in each row. Rows that follow from each other are read as one game.
+
+use std::io::{self, Write};
+
+use outflank_game::{Margin, Move};
+use outflank_rules::Board;
+use outflank_store::Problem as FileProblem;
+
+use super::table::{Row, Table};
+use super::{Parsed, margin_within, parse_number};
+use crate::read::Games;
+use crate::{Entry, Ply, Problem, Record, Stop};
+
+pub(crate) const HEADER: &str = "game,ply,board,side,move,random,score,exact,margin";
+
+/// No field can hold a comma, a quote or a user's text, so none is escaped.
+pub(crate) fn write(
+    out: &mut dyn Write,
+    stop: &Stop,
+    game: u64,
+    margin: Option<Margin>,
+) -> io::Result<()> {
+    fn cell(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let Stop { board, mv, random, score, exact, .. } = *stop;
+    let (ply, cells, side) = (board.moves().len(), board.cell_symbols(), board.side().symbol());
+    let (mv, score, margin) = (cell(mv), cell(score), cell(margin));
+    writeln!(out, "{game},{ply},{cells},{side},{mv},{random},{score},{exact},{margin}")
+}
+
+/// The game that begins with the next row, or its position if it has no move.
+pub(super) fn next(table: &mut Table, games: &mut Games) -> Result<Option<Parsed>, FileProblem> {
+    let Some(row) = table.row()? else { return Ok(None) };
+    let (mut line, game, mut ply) = (row.line, row.get("game").to_owned(), number(row, "ply"));
+    let mut entry = begin(row, games);
+    let mut goes_on = !row.get("move").is_empty();
+    table.use_row();
+    while goes_on && let Some(row) = table.row()? {
+        ply = ply.map(|ply| ply + 1.0);
+        if ply.is_none() || number(row, "ply") != ply || row.get("game") != game {
+            break;
+        }
+        // After a mistake, the rest of its game goes with it.
+        if let Ok(Entry::Game(record)) = &mut entry
+            && let Err(why) = check(row, &record.board).and_then(|()| add(row, record))
+        {
+            (line, entry) = (row.line, Err(why));
+        }
+        goes_on = !row.get("move").is_empty();
+        table.use_row();
+    }
+    let entry = entry.map(|entry| match entry {
+        Entry::Game(Record { board, plies, stated, .. }) => {
+            Entry::Game(Record { stated, ..Record::with_plies(board, plies) })
+        }
+        position => position,
+    });
+    Ok(Some(Parsed { line: Some(line), entry }))
+}
+
+fn number(row: Row, column: &str) -> Option<f64> {
+    parse_number(row.get(column))
+}
+
+/// The number in a cell that may be empty.
+fn score(row: Row, column: &str, board: &Board) -> Result<Option<f64>, String> {
+    let largest = board.rules().shape().max_margin;
+    match number(row, column).filter(|score| score.abs() <= largest.into()) {
+        None if !row.get(column).is_empty() => {
+            Err(format!("the {column} must be a number within ±{largest}"))
+        }
+        score => Ok(score),
+    }
+}
+
+fn flag(row: Row, column: &str) -> Result<bool, String> {
+    match row.get(column).to_ascii_lowercase().as_str() {
+        "true" | "yes" | "1" => Ok(true),
+        "false" | "no" | "0" | "" => Ok(false),
+        _ => Err(format!("the column {column} takes true or false")),
+    }
+}
+
+fn begin(row: Row, games: &mut Games) -> Result<Entry, String> {
+    row.check_length()?;
+    let board = games
+        .start(&games.unnamed.clone(), &format!("{} {}", row.get("board"), row.get("side")))?;
+    if row.get("move").is_empty() {
+        let best = score(row, "score", &board)?.map(|score| score.round() as Margin);
+        let exact = flag(row, "exact")? && best.is_some();
+        return Ok(Entry::Position(Problem { best, exact, ..board.into() }));
+    }
+    let stated = score(row, "margin", &board)?.and_then(|it| margin_within(it, board.rules()));
+    let mut record = Record { stated, ..board.into() };
+    add(row, &mut record).map(|()| Entry::Game(record))
+}
+
+fn check(row: Row, board: &Board) -> Result<(), String> {
+    row.check_length()?;
+    let (cells, side) = (row.get("board"), row.get("side"));
+    let is_same = |read: Board| read.diagram() == board.diagram();
+    if cells == board.cell_symbols() && side.chars().eq([board.side().symbol()])
+        || board.rules().parse_diagram(&format!("{cells} {side}")).is_ok_and(is_same)
+    {
+        return Ok(());
+    }
+    Err("the position does not follow from the row before".to_owned())
+}
+
+fn add(row: Row, record: &mut Record) -> Result<(), String> {
+    if row.get("move").is_empty() {
+        return Ok(());
+    }
+    let unit = f64::from(record.board.rules().scale().score(1));
+    let score = score(row, "score", &record.board)?.map(|score| (score * unit).round() as i16);
+    let (random, exact) = (flag(row, "random")?, flag(row, "exact")? && score.is_some());
+    let wrong = |why: String| format!("move {}: {why}", record.plies.len() + 1);
+    let mv = row.get("move").parse::<Move>().map_err(|why| wrong(why.to_string()))?;
+    record.board.play(mv).map_err(|why| wrong(why.to_string()))?;
+    record.plies.push(Ply { mv, score, random, exact });
+    Ok(())
+}

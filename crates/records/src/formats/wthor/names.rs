@@ -1,0 +1,137 @@
+//! WTHOR's files of players and tournaments.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::WINDOWS_1252;
+use outflank_store::{At, FileError, Problem};
+
+use super::{HEADER_BYTES, Header, recognise};
+use crate::Kind;
+use crate::chunk::visible_entries;
+use crate::entry::detail;
+use crate::read::unpacked;
+
+/// A kind of name file.
+#[derive(Clone, Copy)]
+pub(super) struct List {
+    extension: &'static str,
+    /// The bytes of a name, its closing zero included.
+    width: usize,
+    noun: &'static str,
+}
+
+pub(super) const PLAYERS: List = List { extension: "jou", width: 20, noun: "player" };
+pub(super) const TOURNAMENTS: List = List { extension: "trn", width: 26, noun: "tournament" };
+
+/// The extensions of WTHOR's files of players and of tournaments.
+pub const NAME_FILES: [&str; 2] = [PLAYERS.extension, TOURNAMENTS.extension];
+
+/// The number of names at `path`, if that is one of WTHOR's files of players or tournaments.
+pub fn count_names(path: &Path) -> Result<Option<u16>, FileError> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let (head, _) = unpacked(Box::new(File::open(path).at(path)?)).at(path)?;
+    let header = Header::parse(&head).filter(|_| recognise(&head) == Some(Kind::WthorNames));
+    Ok(header.map(|header| header.names))
+}
+
+/// Names by their numbers.
+pub(super) struct Names {
+    list: List,
+    names: Vec<Option<String>>,
+}
+
+impl Names {
+    /// The names for the games in `path`: those of a file with the same stem, else the base's.
+    pub fn beside(path: Option<&Path>, list: List) -> Result<Self, Problem> {
+        let mut names = Vec::new();
+        if let Some(file) = path.and_then(|path| find(path, list)) {
+            let read = || {
+                let (mut bytes, most) = (Vec::new(), HEADER_BYTES + (list.width << u16::BITS));
+                unpacked(Box::new(File::open(&file)?))?
+                    .1
+                    .take(most as u64)
+                    .read_to_end(&mut bytes)?;
+                std::io::Result::Ok(bytes)
+            };
+            let wrong =
+                |why: String| Problem::Other(format!("its names in {}: {why}", file.display()));
+            let bytes = read().map_err(|why| wrong(why.to_string()))?;
+            let parts = bytes
+                .split_at_checked(HEADER_BYTES)
+                .filter(|(head, _)| Header::parse(head).is_some());
+            let (_, records) = parts
+                .ok_or_else(|| wrong("not a WTHOR file; copy it again, or remove it".into()))?;
+            names.extend(records.chunks_exact(list.width).map(|record| {
+                let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
+                detail(&WINDOWS_1252.decode_without_bom_handling(name).0)
+            }));
+        }
+        Ok(Self { list, names })
+    }
+
+    /// The name, or its number if the file is missing or older than the games. 0 is nobody.
+    pub fn get(&self, number: u16) -> Option<String> {
+        let by_number = || (number > 0).then(|| format!("{} {number}", self.list.noun));
+        self.names.get(usize::from(number)).map_or_else(by_number, Clone::clone)
+    }
+}
+
+/// The name file, in either case and perhaps packed.
+fn find(games: &Path, list: List) -> Option<PathBuf> {
+    let plain = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        PathBuf::from(name.strip_suffix(".gz").unwrap_or(&name))
+    };
+    let folder = games.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let files = visible_entries(folder).ok()?;
+    let wanted = [plain(games), "wthor".into()].map(|name| name.with_extension(list.extension));
+    wanted.iter().find_map(|wanted| files.iter().find(|file| plain(file) == *wanted)).cloned()
+}
+
+/// A name file in the making.
+pub(super) struct Register {
+    list: List,
+    numbers: HashMap<String, u16>,
+    records: Vec<u8>,
+}
+
+impl Register {
+    pub fn new(list: List) -> Self {
+        let mut register = Self { list, numbers: HashMap::new(), records: Vec::new() };
+        register.append("???");
+        register
+    }
+
+    /// The number of a name, unless the file is full.
+    pub fn number(&mut self, name: Option<&str>) -> Option<u16> {
+        let Some(name) = name else { return Some(0) };
+        if !self.numbers.contains_key(name) {
+            // The header's count of names must fit too.
+            let number = u16::try_from(self.numbers.len() + 2).ok()? - 1;
+            self.numbers.insert(name.to_owned(), number);
+            self.append(name);
+        }
+        self.numbers.get(name).copied()
+    }
+
+    fn append(&mut self, name: &str) {
+        let latin = |c: char| match WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4])).0[..] {
+            [byte] => byte,
+            _ => b'?',
+        };
+        let end = self.records.len() + self.list.width;
+        self.records.extend(name.chars().take(self.list.width - 1).map(latin));
+        self.records.resize(end, 0);
+    }
+
+    /// The file, if there are any names.
+    pub fn file(&self) -> Option<Vec<u8>> {
+        let header = Header { names: self.numbers.len() as u16 + 1, ..Header::default() };
+        (!self.numbers.is_empty()).then(|| [&header.bytes()[..], &self.records].concat())
+    }
+}

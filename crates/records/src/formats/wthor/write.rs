@@ -1,0 +1,103 @@
+//! Writing WTHOR.
+
+use std::io::{self, Read, Write};
+
+use outflank_game::{Margin, Move};
+
+use super::names::{PLAYERS, Register, TOURNAMENTS};
+use super::{Header, game_bytes};
+use crate::Record;
+use crate::formats::Unfit;
+use crate::read::Square;
+use crate::spool::Spool;
+
+/// The score of a game without a result, for which the format has no word.
+const NO_SCORE: u8 = u8::MAX;
+
+/// Games on their way into one file, whose header must count them.
+pub(crate) struct Writer {
+    /// What all games so far agree on; 0 where they differ.
+    header: Option<Header>,
+    players: Register,
+    tournaments: Register,
+    games: Spool,
+}
+
+impl Writer {
+    pub fn new() -> Self {
+        let (players, tournaments) = (Register::new(PLAYERS), Register::new(TOURNAMENTS));
+        Self { header: None, players, tournaments, games: Spool::new() }
+    }
+
+    /// Adds a game, if the format can hold it.
+    pub fn add(&mut self, record: &Record) -> io::Result<Result<(), Unfit>> {
+        match self.encode(record) {
+            Ok(bytes) => self.games.write_all(&bytes).map(Ok),
+            Err(unfit) => Ok(Err(unfit)),
+        }
+    }
+
+    fn encode(&mut self, record: &Record) -> Result<Vec<u8>, Unfit> {
+        let (board, details) = (&record.board, &record.details);
+        let unfit = |what: &str| Unfit { format: "WTHOR", what: what.to_owned() };
+        let Some(Square { size: size @ (8 | 10), anti: false }) = Square::of(board.rules()) else {
+            return Err(Unfit::game("WTHOR", board.rules()));
+        };
+        if board.is_set_up() && board.rewound(0).diagram() != board.rules().start(None).diagram() {
+            return Err(unfit("a game that begins at a position"));
+        }
+        if self.header.is_some_and(|header| header.size != size || header.games == u32::MAX) {
+            return Err(unfit("this game in one file with those before it"));
+        }
+        let numbers = [
+            self.tournaments.number(details.event.as_deref()),
+            self.players.number(details.black.as_deref()),
+            self.players.number(details.white.as_deref()),
+        ];
+        let mut bytes = Vec::with_capacity(game_bytes(size));
+        for number in numbers {
+            bytes.extend(number.ok_or_else(|| unfit("more than 65,534 names"))?.to_le_bytes());
+        }
+        // An odd margin, which only a stated result can be, is rounded away from the draw.
+        let discs = |margin: Margin| ((size * size + margin + margin % 2) / 2) as u8;
+        let score = record.outcome().map_or(NO_SCORE, |it| discs(it.margin_or(size * size)));
+        bytes.extend([score, record.theory.map_or(score, |theory| discs(theory.margin))]);
+        bytes.extend(board.moves().iter().filter_map(|mv| match mv {
+            Move::Place(cell) => Some(((size + 2) * (cell.row() + 1) + cell.column() + 1) as u8),
+            _ => None,
+        }));
+        bytes.resize(game_bytes(size), 0);
+        self.count(record, size);
+        Ok(bytes)
+    }
+
+    fn count(&mut self, record: &Record, size: i32) {
+        let date = record.details.date.as_deref().unwrap_or("");
+        let year = date.split(['.', '-', '/']).next().filter(|year| year.len() == 4);
+        let year = year.and_then(|year| year.parse().ok()).unwrap_or(0);
+        let empties = record.theory.map_or(0, |theory| theory.empties);
+        let header = self.header.get_or_insert(Header { year, size, empties, ..Header::default() });
+        header.games += 1;
+        header.year *= u16::from(header.year == year);
+        // A game that stops before the theory begins needs none.
+        header.empties *=
+            u32::from(header.empties == empties || record.board.empties() > header.empties);
+    }
+
+    /// Writes the games, and gives the files of players and of tournaments, if there are any.
+    pub fn finish(self, out: &mut dyn Write) -> io::Result<[Option<Vec<u8>>; 2]> {
+        let header = self.header.unwrap_or(Header { size: 8, ..Header::default() });
+        // Without theory for all, it is said to apply at one empty cell, where it is the result.
+        let has_theory = header.empties > 0;
+        out.write_all(&Header { empties: header.empties.max(1), ..header }.bytes())?;
+        let (mut games, mut game) = (self.games.into_reader()?, vec![0; game_bytes(header.size)]);
+        for _ in 0..header.games {
+            games.read_exact(&mut game)?;
+            if !has_theory {
+                game[7] = game[6];
+            }
+            out.write_all(&game)?;
+        }
+        Ok([self.players.file(), self.tournaments.file()])
+    }
+}

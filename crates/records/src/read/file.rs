@@ -1,0 +1,149 @@
+//! Telling a file's format from its contents.
+
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use outflank_store::Problem;
+use serde::Serialize;
+
+use super::text::Text;
+use super::{Bytes, Games};
+use crate::formats::{Parser, listing, pgn, table, tagged, wthor};
+
+/// Titles and remarks may take this many lines before the first game of GGF, PGN, SGF or CSV.
+const PREAMBLE_LINES: usize = 20;
+
+const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
+
+/// Files that may be mistaken for records, by their first bytes.
+const OTHER_FILES: [(&[u8], &str); 7] = [
+    (GZIP_MAGIC, "packed twice; unpack it first"),
+    (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
+    (b"BZh9", "packed with bzip2; unpack it, or pipe it in with bzcat"),
+    (b"\xFD7zXZ", "packed with xz; unpack it, or pipe it in with xzcat"),
+    (b"\x28\xB5\x2F\xFD", "packed with Zstandard; unpack it, or pipe it in with zstdcat"),
+    (b"OFLCHUNK", "a chunk, which is read only from a plain file; name that file"),
+    (b"\x93NUMPY", "a NumPy array, which Outflank only writes; give the games that it was made of"),
+];
+
+pub(super) const UNKNOWN: &str = "holds neither transcripts, such as f5d6c3, nor OBF positions, \
+    WTHOR, GGF, PGN, SGF, Egaroucid's training text, or CSV with a column `moves`";
+
+/// A format that is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// Our chunks.
+    Selfplay,
+    /// A game a line.
+    Transcripts,
+    /// A position a line, with exact scores.
+    Obf,
+    /// Egaroucid's training text: a position a line, with its expected margin.
+    Egaroucid,
+    /// The games of a WTHOR base.
+    Wthor,
+    /// Its players or tournaments.
+    WthorNames,
+    /// The Generic Game Format.
+    Ggf,
+    /// Portable Game Notation.
+    Pgn,
+    /// The Smart Game Format.
+    Sgf,
+    /// A table with a game or a position in each row.
+    Csv,
+}
+
+/// What a file turns out to be.
+pub(super) enum Opened {
+    Records(Kind, Box<dyn Parser>),
+    /// Some other kind of file, and what to say about that.
+    Other(String),
+}
+
+/// Finds the format of `source`. If it is a file, its `path` leads to WTHOR's names.
+pub(super) fn open(
+    source: Bytes,
+    path: Option<&Path>,
+    in_folder: bool,
+    games: &mut Games,
+) -> Result<Opened, Problem> {
+    let (head, source) = unpacked(source)?;
+    if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| head.starts_with(magic)) {
+        return Ok(Opened::Other(format!("this is {what}")));
+    }
+    if let Some(kind) = wthor::recognise(&head) {
+        return Ok(Opened::Records(kind, Box::new(wthor::Base::new(source, path)?)));
+    }
+    let text = Text::new(source, &head)?;
+    if text.rest().contains('\0') {
+        return Ok(Opened::Other("not a text file, and not WTHOR".to_owned()));
+    }
+    let Some(kind) = recognise(text.rest(), in_folder, games) else {
+        return Ok(Opened::Other(UNKNOWN.to_owned()));
+    };
+    let parser: Box<dyn Parser> = match kind {
+        Kind::Pgn => Box::new(pgn::Pgn::new(text)),
+        Kind::Ggf | Kind::Sgf => Box::new(tagged::Collection::new(text, kind)),
+        Kind::Csv => Box::new(table::Table::new(text)?),
+        _ => Box::new(listing::Listing::new(text)),
+    };
+    Ok(Opened::Records(kind, parser))
+}
+
+/// The format of a text that begins with `head`.
+fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
+    let (mut rest, mut lines) = (head, 0);
+    while let Some((line, after)) =
+        rest.split_once('\n').or((!rest.is_empty()).then_some((rest, "")))
+    {
+        if !line.trim().is_empty() && !listing::is_comment(line) {
+            let kind = (pgn::is_tag(line).then_some(Kind::Pgn))
+                .or_else(|| table::is_header(line).then_some(Kind::Csv))
+                .or_else(|| tagged::recognise(rest, line.len()));
+            lines += 1;
+            if kind.is_some() {
+                return kind;
+            } else if lines > PREAMBLE_LINES {
+                break;
+            }
+        }
+        rest = after;
+    }
+    if pgn::is_bare_game(head, &games.unnamed) {
+        Some(Kind::Pgn)
+    } else {
+        listing::recognise(head, in_folder, games)
+    }
+}
+
+/// The first bytes of `source`, and all of it, after taking off any gzip.
+pub(crate) fn unpacked(source: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+    let (head, source) = peek(source)?;
+    if head.starts_with(GZIP_MAGIC) {
+        peek(Box::new(Gzip(MultiGzDecoder::new(source))))
+    } else {
+        Ok((head, source))
+    }
+}
+
+fn peek(mut source: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+    let mut head = Vec::new();
+    source.by_ref().take(wthor::HEADER_BYTES as u64).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+}
+
+/// A decoder whose errors say what they are about.
+struct Gzip(MultiGzDecoder<Bytes>);
+
+impl Read for Gzip {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.0.read(into).map_err(|why| match why.kind() {
+            io::ErrorKind::Interrupted => why,
+            io::ErrorKind::UnexpectedEof => io::Error::other(Problem::CutOff("gzip")),
+            _ => io::Error::other(Problem::Damaged("gzip", why.to_string())),
+        })
+    }
+}

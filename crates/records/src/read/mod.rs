@@ -1,0 +1,238 @@
+//! One reader for every format.
+
+mod file;
+mod games;
+mod selfplay;
+mod sources;
+mod text;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+pub use file::Kind;
+pub(crate) use file::unpacked;
+use file::{Opened, UNKNOWN};
+pub(crate) use games::{Games, Square};
+use outflank_rules::Rules;
+use outflank_store::{At, FileError, Problem};
+use selfplay::Replay;
+use sources::Found;
+pub use sources::Sources;
+pub(crate) use text::{Feed, Text, too_long};
+
+use crate::formats::{Parsed, Parser, table};
+use crate::{Dataset, Entry, Origin, Skipped};
+
+/// The longest line, row or game of a text file.
+pub const MAX_RECORD_BYTES: usize = 1 << 20;
+
+pub(crate) type Bytes = Box<dyn Read + Send>;
+
+/// How to read.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The game of records that name none. Without it they are of Othello.
+    pub game: Option<Rules>,
+    /// Whether a record is invalid unless it is of `game`, or without that of the first one's game.
+    pub one_game: bool,
+    /// Whether invalid records are left out and counted, and do not end the reading.
+    pub skip_invalid: bool,
+}
+
+/// Why reading ended early.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// A record is wrong, and [`ReadOptions::skip_invalid`] would go on.
+    #[error(transparent)]
+    Invalid(FileError),
+    /// A file cannot be read, or no further.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// The games and positions of any files, one at a time and in constant memory.
+///
+/// Each file's format is told from its contents, and every game is replayed. Self-play data comes
+/// first. There is at least one entry or an error, and nothing after an error.
+///
+/// ```
+/// # use outflank_records::{ReadOptions, Reader};
+/// let text = "[Black \"Inoue\"]\n1. f5 d6 2. c3";
+/// let mut reader = Reader::from_bytes("pasted text", text, ReadOptions::default());
+/// let game = reader.next().unwrap().unwrap().into_record();
+/// assert_eq!(game.details.black.as_deref(), Some("Inoue"));
+/// assert_eq!((game.board.transcript(), game.is_finished()), ("f5d6c3".into(), false));
+/// ```
+pub struct Reader {
+    options: ReadOptions,
+    sources: Sources,
+    /// How many of their files have been opened.
+    opened: usize,
+    /// What stands in for the only file.
+    memory: Option<Vec<u8>>,
+    selfplay: Option<Replay>,
+    file: Option<(Box<dyn Parser>, Games, Origin)>,
+    kinds: BTreeSet<Kind>,
+    skipped: Skipped,
+    serial: u64,
+    /// Whether the end may come without an error.
+    has_given: bool,
+    ended: bool,
+}
+
+impl Reader {
+    /// Reads files and folders, or standard input for `-`.
+    pub fn open(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self, FileError> {
+        Ok(Self::new(Sources::find(paths)?, options))
+    }
+
+    /// Reads the contents of one file, which messages call `name`. No file is opened.
+    pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>, options: ReadOptions) -> Self {
+        let files = vec![Found { path: name.into(), in_folder: false }];
+        let sources = Sources { selfplay: Vec::new(), files, first: name.into() };
+        Self { memory: Some(bytes.into()), ..Self::new(sources, options) }
+    }
+
+    /// Reads what has been found.
+    pub fn new(sources: Sources, options: ReadOptions) -> Self {
+        let (opened, memory, selfplay, file, kinds, skipped, serial, has_given, ended) =
+            Default::default();
+        Self {
+            options,
+            sources,
+            opened,
+            memory,
+            selfplay,
+            file,
+            kinds,
+            skipped,
+            serial,
+            has_given,
+            ended,
+        }
+    }
+
+    /// The formats that have been met so far.
+    pub fn kinds(&self) -> &BTreeSet<Kind> {
+        &self.kinds
+    }
+
+    /// What has been left out so far.
+    pub fn skipped(&self) -> &Skipped {
+        &self.skipped
+    }
+
+    /// Treats an entry that the caller cannot use as an invalid one.
+    pub fn reject(&mut self, error: FileError) -> Result<(), ReadError> {
+        if !self.options.skip_invalid {
+            return Err(ReadError::Invalid(error));
+        }
+        self.skipped.add_invalid(error);
+        Ok(())
+    }
+
+    fn next_valid(&mut self) -> Result<Option<Entry>, ReadError> {
+        while let Some(entry) = self.next_record()? {
+            match entry.and_then(|entry| self.of_the_game(entry)) {
+                Ok(entry) => return Ok(Some(entry)),
+                Err(error) => self.reject(error)?,
+            }
+        }
+        if self.has_given { Ok(None) } else { Err(self.nothing().into()) }
+    }
+
+    fn of_the_game(&mut self, entry: Entry) -> Result<Entry, FileError> {
+        let found = entry.board().rules();
+        if self.options.one_game {
+            let wanted = self.options.game.get_or_insert_with(|| found.clone());
+            if wanted != found {
+                let why =
+                    format!("this is a game of {found}, not {wanted}; choose one with --game");
+                return Err(entry.origin().error(why));
+            }
+        }
+        Ok(entry)
+    }
+
+    fn nothing(&self) -> FileError {
+        let why = match self.skipped.examples.first() {
+            Some(first) => format!("every record is invalid, as is {first}"),
+            None if self.kinds.contains(&Kind::WthorNames) => {
+                "holds WTHOR's names, but no games".into()
+            }
+            None if self.kinds.is_empty() => UNKNOWN.into(),
+            None => "holds no games or positions".into(),
+        };
+        Problem::Other(why).at(&self.sources.first)
+    }
+
+    /// The next record, valid or not.
+    fn next_record(&mut self) -> Result<Option<Result<Entry, FileError>>, FileError> {
+        if !self.sources.selfplay.is_empty() {
+            self.selfplay = Some(Replay::new(Dataset::open(&self.sources.take_selfplay())?));
+            self.kinds.insert(Kind::Selfplay);
+        }
+        if let Some(replay) = &mut self.selfplay {
+            if let Some(game) = replay.next(self.serial)? {
+                self.serial = game.origin.serial + 1;
+                return Ok(Some(Ok(Entry::Game(game))));
+            }
+            self.selfplay = None;
+        }
+        loop {
+            if let Some((parser, games, last)) = &mut self.file {
+                let path = last.path.as_deref().expect("a file has a path");
+                if let Some(Parsed { line, entry }) = parser.next(games).at(path)? {
+                    last.number = last.number.map(|number| number + 1);
+                    let origin = Origin { line, serial: self.serial, ..last.clone() };
+                    self.serial += 1;
+                    return Ok(Some(match entry {
+                        Ok(entry) => Ok(entry.at(origin)),
+                        Err(why) => Err(origin.error(why)),
+                    }));
+                }
+            }
+            let Some(found) = self.sources.files.get(self.opened).cloned() else { return Ok(None) };
+            self.opened += 1;
+            self.begin(&found)?;
+        }
+    }
+
+    fn begin(&mut self, Found { path, in_folder }: &Found) -> Result<(), FileError> {
+        let (source, on_disk): (Bytes, _) = match self.memory.take() {
+            Some(bytes) => (Box::new(Cursor::new(bytes)), None),
+            None if path == Path::new("-") => (Box::new(io::stdin()), None),
+            None => (Box::new(File::open(path).at(path)?), Some(path.as_path())),
+        };
+        self.file = None;
+        let beside = on_disk.map(table::game_beside).transpose()?.flatten();
+        let game = beside.or_else(|| self.options.game.clone());
+        let mut games = Games::new(game.unwrap_or_else(Rules::othello));
+        match file::open(source, on_disk, *in_folder, &mut games).at(path)? {
+            Opened::Other(_) if *in_folder => self.skipped.other_files.push(path.clone()),
+            Opened::Other(why) => return Err(Problem::Other(why).at(path)),
+            Opened::Records(kind, parser) => {
+                let by_line = matches!(kind, Kind::Transcripts | Kind::Obf | Kind::Egaroucid);
+                let (path, number) = (Some(path.as_path().into()), (!by_line).then_some(0));
+                self.file = Some((parser, games, Origin { path, number, ..Origin::default() }));
+                self.kinds.insert(kind);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Entry, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.ended {
+            return None;
+        }
+        let next = self.next_valid().transpose();
+        (self.has_given, self.ended) = (true, !matches!(next, Some(Ok(_))));
+        next
+    }
+}

@@ -1,0 +1,96 @@
+//! The files that some paths stand for.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use outflank_store::{At, FileError};
+
+use crate::chunk::visible_entries;
+use crate::{CHUNK, DATA_FOLDER, MATCH_FOLDER};
+
+/// Our folders that hold games among other things: the file that marks each, and where they are.
+const OWN_FOLDERS: [(&str, &str); 2] = [("run.toml", "games"), (MATCH_FOLDER.file, "games.csv")];
+
+/// Files and folders, sorted into self-play data and the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// Data folders and chunks, for [`Dataset::open`](crate::Dataset::open).
+    pub selfplay: Vec<PathBuf>,
+    pub(crate) files: Vec<Found>,
+    /// The first path that was given, for a message about them all.
+    pub(crate) first: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub path: PathBuf,
+    /// It was not asked for by name, and so may be any kind of file.
+    pub in_folder: bool,
+}
+
+impl Sources {
+    /// The given files, and all that are in or below the given folders, by name. `-` is standard
+    /// input. No file is opened that could be read only once.
+    pub fn find(paths: &[impl AsRef<Path>]) -> Result<Self, FileError> {
+        let first = paths.first().map(|path| path.as_ref().to_owned()).unwrap_or_default();
+        let (mut sources, mut seen) = (Self { first, ..Self::default() }, HashSet::new());
+        for path in paths {
+            sources.add(path.as_ref().to_owned(), false, &mut seen)?;
+        }
+        Ok(sources)
+    }
+
+    /// Whether reading them again gives the same, as a pipe does not.
+    pub fn can_be_read_twice(&self) -> bool {
+        self.files.iter().all(|found| found.path != Path::new("-") && found.path.is_file())
+    }
+
+    /// Whether there is any file that is not self-play data.
+    pub fn has_other_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Takes out the self-play data, and leaves the rest.
+    pub fn take_selfplay(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.selfplay)
+    }
+
+    fn add(
+        &mut self,
+        path: PathBuf,
+        in_folder: bool,
+        seen: &mut HashSet<PathBuf>,
+    ) -> Result<(), FileError> {
+        if path == Path::new("-") {
+            self.files.push(Found { path, in_folder });
+        } else if is_selfplay(&path) {
+            self.selfplay.push(path);
+        } else if let Some(games) = games_inside(&path) {
+            self.add(games, in_folder, seen)?;
+        } else if path.is_dir() {
+            // Links may lead round in a circle.
+            if seen.insert(path.canonicalize().at(&path)?) {
+                visible_entries(&path)?.into_iter().try_for_each(|it| self.add(it, true, seen))?;
+            }
+        } else if !in_folder || path.is_file() {
+            path.metadata().at(&path)?;
+            self.files.push(Found { path, in_folder });
+        }
+        Ok(())
+    }
+}
+
+fn games_inside(folder: &Path) -> Option<PathBuf> {
+    let (_, games) = OWN_FOLDERS.iter().find(|(mark, _)| folder.join(mark).is_file())?;
+    Some(folder.join(games)).filter(|games| games.exists() && !games.is_symlink())
+}
+
+/// A chunk counts by its name too, so that one whose magic is lost is called that.
+fn is_selfplay(path: &Path) -> bool {
+    if !path.is_file() {
+        return path.join(DATA_FOLDER.file).is_file();
+    }
+    path.ends_with(DATA_FOLDER.file)
+        || path.extension().is_some_and(|end| end == CHUNK.name)
+        || CHUNK.recognises(path)
+}

@@ -1,0 +1,182 @@
+//! Text as people save it, a piece at a time.
+
+use std::io::{self, Read};
+
+use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use outflank_store::Problem;
+
+use super::{Bytes, MAX_RECORD_BYTES};
+
+/// So much is read at a time, and the first piece tells the format.
+const PIECE_BYTES: u64 = 64 << 10;
+
+/// A stream of UTF-8, UTF-16 or Latin-1, as UTF-8 without byte-order marks and with `\n` at the
+/// end of every line.
+pub(crate) struct Text {
+    source: Bytes,
+    utf16: Option<Decoder>,
+    /// The beginning of a character that the last piece cut in two.
+    cut: Vec<u8>,
+    after_return: bool,
+    ended: bool,
+    buffer: String,
+    /// How much of the buffer has been taken.
+    taken: usize,
+    /// The number of the line with which the rest begins.
+    line: usize,
+}
+
+impl Text {
+    /// The text of `source`, which begins with `head`.
+    pub fn new(source: Bytes, head: &[u8]) -> Result<Self, Problem> {
+        let utf16 = match head {
+            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
+            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
+            _ => None,
+        };
+        let utf16 = utf16.map(|encoding| encoding.new_decoder_without_bom_handling());
+        let (cut, after_return, ended, buffer, taken) = Default::default();
+        let mut text = Self { source, utf16, cut, after_return, ended, buffer, taken, line: 1 };
+        text.more()?;
+        Ok(text)
+    }
+
+    /// What has been read and not yet taken.
+    pub fn rest(&self) -> &str {
+        &self.buffer[self.taken..]
+    }
+
+    /// The number of the line with which [`Text::rest`] begins.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Takes the first `length` bytes of the rest.
+    pub fn take(&mut self, length: usize) -> &str {
+        let taken = &self.buffer[self.taken..][..length];
+        self.line += memchr::memchr_iter(b'\n', taken.as_bytes()).count();
+        self.taken += length;
+        taken
+    }
+
+    /// The next line without its end, which stays in the rest.
+    pub fn peek_line(&mut self) -> Result<Option<&str>, Problem> {
+        loop {
+            if let Some(end) = memchr::memchr(b'\n', self.rest().as_bytes()) {
+                return Ok(Some(&self.rest()[..end]));
+            }
+            if !self.more()? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Takes the next line, and gives it with its number and without its end.
+    pub fn next_line(&mut self) -> Result<Option<(usize, &str)>, Problem> {
+        let Some(length) = self.peek_line()?.map(str::len) else { return Ok(None) };
+        Ok(Some((self.line, &self.take(length + 1)[..length])))
+    }
+
+    /// Makes the rest longer, unless the text has ended.
+    pub fn more(&mut self) -> Result<bool, Problem> {
+        if self.ended {
+            return Ok(false);
+        }
+        if self.rest().len() > MAX_RECORD_BYTES {
+            return Err(too_long(self.line));
+        }
+        self.buffer.drain(..std::mem::take(&mut self.taken));
+        let mut bytes = std::mem::take(&mut self.cut);
+        bytes.reserve(PIECE_BYTES as usize);
+        let read = self.source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes)?;
+        self.ended = (read as u64) < PIECE_BYTES;
+        let piece = self.decode(bytes);
+        self.append(piece);
+        if self.ended {
+            self.buffer.push('\n');
+        }
+        Ok(true)
+    }
+
+    fn decode(&mut self, bytes: Vec<u8>) -> String {
+        if let Some(decoder) = &mut self.utf16 {
+            let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a piece is small");
+            let mut piece = String::with_capacity(room);
+            _ = decoder.decode_to_string(&bytes, &mut piece, self.ended);
+            return piece;
+        }
+        // What is not UTF-8 is Latin-1, so files of both kinds may have been joined.
+        String::from_utf8(bytes).unwrap_or_else(|error| {
+            let (mut piece, mut chunks) =
+                (String::new(), error.as_bytes().utf8_chunks().peekable());
+            while let Some(chunk) = chunks.next() {
+                piece += chunk.valid();
+                if chunks.peek().is_none() && !self.ended {
+                    self.cut = chunk.invalid().to_vec();
+                } else {
+                    piece += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+                }
+            }
+            piece
+        })
+    }
+
+    fn append(&mut self, mut piece: String) {
+        // Files that were joined have marks in the middle, and DOS ends a file with Ctrl-Z.
+        if memchr::memchr2(0x1A, "\u{FEFF}".as_bytes()[0], piece.as_bytes()).is_some() {
+            piece = piece.replace(['\u{1A}', '\u{FEFF}'], "");
+        }
+        for (number, part) in piece.split('\r').enumerate() {
+            if number > 0 {
+                self.buffer.push('\n');
+            }
+            let follows_return = number > 0 || self.after_return;
+            self.buffer += part.strip_prefix('\n').filter(|_| follows_return).unwrap_or(part);
+        }
+        self.after_return = piece.ends_with('\r');
+    }
+}
+
+/// The problem of a line or game that begins on `line` and is past the limit.
+pub(crate) fn too_long(line: usize) -> Problem {
+    let limit = MAX_RECORD_BYTES >> 20;
+    let why = format!("a line or game is longer than the limit of {limit} MB; is its end missing?");
+    Problem::Line(line, why)
+}
+
+/// Whole lines of a [`Text`] for a parser that takes bytes, one at a time, so that it never reads
+/// beyond the record that it is asked for.
+pub(crate) struct Feed {
+    pub text: Text,
+    /// The bytes of the next line that have been handed over.
+    given: usize,
+    /// The line on which the present record began, and its length so far.
+    pub record: (usize, usize),
+}
+
+impl Feed {
+    pub fn new(text: Text) -> Self {
+        Self { text, given: 0, record: (0, 0) }
+    }
+
+    fn feed(&mut self, into: &mut [u8]) -> Result<usize, Problem> {
+        let number = self.text.line();
+        let Some(length) = self.text.peek_line()?.map(|line| line.len() + 1) else { return Ok(0) };
+        if self.record.1 == 0 && length > 1 {
+            self.record.0 = number;
+        }
+        let count = (&self.text.rest().as_bytes()[self.given..length]).read(into)?;
+        self.given += count;
+        if self.given == length {
+            self.text.take(std::mem::take(&mut self.given));
+        }
+        self.record.1 += if length > 1 || self.record.1 > 0 { count } else { 0 };
+        if self.record.1 > MAX_RECORD_BYTES { Err(too_long(self.record.0)) } else { Ok(count) }
+    }
+}
+
+impl Read for Feed {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.feed(into).map_err(io::Error::other)
+    }
+}

@@ -1,0 +1,124 @@
+//! One writer for every format.
+
+use std::io::{self, Write};
+
+use outflank_rules::Rules;
+
+use crate::formats::{ggf, listing, npy, obf, pgn, positions, sgf, table, wthor};
+use crate::{Entry, Record, Stop, Unfit};
+
+/// A format in which a game is a piece of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Only the start and the moves, on one line.
+    Transcript,
+    /// Portable Game Notation, for any game.
+    Pgn,
+    /// The Generic Game Format, for Othello and anti on square boards.
+    Ggf,
+    /// The Smart Game Format, for the same.
+    Sgf,
+}
+
+/// A format that is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Games as text.
+    Text(Notation),
+    /// CSV with a game in each row, which `rate` takes as results.
+    Results,
+    /// WTHOR's games.
+    Wthor,
+    /// CSV with a position in each row.
+    Csv,
+    /// OBF, with scores where they are exact.
+    Obf,
+    /// Positions as an array for NumPy.
+    Npy,
+}
+
+impl Target {
+    /// Whether it holds positions, and not whole games.
+    pub fn has_positions(self) -> bool {
+        matches!(self, Self::Csv | Self::Obf | Self::Npy)
+    }
+
+    /// Whether all that one file holds must be of the same game.
+    pub fn has_one_game(self) -> bool {
+        matches!(self, Self::Csv | Self::Npy)
+    }
+}
+
+impl Record {
+    /// The game as text, which ends a line.
+    ///
+    /// ```
+    /// # use outflank_records::{Notation, Record};
+    /// let game = Record::from(outflank_rules::Rules::othello().parse_transcript("f5d6").unwrap());
+    /// assert!(game.to_text(Notation::Pgn).unwrap().contains("\n1. f5 d6 *\n"));
+    /// ```
+    pub fn to_text(&self, notation: Notation) -> Result<String, Unfit> {
+        text(self, notation, self.board.rules())
+    }
+}
+
+fn text(record: &Record, notation: Notation, plain: &Rules) -> Result<String, Unfit> {
+    let text = match notation {
+        Notation::Transcript => listing::write(&record.board, plain),
+        Notation::Pgn => pgn::write(record),
+        Notation::Ggf => ggf::write(record, "", "")?,
+        Notation::Sgf => sgf::write(record)?,
+    };
+    Ok(text + "\n")
+}
+
+/// A file that is being written.
+pub(crate) struct Writer<'a> {
+    out: &'a mut dyn Write,
+    target: Target,
+    /// The game that lines need not name.
+    plain: Rules,
+    base: wthor::Writer,
+    array: npy::Array,
+}
+
+impl<'a> Writer<'a> {
+    pub fn begin(out: &'a mut dyn Write, target: Target, plain: Rules) -> io::Result<Self> {
+        match target {
+            Target::Csv => writeln!(out, "{}", positions::HEADER)?,
+            Target::Results => writeln!(out, "{}", table::HEADER)?,
+            _ => {}
+        }
+        Ok(Self { out, target, base: wthor::Writer::new(), array: npy::Array::new(&plain), plain })
+    }
+
+    /// Adds a game to a format of games, if that can hold it.
+    pub fn game(&mut self, record: &Record) -> io::Result<Result<(), Unfit>> {
+        let text = match self.target {
+            Target::Wthor => return self.base.add(record),
+            Target::Text(notation) => text(record, notation, &self.plain),
+            _ => Ok(table::write(record, &self.plain) + "\n"),
+        };
+        text.map_or_else(|unfit| Ok(Err(unfit)), |text| self.out.write_all(text.as_bytes()).map(Ok))
+    }
+
+    /// Adds a position of `entry` to a format of positions.
+    pub fn position(&mut self, stop: &Stop, entry: &Entry) -> io::Result<()> {
+        let (game, margin) = (entry.origin().serial, entry.board().margin());
+        match (self.target, entry) {
+            (Target::Npy, _) => self.array.add(stop, game, margin),
+            (Target::Csv, _) => positions::write(self.out, stop, game, margin),
+            (_, Entry::Position(problem)) => obf::write(self.out, problem, &self.plain),
+            (_, Entry::Game(_)) => obf::write(self.out, &stop.problem(), &self.plain),
+        }
+    }
+
+    /// Completes the file, and gives any files of names that go with it.
+    pub fn finish(self) -> io::Result<[Option<Vec<u8>>; 2]> {
+        match self.target {
+            Target::Wthor => self.base.finish(self.out),
+            Target::Npy => self.array.finish(self.out).map(|()| [None, None]),
+            _ => Ok([None, None]),
+        }
+    }
+}
