@@ -44,6 +44,7 @@ fn every_format_is_told_by_content_also_when_packed() {
     }
     assert!(fs::read(scratch.path("all/packed-pgn.gz")).unwrap().starts_with(b"\x1F\x8B"));
     scratch.write("all/README", "Games of round b1 and of round b2.");
+    scratch.write("all/notes.json", r#"{"to": ["a1", "b2", "c3"]}"#);
     let all = info(&scratch, "all");
     assert_eq!(json!([all["format"], all["games"]]), json!(["mixed", 28]));
 }

@@ -57,7 +57,7 @@ impl SkipArg {
 /// The error, with the way past it if there is one.
 pub fn explained(error: ReadError) -> anyhow::Error {
     match error {
-        ReadError::Invalid(why) => anyhow!("{why}\n--skip-invalid leaves such records out"),
+        ReadError::Invalid(why) => anyhow!("{why} (--skip-invalid leaves such records out)"),
         ReadError::File(why) => why.into(),
     }
 }

@@ -9,7 +9,7 @@ use crate::{Entry, Kind, Record};
 
 /// More lines of prose than this before the first entry, and the file is something else.
 const MAX_TITLE_LINES: usize = 3;
-const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
+const COMMENT_MARKS: [&str; 4] = ["#", "%", "//", "```"];
 
 /// A text of entries, among blank lines and comments, and perhaps under a title.
 pub(crate) struct Listing {
@@ -46,8 +46,9 @@ pub(crate) fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Optio
     let first = lines.take(MAX_TITLE_LINES + 1).find(|text| !is_prose(text))?;
     let moves = past_spec(first).rsplit(';').next().unwrap_or(first);
     let letters = moves.bytes().filter(u8::is_ascii_alphabetic).count();
+    let is_plain = !first.contains(['{', '<', '(', '[']);
     Some(kind(first)).filter(|&kind| {
-        !in_folder || kind != Kind::Transcripts || 2 * cells_named(moves) >= letters
+        !in_folder || kind != Kind::Transcripts || is_plain && 2 * cells_named(moves) >= letters
     })
 }
 

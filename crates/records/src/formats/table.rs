@@ -161,7 +161,8 @@ fn game(row: Row, games: &mut Games) -> Result<Record, String> {
         })?);
     }
     // In other people's tables this column may hold a name.
-    if let Ok(opening) = rules.parse_transcript(row.get("opening"))
+    if !row.get("opening").is_empty()
+        && let Ok(opening) = rules.parse_transcript(row.get("opening"))
         && record.board.moves().starts_with(opening.moves())
     {
         record.imposed = opening.moves().len();

@@ -81,6 +81,9 @@ pub(super) fn open(
     if text.rest().contains('\0') {
         return Ok(Opened::Other("not a text file, and not WTHOR".to_owned()));
     }
+    if text.rest().trim().is_empty() {
+        return Ok(Opened::Other("the file is empty".to_owned()));
+    }
     let Some(kind) = recognise(text.rest(), in_folder, games) else {
         return Ok(Opened::Other(UNKNOWN.to_owned()));
     };

@@ -61,11 +61,9 @@ fn a_wthor_file_must_be_as_long_as_it_says() {
 
 #[test]
 fn other_files_are_called_what_they_are() {
-    for (bytes, expected) in [
-        (&b"PK\x03\x04"[..], "zip"),
-        (b"\x7FELF\x02\0\0", "not a text file"),
-        (b"", "holds neither"),
-    ] {
+    for (bytes, expected) in
+        [(&b"PK\x03\x04"[..], "zip"), (b"\x7FELF\x02\0\0", "not a text file"), (b"", "is empty")]
+    {
         assert!(read(bytes).unwrap_err().contains(expected), "{expected}");
     }
 }
