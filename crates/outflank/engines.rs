@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use outflank_book::{Book, Booked};
 use outflank_engine::{Player, Searcher};
 use outflank_eval::Weights;
 pub use outflank_protocol::Spec;
@@ -21,8 +22,8 @@ use crate::{output, shipped};
 pub const HELP: &str = "\
 An ENGINE is a comma-separated list. It begins with a weights file, a run folder, default,
 untrained, random, greedy, gtp=COMMAND or nboard=COMMAND, and goes on with any of:
-  depth=N  exact=N  prune=off|N  nodes=N  time=100ms  tc=10+0.1  threads=N  hash=MB  name=TEXT
-  and for outside programs: dir=PATH  init=LINE  timeout=60s
+  depth=N  exact=N  prune=off|N  nodes=N  time=100ms  tc=10+0.1  threads=N  hash=MB  book=FILE
+  name=TEXT, and for outside programs: dir=PATH  init=LINE  timeout=60s
 Examples:  runs/othello,depth=6   default,time=100ms   'gtp=gtp-rhino -l 3,name=rhino'";
 
 /// The engine of a command that has one.
@@ -54,12 +55,33 @@ impl EngineArg {
         self.entrant(game).map(|(rules, entrant)| (rules, entrant.player()))
     }
 
-    /// As [`Self::entrant`], for a command that needs our own search.
+    /// The game that `--game` or the engine's weights name. Without one, files may choose it.
+    pub fn stated_game(&self, game: Option<&Rules>) -> Result<Option<Rules>> {
+        match self.engine.as_ref().and_then(Spec::path) {
+            Some(_) if game.is_none() => Ok(Some(self.entrant(None)?.0)),
+            _ => Ok(game.cloned()),
+        }
+    }
+
+    /// As [`Self::entrant`], for a command that plays with our own search and any `book=`.
+    pub fn with_book(&self, game: Option<&Rules>) -> Result<(Rules, Searcher, Option<Arc<Book>>)> {
+        let why = "this command needs Outflank's own search: give --engine a weights file, \
+                   a run folder, default or untrained";
+        match self.entrant(game)? {
+            (rules, Entrant::Search(searcher)) => Ok((rules, searcher, None)),
+            (rules, Entrant::Booked(Booked { searcher, book })) => {
+                Ok((rules, searcher, Some(book)))
+            }
+            _ => Err(Usage(why.into()).into()),
+        }
+    }
+
+    /// As [`Self::entrant`], for a command that analyses with our own search.
     pub fn searcher(&self, game: Option<&Rules>) -> Result<(Rules, Searcher)> {
-        let (rules, Entrant::Search(searcher)) = self.entrant(game)? else {
-            let why = "this command needs Outflank's own search: give --engine a weights file, \
-                       a run folder, default or untrained";
-            return Err(Usage(why.into()).into());
+        let (rules, searcher, None) = self.with_book(game)? else {
+            return Err(
+                Usage("this command searches every position; leave out book=".into()).into()
+            );
         };
         Ok((rules, searcher))
     }

@@ -1,6 +1,7 @@
 //! The commands, in groups.
 
 mod board;
+mod book;
 mod compare;
 mod data;
 mod protocol;
@@ -21,6 +22,9 @@ pub enum Command {
     Compare(compare::Command),
     #[command(flatten)]
     Search(search::Command),
+    /// Build an opening book from games, or look into one
+    #[command(subcommand)]
+    Book(book::Command),
     #[command(flatten)]
     Board(board::Command),
     #[command(flatten)]
@@ -34,6 +38,7 @@ impl Command {
             Self::Data(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Search(command) => command.run(),
+            Self::Book(command) => command.run(),
             Self::Board(command) => command.run(),
             Self::Protocol(command) => command.run(),
         }

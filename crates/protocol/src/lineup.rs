@@ -5,6 +5,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use outflank_book::{Book, Booked};
 use outflank_engine::{Baseline, Engine, Player, Searcher, StartError};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
@@ -24,7 +25,7 @@ pub enum LineupError {
     /// They are wrong as written, whatever the files hold.
     #[error(transparent)]
     Spec(#[from] SpecError),
-    /// Weights cannot be read, or are for another game.
+    /// Weights or a book cannot be read, or are for another game.
     #[error(transparent)]
     File(#[from] FileError),
     /// A program is not there, or cannot play the game.
@@ -39,6 +40,8 @@ pub enum LineupError {
 pub enum Entrant {
     /// Our search.
     Search(Searcher),
+    /// Our search with `book=`.
+    Booked(Booked),
     /// `random` or `greedy`, and its name.
     Baseline(Baseline, String),
     /// An outside program.
@@ -50,6 +53,7 @@ impl Entrant {
     pub fn player(self) -> Arc<dyn Player> {
         match self {
             Self::Search(searcher) => Arc::new(searcher),
+            Self::Booked(booked) => Arc::new(booked),
             Self::Baseline(baseline, name) => Arc::new(Named(baseline, name)),
             Self::Program(program) => Arc::new(program),
         }
@@ -154,7 +158,13 @@ impl Lineup<'_> {
                 }
             },
         };
-        Ok(Entrant::Search(Searcher { name, weights, settings: spec.options.settings() }))
+        let searcher = Searcher { name, weights, settings: spec.options.settings() };
+        Ok(match spec.options.texts(Key::Book).next() {
+            Some(path) => {
+                Entrant::Booked(Booked { searcher, book: shelf.book(path.as_ref(), rules)? })
+            }
+            None => Entrant::Search(searcher),
+        })
     }
 }
 
@@ -176,14 +186,26 @@ fn refusal(source: &Source, key: Key) -> Option<String> {
     }
 }
 
-/// The weights that have been loaded, so that engines share them.
+/// The weights and books that have been loaded, so that engines share them.
 #[derive(Default)]
 struct Shelf {
     files: HashMap<PathBuf, Arc<Weights>>,
     shipped: Option<Arc<Weights>>,
+    books: HashMap<PathBuf, Arc<Book>>,
 }
 
 impl Shelf {
+    fn book(&mut self, path: &Path, rules: &Rules) -> Result<Arc<Book>, FileError> {
+        if !self.books.contains_key(path) {
+            self.books.insert(path.to_owned(), Arc::new(Book::load(path)?));
+        }
+        let own = &self.books[path].summary().game;
+        if own != rules {
+            return Err(Problem::Other(format!("this book is for {own}, not {rules}")).at(path));
+        }
+        Ok(self.books[path].clone())
+    }
+
     fn load(&mut self, path: &Path) -> Result<Arc<Weights>, FileError> {
         let file = weights_file(path)?;
         let place = file.canonicalize().unwrap_or_else(|_| file.clone());

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 use clap::Args;
 use outflank_arena::{MATCH_FOLDER, Results};
+use outflank_book::{BOOK, Book};
 use outflank_eval::{Summary, WEIGHTS, Weights};
 use outflank_learn::{Folder, History, RUN_FOLDER};
 use outflank_records::{CHUNK, Census, Dataset, Sources};
@@ -19,13 +20,14 @@ use serde::{Deserialize, Serialize};
 use super::records::Records;
 use super::{census_text, counted, take_census};
 use crate::args::{GameArg, ThreadsArg};
+use crate::commands::book;
 use crate::input::{self, SkipArg};
 use crate::output::JsonArg;
 
 #[derive(Args)]
 #[command(after_help = input::HELP)]
 pub struct Info {
-    /// Weights, run or match folders, or games and positions in any format
+    /// Weights, books, run or match folders, or games and positions in any format
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -68,6 +70,11 @@ enum Contents {
         players: Vec<String>,
     },
     Checkpoint,
+    Book {
+        positions: usize,
+        games: u64,
+        book: outflank_book::Summary,
+    },
     Selfplay(Games),
     Chunk(Games),
     #[serde(untagged)]
@@ -110,6 +117,12 @@ impl Info {
             match_folder(path, settings)?
         } else if is(CHUNK, path) {
             games(path, Contents::Chunk)?
+        } else if is(BOOK, path) {
+            let book = Book::load(path)?.summary().clone();
+            (
+                book.game.clone(),
+                Contents::Book { positions: book.positions, games: book.games, book },
+            )
         } else if is(WEIGHTS, path) {
             let weights = Weights::load(path)?;
             (weights.rules().clone(), Contents::Weights { weights: weights.summary() })
@@ -186,6 +199,10 @@ impl Contents {
                 format!("{} between {}", counted(*games, "game"), players.join(", ")),
             ),
             Self::Checkpoint => ("a checkpoint", "the state of a trainer, for resuming".into()),
+            Self::Book { book, .. } => (
+                "an opening book",
+                format!("{}\nsearched by {}", book::describe(book), book.engine),
+            ),
             Self::Selfplay(games) => ("self-play games", games.to_string()),
             Self::Chunk(games) => ("a chunk of self-play games", games.to_string()),
             Self::Records(records) => (records.noun(), records.to_string()),

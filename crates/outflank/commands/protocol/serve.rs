@@ -42,7 +42,13 @@ pub struct NBoard {
 
 impl NBoard {
     pub fn run(self) -> Result<()> {
-        let (rules, searcher) = self.engine.searcher(self.game.game.as_ref())?;
-        Ok(serve_nboard(searcher, &rules, BufReader::new(io::stdin()), io::stdout().lock())?)
+        let (rules, searcher, book) = self.engine.with_book(self.game.game.as_ref())?;
+        Ok(serve_nboard(
+            searcher,
+            book.as_deref(),
+            &rules,
+            BufReader::new(io::stdin()),
+            io::stdout().lock(),
+        )?)
     }
 }

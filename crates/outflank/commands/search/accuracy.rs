@@ -80,13 +80,9 @@ impl Accuracy {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
         let engine = self.engine.or_limits("depth=4,exact=0");
-        let (mut rules, mut player) = engine.player(self.game.game.as_ref())?;
-        // Othello may be no more than the default, which yields to the file.
-        let game = Some(&rules).filter(|&it| self.game.game.is_some() || *it != Rules::othello());
-        let mut problems = self.skip.read(&self.file, game, Entry::into_problem)?;
-        if *problems[0].board.rules() != rules {
-            (rules, player) = engine.player(Some(problems[0].board.rules()))?;
-        }
+        let game = engine.stated_game(self.game.game.as_ref())?;
+        let mut problems = self.skip.read(&self.file, game.as_ref(), Entry::into_problem)?;
+        let (rules, player) = engine.player(Some(problems[0].board.rules()))?;
         let listed = problems.len();
         problems.retain(|problem| problem.best.is_some() && problem.board.margin().is_none());
         if problems.is_empty() {

@@ -65,7 +65,7 @@ impl Spec {
     }
 
     /// The file or folder that holds its weights.
-    pub(crate) fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         match &self.source {
             Some(Source::Path(path)) => Some(path),
             _ => None,
@@ -210,7 +210,7 @@ mod tests {
         for (text, words) in [
             (" , ", "empty"),
             ("default,thread=2", "unknown key `thread`; did you mean `threads`?"),
-            ("default,book=a", "unknown key `book`; the keys are depth, exact"),
+            ("default,zzz=a", "unknown key `zzz`; the keys are depth, exact"),
             ("depth=0", "depth=0: write a whole number from 1 to"),
             ("exact=-1", "from 0 to 256"),
             ("nodes=99999999999999999999999", "whole number"),

@@ -21,6 +21,7 @@ pub(crate) enum Key {
     Tc,
     Threads,
     Hash,
+    Book,
     Name,
     Gtp,
     NBoard,
@@ -30,7 +31,7 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    const NAMES: [(Self, &str); 14] = [
+    const NAMES: [(Self, &str); 15] = [
         (Self::Depth, "depth"),
         (Self::Exact, "exact"),
         (Self::Prune, "prune"),
@@ -39,6 +40,7 @@ impl Key {
         (Self::Tc, "tc"),
         (Self::Threads, "threads"),
         (Self::Hash, "hash"),
+        (Self::Book, "book"),
         (Self::Name, "name"),
         (Self::Gtp, "gtp"),
         (Self::NBoard, "nboard"),
@@ -92,7 +94,9 @@ impl Key {
             Self::Hash => number(1, MAX_HASH_MB as u64),
             Self::Time | Self::Timeout => values::parse_duration(text).map(Value::Duration),
             Self::Tc => values::clock(text).map(Value::Clock),
-            Self::Name | Self::Gtp | Self::NBoard | Self::Dir | Self::Init => Ok(Value::Text),
+            Self::Book | Self::Name | Self::Gtp | Self::NBoard | Self::Dir | Self::Init => {
+                Ok(Value::Text)
+            }
         }
     }
 }

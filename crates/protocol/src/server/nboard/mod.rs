@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use outflank_book::{Book, BookMove};
 use outflank_engine::{Analysis, Analyst, Clock, Engine, MAX_DEPTH, Query, Searcher, StartError};
 use outflank_game::{Move, Score};
 use outflank_rules::Rules;
@@ -20,6 +21,7 @@ use crate::text::{first_word, printable, quoted};
 /// Answers the commands of `input` until `quit` or its end.
 pub fn serve_nboard(
     searcher: Searcher,
+    book: Option<&Book>,
     rules: &Rules,
     input: impl BufRead + Send + 'static,
     output: impl Write,
@@ -32,7 +34,7 @@ pub fn serve_nboard(
     let own_clock = searcher.settings.clock;
     let analyst = Analyst::new(searcher.weights, searcher.settings);
     let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own_clock) });
-    let mut session = Session { analyst, own_clock, game, out: Out { output, rules } };
+    let mut session = Session { analyst, book, own_clock, game, out: Out { output, rules } };
     for order in inbox::open(input)? {
         let order = order?;
         match session.obey(&order.line, &order.stop) {
@@ -66,6 +68,7 @@ impl From<io::Error> for Failure {
 
 struct Session<'a, W> {
     analyst: Analyst,
+    book: Option<&'a Book>,
     /// The clock of `tc=`, for games that state none.
     own_clock: Option<Clock>,
     /// After a game that cannot be read, nothing is said about the one before it.
@@ -115,6 +118,10 @@ impl<W: Write> Session<'_, W> {
 
     fn go(&mut self, query: Query) -> Result<(), Failure> {
         let (Game { board, clocks }, began) = (self.game.clone()?, Instant::now());
+        if let Some(BookMove { mv, score, .. }) = self.book.and_then(|book| book.choose(&board)) {
+            let (mv, eval) = (move_text(mv), self.out.discs(score));
+            return Ok(self.out.say(format_args!("=== {mv}/{eval}/0"))?);
+        }
         let query = Query { clock: clocks[board.side()], ..query };
         let analysis = self.analyst.analyse(&board, &query, &mut |_| {});
         let best = analysis.lines.first().and_then(|line| line.moves.first());
