@@ -9,6 +9,8 @@ pub(crate) struct Axis {
     /// The first and the last tick, in steps from 0.
     ends: [i64; 2],
     places: [f64; 2],
+    /// Whether steps are in the exponent of ten.
+    logarithmic: bool,
 }
 
 /// A round value on an axis.
@@ -31,11 +33,20 @@ impl Axis {
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let step = round_above(if whole { (span / STEPS).max(1.0) } else { span / STEPS });
         let first = (low / step).floor() as i64;
-        Self { step, ends: [first, ((high / step).ceil() as i64).max(first + 1)], places }
+        let ends = [first, ((high / step).ceil() as i64).max(first + 1)];
+        Self { step, ends, places, logarithmic: false }
+    }
+
+    /// An axis over the positive `values`, with ticks at powers of ten.
+    pub(crate) fn logarithmic(values: impl IntoIterator<Item = f64>, places: [f64; 2]) -> Self {
+        let exponents = values.into_iter().map(f64::log10);
+        let whole = exponents.flat_map(|exponent| [exponent.floor(), exponent.ceil()]);
+        Self { logarithmic: true, ..Self::new(whole, places) }
     }
 
     /// Where `value` lies, to a tenth of a pixel.
     pub(crate) fn place(&self, value: f64) -> f64 {
+        let value = if self.logarithmic { value.log10() } else { value };
         let ([first, last], [from, to]) = (self.ends.map(|end| end as f64), self.places);
         let place = from + (to - from) * (value / self.step - first) / (last - first);
         (place * 10.0).round() / 10.0
@@ -45,21 +56,24 @@ impl Axis {
         (self.ends[0]..=self.ends[1]).map(|steps| {
             let value = steps as f64 * self.step;
             let class = if steps == 0 { "zero" } else { "grid" };
-            Tick { place: self.place(value), label: self.label(value), class }
+            let power = 10_f64.powf(value);
+            let (value, step) = if self.logarithmic { (power, power) } else { (value, self.step) };
+            Tick { place: self.place(value), label: label(value, step), class }
         })
     }
+}
 
-    fn label(&self, value: f64) -> String {
-        let (unit, suffix) = match self.step {
-            _ if value == 0.0 => return "0".to_owned(),
-            1e5.. => (1e6, "M"),
-            1e3.. => (1e3, "k"),
-            _ => (1.0, ""),
-        };
-        // The nudge keeps a step of 0.1 from counting as a little less.
-        let decimals = (-(1.001 * self.step / unit).log10().floor()).max(0.0) as usize;
-        format!("{:.decimals$}{suffix}", value / unit)
-    }
+/// A `value` with as many digits as tell it from one a `step` away.
+fn label(value: f64, step: f64) -> String {
+    let (unit, suffix) = match step {
+        _ if value == 0.0 => return "0".to_owned(),
+        1e5.. => (1e6, "M"),
+        1e3.. => (1e3, "k"),
+        _ => (1.0, ""),
+    };
+    // The nudge keeps a step of 0.1 from counting as a little less.
+    let decimals = (-(1.001 * step / unit).log10().floor()).max(0.0) as usize;
+    format!("{:.decimals$}{suffix}", value / unit)
 }
 
 /// The least 1, 2 or 5 times a power of ten that is at least `value`.
@@ -84,6 +98,14 @@ mod tests {
         assert_eq!(labels(&[0.0, 2.0]), "0 1 2");
         assert_eq!(labels(&[0.0, 11_000.0]), "0 2k 4k 6k 8k 10k 12k");
         assert_eq!(labels(&[2.9e6, 4.4e6]), "2.5M 3.0M 3.5M 4.0M 4.5M");
+    }
+
+    #[test]
+    fn a_logarithmic_axis_has_a_tick_for_each_power_of_ten() {
+        let axis = Axis::logarithmic([0.3, 4000.0], [0.0, 100.0]);
+        let labels: Vec<_> = axis.ticks().map(|tick| tick.label).collect();
+        assert_eq!(labels, ["0.1", "1", "10", "100", "1k", "10k"]);
+        assert_eq!(axis.place(10.0), 40.0);
     }
 
     #[test]

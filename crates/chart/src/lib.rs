@@ -19,6 +19,7 @@ pub use ranking::{Ranked, Ranking};
 
 /// The width of every chart in its own units, which are pixels on a wide screen.
 const WIDTH: f64 = 760.0;
+const STYLE: &str = include_str!("page.css");
 
 /// A whole page, with `title` as its heading.
 ///
@@ -33,12 +34,22 @@ pub fn page(title: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body { main { h1 { (title) } (body) } }
         }
     };
     page.into_string()
+}
+
+/// A chart as an SVG file, which brings its own style and paper.
+pub fn picture(chart: &Markup) -> String {
+    let paper = html! {
+        style { (PreEscaped(STYLE)) }
+        rect width="100%" height="100%" style="fill: var(--paper)" {}
+    };
+    let opening = r#" xmlns="http://www.w3.org/2000/svg" font-family="system-ui, sans-serif">"#;
+    chart.0.replacen('>', &format!("{opening}{}", paper.0), 1)
 }
 
 /// The frame of a chart, with a `description` for those who cannot see it.

@@ -10,6 +10,7 @@ const LEFT: f64 = 64.0;
 const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = HEIGHT - 44.0;
+const LEGEND_ROW: f64 = 18.0;
 /// The style sheet has this many colours.
 const COLORS: usize = 4;
 /// More dots than this would blur into the line.
@@ -77,12 +78,26 @@ impl Series<'_> {
 
 impl Render for Lines<'_> {
     fn render(&self) -> Markup {
-        let points = || self.series.iter().flat_map(Series::drawn);
-        let x = Axis::new(points().map(|point| point.x), [LEFT, RIGHT]);
-        let reach = points().flat_map(|point| [point.y - point.error, point.y + point.error]);
+        self.draw(&Axis::new(self.points().map(|point| point.x), [LEFT, RIGHT]))
+    }
+}
+
+impl Lines<'_> {
+    /// The chart with equal room for each factor of ten from left to right. Every `x` is positive.
+    pub fn logarithmic(&self) -> Markup {
+        self.draw(&Axis::logarithmic(self.points().map(|point| point.x), [LEFT, RIGHT]))
+    }
+
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(Series::drawn)
+    }
+
+    fn draw(&self, x: &Axis) -> Markup {
+        let reach = self.points().flat_map(|point| [point.y - point.error, point.y + point.error]);
         let y = Axis::new(reach, [BOTTOM, TOP]);
         let colored =
             || (0..COLORS).cycle().map(|color| format!("series-{color}")).zip(&self.series);
+        let legend = if self.series.len() > 1 { self.series.len() as u32 } else { 0 };
         let content = html! {
             @for tick in y.ticks() {
                 line class=(tick.class) x1=(LEFT) x2=(RIGHT) y1=(tick.place) y2=(tick.place) {}
@@ -97,16 +112,15 @@ impl Render for Lines<'_> {
             text.label transform="rotate(-90)" x=(-TOP.midpoint(BOTTOM)) y="10" text-anchor="middle" {
                 (self.y_label)
             }
-            @for (color, series) in colored() { g class=(color) { (series.draw(&x, &y)) } }
-        };
-        html! {
-            (canvas(HEIGHT, &format!("{} by {}", self.y_label, self.x_label), content))
-            @if self.series.len() > 1 {
-                p.legend {
-                    @for (color, series) in colored() { span class=(color) { "● " (series.name) } }
+            @for (color, series) in colored() { g class=(color) { (series.draw(x, &y)) } }
+            @for (row, (color, series)) in (0..legend).zip(colored()) {
+                text class={ "key " (color) } x=(LEFT) y=(HEIGHT + LEGEND_ROW * (f64::from(row) + 0.5)) {
+                    "● " (series.name)
                 }
             }
-        }
+        };
+        let description = format!("{} by {}", self.y_label, self.x_label);
+        canvas(HEIGHT + LEGEND_ROW * f64::from(legend), &description, content)
     }
 }
 
