@@ -12,7 +12,7 @@ use outflank_game::simd::Kernel;
 use outflank_records::Dataset;
 use outflank_rules::Rules;
 use outflank_selfplay::{Recipe, Variety};
-use outflank_train::{Course, Model, Progress, Standing};
+use outflank_train::{Course, Model, NetworkSettings, Progress, Standing, Training};
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
 
@@ -57,16 +57,20 @@ fn training(criterion: &mut Criterion) {
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let train = |mut model: Model| {
-        let course = Course { seed: 1, games: 4 * GAMES, lambda: 0.82, rate: 1.0 };
+        let course = Course::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
         let mut standing = Standing::default();
         while course.advance(&mut model, &data, &mut standing).unwrap() == Progress::Ongoing {}
         standing.samples()
     };
     let mut group = criterion.benchmark_group("training samples");
-    for kernel in Kernel::available() {
-        let blank = Model::new(&Weights::untrained(&Rules::othello().with_kernel(kernel)));
+    let models = [("pattern", None), ("neural", Some(NetworkSettings::default()))];
+    for (kernel, (name, network)) in
+        Kernel::available().into_iter().flat_map(|k| models.map(|m| (k, m)))
+    {
+        let blank =
+            Model::new(&Weights::untrained(&Rules::othello().with_kernel(kernel)), network, 1);
         group.throughput(Throughput::Elements(train(blank.clone())));
-        group.bench_function(kernel.to_string(), |bencher| {
+        group.bench_function(format!("{name}, {kernel}"), |bencher| {
             let timed = |model| pool.install(|| train(model));
             bencher.iter_batched(|| blank.clone(), timed, BatchSize::PerIteration);
         });

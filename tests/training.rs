@@ -156,6 +156,101 @@ fn train_fits_games_from_zero_or_from_weights() {
 }
 
 #[test]
+fn a_network_grows_from_a_pattern_run_and_learns_on() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("learn {SMALL} --generations 4 --out patterns"));
+    scratch.text("train patterns --model neural --from patterns --out grown.weights --seed 1");
+    let grown = &scratch.json("info grown.weights")["files"][0]["weights"];
+    assert_eq!((&grown["model"], &grown["width"]), (&"neural".into(), &24.into()));
+    assert_eq!(grown["training"].as_array().unwrap().len(), 2);
+    assert!(score(&scratch, "grown.weights untrained") > 0.75);
+
+    scratch.text(&format!("learn {SMALL} --from grown.weights --generations 2 --out whole"));
+    scratch.text(&format!("learn {SMALL} --from grown.weights --generations 1 --out pieces"));
+    scratch.text("learn --generations 2 --out pieces --threads 1");
+    assert!(
+        bytes(&scratch, "whole/gen-0002.weights") == bytes(&scratch, "pieces/gen-0002.weights")
+    );
+    assert_eq!(
+        scratch.json("info whole/gen-0002.weights")["files"][0]["weights"]["model"],
+        "neural"
+    );
+    scratch.refuses("learn --out pieces --model pattern", 1, &["model", "neural"]);
+}
+
+#[test]
+fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "mine.toml",
+        "patterns = [\"edge\", \"a1 b2\"]\nlambda = 1\n[network]\nhidden = 4\n",
+    );
+    scratch.text(&format!("learn {SMALL} --generations 1 --out a --settings mine.toml --rate 0.5"));
+    let written = scratch.read("a/training.toml");
+    for line in ["model = \"neural\"", "lambda = 1.0", "rate = 0.5", "hidden = 4", "width = 24"] {
+        assert!(written.lines().any(|found| found == line), "{line} in {written}");
+    }
+    scratch.text(&format!("learn {SMALL} --generations 1 --out b --settings a/training.toml"));
+    assert!(bytes(&scratch, "a/gen-0001.weights") == bytes(&scratch, "b/gen-0001.weights"));
+    scratch.text(&format!(
+        "train a --out c.weights --settings {}",
+        stored("neural-run-v1/training.toml")
+    ));
+
+    for (text, words) in [
+        ("rate = 1\nlamda = 0.5", &["bad.toml", "line 2", "lambda"][..]),
+        ("[network]\nwidth = 10", &["bad.toml", "[8, 24, 56]"]),
+        ("window = nan", &["bad.toml", "window"]),
+        ("version = 2\nnew = 1", &["bad.toml", "version 2"]),
+        ("patterns = [\"z9\"]", &["z9", "edge"]),
+    ] {
+        scratch.write("bad.toml", text);
+        scratch.refuses(&format!("learn {SMALL} --out never --settings bad.toml"), 1, words);
+        assert!(!scratch.path("never").exists());
+    }
+    scratch.write("wide.toml", "[network]\nwidth = 56");
+    scratch.refuses(
+        "train a --from a/gen-0001.weights --out d.weights --settings wide.toml",
+        1,
+        &["width = 24"],
+    );
+}
+
+#[test]
+fn a_run_that_diverges_stops_and_keeps_its_last_good_weights() {
+    let scratch = Scratch::new();
+    scratch.write("wild.toml", "[network]\noptimizer = \"sgd\"\ndense_rate = 10\nbatch = 64");
+    let line = format!("learn {SMALL} --generations 3 --out run --settings wild.toml");
+    scratch.refuses(&line, 1, &["diverged in generation 1", "best.weights"]);
+    assert!(bytes(&scratch, "run/best.weights") == bytes(&scratch, "run/gen-0000.weights"));
+}
+
+#[test]
+fn compare_groups_runs_that_differ_only_in_seed() {
+    let scratch = Scratch::new();
+    let learn =
+        "learn --game othello,size=4x6 --generation-games 300 --rating-pairs 5 --generations 3";
+    for (name, more) in [("a", "--seed 1"), ("b", "--seed 2"), ("slow", "--seed 1 --rate 0.001")] {
+        scratch.text(&format!("{learn} --out {name} {more}"));
+    }
+    let line = "compare a slow b --anchor random --each depth=1,exact=0 --milestones 2 --games 100 --seed 1";
+    let result = scratch.json(&format!("{line} --html page.html --svg chart.svg"));
+    let [usual, slow] = &result["groups"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert_eq!(
+        (&usual["runs"], &slow["name"]),
+        (&serde_json::json!(["a", "b"]), &"rate=0.001".into())
+    );
+    let [usual, slow] = [usual, slow].map(|group| &group["milestones"][1]);
+    assert!(usual["spread"].is_f64() && slow["spread"].is_null() && usual["games"] == 900.0);
+    assert!(
+        usual["elo"].as_f64() > slow["elo"].as_f64() && usual["cpu_seconds"].as_f64() > Some(0.0)
+    );
+    assert_eq!(scratch.read("page.html").matches("<svg").count(), 2);
+    assert!(scratch.read("chart.svg").contains("CPU seconds"));
+    scratch.refuses("compare a page.html", 1, &["page.html", "not a run folder"]);
+}
+
+#[test]
 fn a_killed_training_resumes_to_the_same_weights() {
     let scratch = Scratch::new();
     scratch.text(
@@ -194,15 +289,20 @@ fn bad_weights_files_are_named_with_their_fault() {
 }
 
 #[test]
-fn a_run_of_format_version_1_plays_and_resumes() {
+fn runs_of_format_version_1_play_and_resume() {
+    plays_and_resumes("run-v1", 10.8984375);
+    plays_and_resumes("neural-run-v1", 6.11328125);
+}
+
+fn plays_and_resumes(name: &str, evaluation: f64) {
     let scratch = Scratch::new();
-    let run = stored("run-v1");
+    let run = stored(&format!("{name}/gen-0001.weights"));
     // At depth 1 the score is a plain evaluation, whatever becomes of the search.
     scratch.write("one.obf", "-X---XX--XO----- O; +0;");
     let judged = scratch.json(&format!("accuracy one.obf --engine {run},depth=1,exact=0"));
-    assert_eq!(judged["mean_error"], 10.8984375);
+    assert_eq!(judged["mean_error"], evaluation);
 
-    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/run-v1");
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name);
     for folder in ["", "games/gen-0001"] {
         fs::create_dir_all(scratch.path("run").join(folder)).unwrap();
         for file in

@@ -1,6 +1,6 @@
 //! The one place where the search meets a board representation, a kernel and an evaluator.
 
-use outflank_eval::{PatternEvaluator, Weights};
+use outflank_eval::{ModelEvaluator, Weights};
 use outflank_game::{Evaluator, Game, Score};
 use outflank_rules::{Board, GameVisitor, Rules, State};
 use outflank_search::{Limits, Report, Search};
@@ -33,7 +33,7 @@ impl GameVisitor for Bind<'_> {
 
     fn visit<G: Game>(self, game: G) -> Self::Output {
         Box::new(Bound {
-            evaluator: PatternEvaluator::new(self.weights, &game),
+            evaluator: ModelEvaluator::new(self.weights, &game),
             search: Search::new(
                 &game,
                 self.weights.rules().scale(),
@@ -45,7 +45,7 @@ impl GameVisitor for Bind<'_> {
 }
 
 struct Bound<G: Game> {
-    evaluator: PatternEvaluator<G::Cells>,
+    evaluator: ModelEvaluator<G::Cells>,
     search: Search<G>,
 }
 

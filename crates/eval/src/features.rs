@@ -38,7 +38,7 @@ pub struct Features<C: CellSet> {
     /// The cells of the layout, if holes count as a digit; otherwise none.
     hole_cells: C,
     /// Where each instance's table begins.
-    pub(crate) firsts: Vec<u32>,
+    firsts: Vec<u32>,
     first_count: u32,
 }
 
@@ -49,7 +49,7 @@ impl<C: CellSet> Features<C> {
             powers: vec![Digits::ZERO; C::WIDTH],
             empty_board: Digits::ZERO,
             hole_cells: C::EMPTY,
-            firsts: layout.instances().map(|(_, first)| first as u32).collect(),
+            firsts: layout.firsts(),
             first_count: layout.first_count_entry() as u32,
         };
         for (lane, (cells, _)) in layout.instances().enumerate() {

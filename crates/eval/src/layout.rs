@@ -87,27 +87,37 @@ impl Folding {
 }
 
 impl Layout {
-    /// The most useful patterns of a board that fit its [`Layout::capacity`].
+    /// The most useful patterns of a board that it has room for.
     pub fn derive(shape: &Shape) -> Self {
-        let radix: u16 = if shape.roaming_holes { 4 } else { 3 };
+        let radix = if shape.roaming_holes { 4 } else { 3 };
         let mut layout = Self { radix, patterns: Vec::new() };
-        for (name, mut cells) in candidates(shape, MAX_ENTRIES.ilog(radix.into()) as usize) {
-            if cells.is_empty() || layout.patterns.iter().any(|known| known.has_form(&cells)) {
-                continue;
-            }
-            // Central cells vary the most. As the lowest digits, they put the entries that a
-            // search needs together into the same cache lines.
-            cells.sort_by_key(|&cell| remoteness(shape, cell));
-            layout.patterns.push(Pattern::new(name, &cells, shape));
-            if !layout.fits(shape) {
-                layout.patterns.pop();
-            }
+        for (name, cells) in candidates(shape, layout.longest()) {
+            layout.add(name, cells, shape);
         }
         layout
     }
 
+    /// Adds a pattern unless it is there already, and says `false` if there is no room.
+    pub(crate) fn add(&mut self, name: &str, mut cells: Vec<Cell>, shape: &Shape) -> bool {
+        if cells.is_empty() || self.patterns.iter().any(|known| known.has_form(&cells)) {
+            return true;
+        }
+        // Central cells vary the most. As the lowest digits, they put the entries that a search
+        // needs together into the same cache lines.
+        cells.sort_by_key(|&cell| remoteness(shape, cell));
+        self.patterns.push(Pattern::new(name, &cells, shape));
+        let fits = self.fits(shape);
+        self.patterns.pop_if(|_| !fits);
+        fits
+    }
+
+    /// The most cells of a pattern.
+    pub(crate) fn longest(&self) -> usize {
+        MAX_ENTRIES.ilog(self.radix.into()) as usize
+    }
+
     /// The most instances that a board may have: as many as its smallest bitboard has bits.
-    fn capacity(shape: &Shape) -> usize {
+    pub(crate) fn capacity(shape: &Shape) -> usize {
         shape.cells.len().next_power_of_two().max(64)
     }
 
@@ -123,7 +133,7 @@ impl Layout {
                 |list: &Vec<u8>| list.len() == digits && BTreeSet::from_iter(list).len() == digits;
             let on_board = |&byte: &u8| shape.contains(Cell::from_byte(byte));
             let is_digit = |&place: &u8| usize::from(place) < digits;
-            (1..=MAX_ENTRIES.ilog(self.radix.into()) as usize).contains(&digits)
+            (1..=self.longest()).contains(&digits)
                 && pattern.instances.iter().all(|form| distinct(form) && form.iter().all(on_board))
                 && pattern.mirrors.len() < shape.symmetries.len()
                 && pattern.mirrors.iter().all(|order| distinct(order) && order.iter().all(is_digit))
@@ -143,6 +153,17 @@ impl Layout {
             next += self.table_entries(pattern);
             pattern.instances.iter().map(move |cells| (&cells[..], first))
         })
+    }
+
+    /// The entry at which each instance's table begins.
+    pub(crate) fn firsts(&self) -> Vec<u32> {
+        self.instances().map(|(_, first)| first as u32).collect()
+    }
+
+    /// The entries of each table in turn, those of the counts last.
+    pub fn table_sizes(&self) -> impl Iterator<Item = usize> {
+        let patterns = self.patterns.iter().map(|pattern| self.table_entries(pattern));
+        patterns.chain([COUNT_ENTRIES; COUNTS])
     }
 
     /// The entry at which the tables of the counts begin.

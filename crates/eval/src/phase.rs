@@ -32,6 +32,21 @@ impl Phase {
         Self { anchor: anchor as u8, share: (place - anchor * Self::WHOLE) as u8 }
     }
 
+    /// The shares of its two anchors.
+    pub(crate) fn pair(self) -> [i32; 2] {
+        [Self::WHOLE as u8 - self.share, self.share].map(i32::from)
+    }
+
+    /// The row at this phase, rounded, of a matrix with a row for each anchor.
+    pub(crate) fn blend(self, matrix: &[i16]) -> impl Iterator<Item = i16> {
+        let (length, shares) = (matrix.len() / ANCHORS, self.pair());
+        let (late, early) = matrix[usize::from(self.anchor) * length..].split_at(length);
+        late.iter().zip(early).map(move |(&late, &early)| {
+            let sum = i32::from(late) * shares[0] + i32::from(early) * shares[1];
+            ((sum + Self::WHOLE as i32 / 2) >> Self::WHOLE.ilog2()) as i16
+        })
+    }
+
     /// Every anchor's share, as fractions that add up to 1.
     #[inline(always)]
     pub fn shares(self) -> [f32; ANCHORS] {

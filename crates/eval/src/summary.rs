@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Kind;
+
 /// One spell of training that weights have had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -22,7 +24,9 @@ pub struct Lesson {
 /// A description of weights, for people and scripts.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
-    pub(crate) model: &'static str,
+    pub(crate) model: Kind,
+    pub(crate) width: Option<usize>,
+    pub(crate) hidden: Option<usize>,
     pub(crate) fingerprint: String,
     pub(crate) patterns: usize,
     pub(crate) tables: usize,
@@ -35,6 +39,9 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { model, patterns, tables, parameters, .. } = self;
         writeln!(f, "{model} model: {patterns} patterns in {tables} tables, {parameters} weights")?;
+        if let (Some(width), Some(hidden)) = (self.width, self.hidden) {
+            writeln!(f, "network: rows of {width}, {hidden} hidden units")?;
+        }
         writeln!(f, "fingerprint: {}", self.fingerprint)?;
         write!(f, "pruning statistics: {}", if self.pruning { "fitted" } else { "none" })?;
         if self.training.is_empty() {

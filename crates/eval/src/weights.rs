@@ -9,7 +9,7 @@ use outflank_store::{At, FileError, Format, Problem, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::Unfolded;
-use crate::{ANCHORS, Deviation, Layout, Lesson, Summary};
+use crate::{ANCHORS, Deviation, Layout, Lesson, Network, Summary, payload};
 
 /// The weights file.
 pub const WEIGHTS: Format = Format { name: "weights", magic: *b"OFWEIGHT", version: 1 };
@@ -17,19 +17,35 @@ pub const WEIGHTS: Format = Format { name: "weights", magic: *b"OFWEIGHT", versi
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
     game: Rules,
-    model: Model,
+    model: Kind,
     layout: Layout,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    network: Option<Network>,
     pruning: Option<Deviation>,
     training: Vec<Lesson>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// A kind of model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Model {
+pub enum Kind {
+    /// Pattern tables.
+    #[default]
     Pattern,
+    /// Pattern tables with a [`Network`].
+    Neural,
 }
 
-/// A pattern model for one game, in score units.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pattern => "pattern",
+            Self::Neural => "neural",
+        })
+    }
+}
+
+/// A model for one game, in score units.
 #[derive(Clone)]
 pub struct Weights {
     header: Header,
@@ -42,8 +58,8 @@ pub struct Weights {
 impl Weights {
     /// Weights of `values`: all parameters of the layout for each anchor in turn.
     pub fn new(rules: &Rules, layout: Layout, values: Vec<i16>, training: Vec<Lesson>) -> Self {
-        let game = rules.clone();
-        Self::of(Header { game, model: Model::Pattern, layout, pruning: None, training }, values)
+        let (game, model) = (rules.clone(), Kind::Pattern);
+        Self::of(Header { game, model, layout, network: None, pruning: None, training }, values)
     }
 
     fn of(header: Header, values: Vec<i16>) -> Self {
@@ -57,9 +73,19 @@ impl Weights {
 
     /// Weights that know nothing: all are zero.
     pub fn untrained(rules: &Rules) -> Self {
-        let layout = Layout::derive(rules.shape());
+        Self::blank(rules, Layout::derive(rules.shape()))
+    }
+
+    /// The same with other patterns.
+    pub fn blank(rules: &Rules, layout: Layout) -> Self {
         let values = vec![0; ANCHORS * layout.folding().parameters];
         Self::new(rules, layout, values, Vec::new())
+    }
+
+    /// The same weights with a network, which has a row for each parameter.
+    pub fn with_network(self, network: Network) -> Self {
+        let header = Header { model: Kind::Neural, network: Some(network), ..self.header };
+        Self { header, fingerprint: OnceLock::new(), unfolded: OnceLock::new(), ..self }
     }
 
     /// The same weights with statistics for pruning.
@@ -75,20 +101,25 @@ impl Weights {
 
     /// The weights in a file's bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
-        let (header, payload): (Header, _) = WEIGHTS.unpack(bytes)?;
+        let (mut header, payload): (Header, _) = WEIGHTS.unpack(bytes)?;
         let is_valid = header.layout.is_valid(header.game.shape())
             && header.pruning.as_ref().is_none_or(Deviation::is_valid)
-            && payload.len() == 2 * ANCHORS * header.layout.folding().parameters;
-        if !is_valid {
-            return Err(WEIGHTS.damaged("its parts do not fit together"));
+            && header.network.as_ref().is_none_or(Network::is_valid)
+            && header.network.is_some() == (header.model == Kind::Neural);
+        let width = header.network.as_ref().map_or(0, |network| network.layers.width);
+        let parameters = (is_valid.then(|| header.layout.folding().parameters))
+            .filter(|parameters| payload.len() == 2 * (ANCHORS + width) * parameters)
+            .ok_or_else(|| WEIGHTS.damaged("its parts do not fit together"))?;
+        let (values, rows) = payload::decode(&payload, parameters);
+        if let Some(network) = &mut header.network {
+            network.rows = rows.into();
         }
-        let fingerprint = fingerprint(bytes).into();
-        Ok(Self { fingerprint, ..Self::of(header, decode(&payload)) })
+        Ok(Self { fingerprint: fingerprint(bytes).into(), ..Self::of(header, values) })
     }
 
     /// The bytes of the weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let bytes = WEIGHTS.pack(&self.header, &encode(&self.values));
+        let bytes = WEIGHTS.pack(&self.header, &payload::encode(&self.values, self.rows()));
         self.fingerprint.get_or_init(|| fingerprint(&bytes));
         bytes
     }
@@ -104,6 +135,20 @@ impl Weights {
     /// The game that they are for.
     pub fn rules(&self) -> &Rules {
         &self.header.game
+    }
+
+    /// Their kind of model.
+    pub fn kind(&self) -> Kind {
+        self.header.model
+    }
+
+    /// Their network, if the model is neural.
+    pub fn network(&self) -> Option<&Network> {
+        self.header.network.as_ref()
+    }
+
+    fn rows(&self) -> &[i16] {
+        self.network().map_or(&[], |network| &network.rows)
     }
 
     /// Their patterns.
@@ -130,11 +175,13 @@ impl Weights {
     /// A description for `info`.
     pub fn summary(&self) -> Summary {
         Summary {
-            model: "pattern",
+            model: self.kind(),
+            width: self.network().map(|network| network.layers.width),
+            hidden: self.network().map(|network| network.layers.hidden),
             fingerprint: self.fingerprint().to_owned(),
             patterns: self.layout().instances().count(),
             tables: self.layout().patterns.len(),
-            parameters: self.values.len(),
+            parameters: self.values.len() + self.rows().len(),
             pruning: self.deviation().is_some(),
             training: self.training().to_vec(),
         }
@@ -152,47 +199,37 @@ impl fmt::Debug for Weights {
     }
 }
 
-/// A weight differs little from that at the anchor before, so the file holds the differences:
-/// zigzag-coded, all low bytes and then all high bytes.
-fn encode(values: &[i16]) -> Vec<u8> {
-    let before = std::iter::repeat_n(&0, values.len() / ANCHORS).chain(values);
-    let zigzag = |(value, &before): (&i16, &i16)| {
-        let change = value.wrapping_sub(before);
-        (change << 1 ^ change >> 15).to_le_bytes()
-    };
-    let codes: Vec<_> = values.iter().zip(before).map(zigzag).collect();
-    codes.iter().map(|code| code[0]).chain(codes.iter().map(|code| code[1])).collect()
-}
-
-fn decode(payload: &[u8]) -> Vec<i16> {
-    let (low, high) = payload.split_at(payload.len() / 2);
-    let change = |(&low, &high): (&u8, &u8)| {
-        let code = u16::from_le_bytes([low, high]);
-        (code >> 1 ^ (code & 1).wrapping_neg()) as i16
-    };
-    let mut values: Vec<_> = low.iter().zip(high).map(change).collect();
-    let parameters = values.len() / ANCHORS;
-    for index in parameters..values.len() {
-        values[index] = values[index].wrapping_add(values[index - parameters]);
-    }
-    values
-}
-
 #[cfg(test)]
 mod tests {
     use outflank_game::random::stream;
     use rand::RngExt;
 
     use super::*;
+    use crate::Layers;
 
     #[test]
     fn any_values_read_back() {
         let blank = Weights::untrained(&Rules::othello());
         let mut random = stream(1, "test", 0);
-        let values: Vec<i16> = blank.values.iter().map(|_| random.random()).collect();
-        let weights = Weights::new(blank.rules(), blank.layout().clone(), values, Vec::new());
+        let mut draw = |count| Vec::from_iter((0..count).map(|_| random.random::<i16>()));
+        let layers = Layers {
+            width: 8,
+            hidden: 1,
+            output: draw(8 * ANCHORS),
+            hidden_weights: draw(8),
+            hidden_biases: draw(ANCHORS),
+            hidden_output: draw(ANCHORS),
+        };
+        let rows = draw(8 * blank.at_anchor(0).len()).into();
+        let (layout, values) = (blank.layout().clone(), draw(blank.values.len()));
+        let weights = Weights::new(blank.rules(), layout, values, Vec::new())
+            .with_network(Network { layers, row_scale: 40.5, samples: 7, rows });
         let read = Weights::from_bytes(&weights.to_bytes()).unwrap();
-        assert!(read.values == weights.values);
+        assert!(read.values == weights.values && read.network() == weights.network());
+
+        let mut cut = weights.clone();
+        cut.header.network.as_mut().unwrap().layers.hidden = 2;
+        assert!(Weights::from_bytes(&cut.to_bytes()).is_err());
         assert_eq!(read.fingerprint(), weights.fingerprint());
         assert_ne!(read.fingerprint(), blank.fingerprint());
     }

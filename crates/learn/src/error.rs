@@ -17,6 +17,13 @@ pub enum LearnError {
     /// While training.
     #[error(transparent)]
     Train(#[from] TrainError),
+    /// The loss of this generation grew without bound. The best weights are in that file.
+    #[error(
+        "training diverged in generation {0}. The last good weights are in {path}: go on --from \
+         them in a new folder, with a smaller --rate",
+        path = .1.display()
+    )]
+    Diverged(usize, std::path::PathBuf),
     /// While rating.
     #[error(transparent)]
     Arena(#[from] ArenaError),

@@ -37,6 +37,11 @@ impl Folder {
         self.0.join("matches.csv")
     }
 
+    /// The trainer's settings, as a file to copy and change.
+    pub(crate) fn training(&self) -> PathBuf {
+        self.0.join("training.toml")
+    }
+
     pub(crate) fn report(&self) -> PathBuf {
         self.0.join("report.html")
     }

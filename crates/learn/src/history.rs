@@ -20,6 +20,8 @@ pub struct Generation {
     pub samples: u64,
     /// The wall time, likewise.
     pub seconds: f64,
+    /// The processor time, likewise.
+    pub cpu_seconds: f64,
     /// The depth of its self-play.
     pub depth: u32,
     /// Its Elo above generation 0, from all the run's matches.

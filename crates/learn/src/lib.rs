@@ -3,6 +3,7 @@
 //! A [`Run`] goes round one generation at a time: the latest weights play themselves, the trainer
 //! learns from the recent games, and the new weights are rated against earlier ones.
 
+mod compare;
 mod error;
 mod folder;
 mod history;
@@ -12,6 +13,7 @@ mod run;
 mod schedule;
 mod settings;
 
+pub use compare::{Comparison, Entrant, Trial};
 pub use error::LearnError;
 pub use folder::Folder;
 pub use history::{Generation, History};

@@ -47,6 +47,7 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
         p.note {
             "To generation " (last.generation) ": half of what its patterns gain when the cell holds "
             "the mover's disc and not the other's, averaged over positions of self-play."
+            @if settings.training.network.is_some() { " The network's corrections are left out." }
         }
         h2 { "Generations" }
         div.wide { (table(history)) }
@@ -58,7 +59,7 @@ fn elo(row: &Generation) -> String {
     format!("{:+.0} ± {:.0}", row.elo, row.elo_error)
 }
 
-fn grouped(number: u64) -> String {
+pub(crate) fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),

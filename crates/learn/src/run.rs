@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use outflank_engine::Searcher;
 use outflank_eval::{Lesson, Weights};
 use outflank_game::random::stream;
 use outflank_records::Dataset;
 use outflank_selfplay::Recipe;
 use outflank_store::{At, FileError, FolderLock, Problem, write_whole};
-use outflank_train::{Course, Model, Progress, Specimens, Standing};
+use outflank_train::{Course, Model, Progress, Specimens, Standing, TrainError};
 use rand::Rng;
 
 use crate::folder::Folder;
@@ -58,23 +59,25 @@ impl Run {
         path: &Path,
         settings: Settings,
         from: Option<&Weights>,
-    ) -> Result<Self, FileError> {
+    ) -> Result<Self, LearnError> {
         if !settings.are_possible() {
             let why = "a setting is out of range; restore the file, or choose another folder";
-            return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)));
+            return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)).into());
         }
+        // Settings that cannot work must not be pinned.
+        let is_known = from.is_some() || settings.from.is_none();
+        let zero = is_known.then(|| settings.training.origin(&settings.game, from)).transpose()?;
         RUN_FOLDER.pin(path, &settings)?;
         let (_lock, folder) = (FolderLock::acquire(path)?, Folder(path.to_owned()));
         if !folder.weights(0).exists() {
-            let bytes = match (from, &settings.from) {
-                (Some(weights), _) => weights.to_bytes(),
-                (None, None) => Weights::untrained(&settings.game).to_bytes(),
-                (None, Some(_)) => {
-                    return Err(Problem::Other("is missing; give --from again".into())
-                        .at(&folder.weights(0)));
-                }
-            };
-            write_whole(&folder.weights(0), &bytes)?;
+            let missing = || Problem::Other("is missing; give --from again".into());
+            write_whole(
+                &folder.weights(0),
+                &zero.ok_or_else(missing).at(&folder.weights(0))?.to_bytes(),
+            )?;
+        }
+        if !folder.training().exists() {
+            write_whole(&folder.training(), settings.training.to_file().as_bytes())?;
         }
         let history = History::read(&folder)?;
         let origin = Weights::load(&folder.weights(0))?.training().to_vec();
@@ -122,12 +125,13 @@ impl Run {
             return Ok(false);
         };
         let (began, before) = (Instant::now(), self.history.last().clone());
-        let generation = before.generation + 1;
+        let (generation, processor) = (before.generation + 1, ProcessTime::now());
         let mut tell = |activity, done, total| on_step(Step { generation, activity, done, total });
 
         // 1. Play.
         let played = self.play(&plan, stop, &mut tell)?;
-        let playing = began.elapsed().as_secs_f64();
+        let (playing, playing_cpu) =
+            (began.elapsed().as_secs_f64(), processor.elapsed().as_secs_f64());
         if stop.load(Ordering::Relaxed) {
             return Ok(false);
         }
@@ -171,14 +175,15 @@ impl Run {
         let scale = self.settings.game.scale();
         let epoch = standing.epochs.first().copied().unwrap_or_default();
         // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
-        let saved = playing
-            * (new_games.games() as f64 / played.max(1) as f64 - 1.0)
-            * f64::from(played >= 100);
+        let saved =
+            (new_games.games() as f64 / played.max(1) as f64 - 1.0) * f64::from(played >= 100);
+        let cpu_seconds = saved * playing_cpu + processor.elapsed().as_secs_f64();
         let row = Generation {
             generation,
             games,
             samples,
-            seconds: rounded(before.seconds + saved + began.elapsed().as_secs_f64(), 3),
+            seconds: rounded(before.seconds + saved * playing + began.elapsed().as_secs_f64(), 3),
+            cpu_seconds: rounded(before.cpu_seconds + cpu_seconds, 3),
             depth: plan.depth,
             train_loss: epoch.train.overall(scale).map(|loss| rounded(loss, 3)),
             validation_loss: epoch.validation.overall(scale).map(|loss| rounded(loss, 3)),
@@ -229,10 +234,11 @@ impl Run {
     /// Without its checkpoint a run goes on from the latest weights, which loses little.
     fn restore_model(&self) -> Result<Model, FileError> {
         let checkpoint = self.folder.checkpoint(self.history.last().generation);
+        let network = self.settings.training.network;
         if !checkpoint.exists() {
-            return Ok(Model::new(&self.latest));
+            return Ok(Model::new(&self.latest, network, self.settings.seed));
         }
-        Model::load(&checkpoint, &self.latest).map(|(model, ())| model)
+        Model::load(&checkpoint, &self.latest, network).map(|(model, ())| model)
     }
 
     fn train(
@@ -251,29 +257,28 @@ impl Run {
             .collect();
         let data = Dataset::open(&window)?;
         let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
-        let course = Course {
-            seed: self.seed("training", generation),
-            games,
-            lambda: plan.lambda,
-            rate: self.settings.rate,
-        };
+        let usual = Course::new(&self.settings.training, self.seed("training", generation), games);
+        let course = Course { lambda: plan.lambda, ..usual };
         let mut standing = Standing::default();
         while !stop.load(Ordering::Relaxed) {
             tell("training", standing.games, games);
-            if course.advance(model, &data, &mut standing)? == Progress::Finished {
-                return Ok(Some(standing));
+            match course.advance(model, &data, &mut standing) {
+                Ok(Progress::Ongoing) => {}
+                Ok(Progress::Finished) => return Ok(Some(standing)),
+                Err(TrainError::Diverged(_)) => {
+                    return Err(LearnError::Diverged(generation, self.folder.best()));
+                }
+                Err(error) => return Err(error.into()),
             }
         }
         Ok(None)
     }
 
     fn lessons(&self, games: u64, samples: u64, plan: &Plan) -> Vec<Lesson> {
-        let Settings { seed, lambda, rate, .. } = self.settings;
+        let (seed, training) = (self.settings.seed, &self.settings.training);
         let generation = self.history.generations().len();
-        let settings = format!(
-            "generation {generation}, lambda {lambda}, rate {rate}, last played with {}",
-            plan.search
-        );
+        let settings =
+            format!("generation {generation}, {training}, last played with {}", plan.search);
         [&self.origin[..], &[Lesson { command: "learn".into(), seed, games, samples, settings }]]
             .concat()
     }

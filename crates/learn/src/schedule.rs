@@ -123,16 +123,15 @@ pub fn plan(
         )
     };
     let is_ignorant = earlier_games == 0 && last.generation < RESULT_GENERATIONS;
-    // The latest third of all games: older ones were judged by much weaker weights.
-    let stale = (last.games + games) * 2 / 3;
+    let stale = ((last.games + games) as f64 * (1.0 - settings.training.window)) as u64;
     let oldest = history.generations().iter().position(|row| row.games > stale);
     (games > 0).then(|| Plan {
         games,
         depth,
         search,
         oldest: oldest.unwrap_or(last.generation + 1),
-        replay: level.replay,
-        lambda: if is_ignorant { 1.0 } else { settings.lambda },
+        replay: settings.training.replay.unwrap_or(level.replay),
+        lambda: if is_ignorant { 1.0 } else { settings.training.lambda },
         rating_pairs: settings.rating_pairs.unwrap_or(
             (games * u64::from(depth).pow(2) / 400)
                 .clamp((RATING_POSITIONS / plies / 2).clamp(20, 50), 4000),
@@ -167,7 +166,7 @@ mod tests {
 
     /// The generations of a run in which a game at depth 2 takes 0.1 ms.
     fn simulate(goal: Goal) -> Vec<Generation> {
-        let settings = Settings::usual(&Rules::othello(), 1);
+        let settings = Settings::usual(&Rules::othello(), None, 1);
         let mut history = History::read(&Folder("nowhere".into())).unwrap();
         while let Some(Plan { games, depth, .. }) = plan(&settings, &history, 0, goal) {
             let last = history.last();

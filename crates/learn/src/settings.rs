@@ -1,9 +1,10 @@
 //! What a run was begun with.
 
+use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_selfplay::Variety;
 use outflank_store::Manifest;
-use outflank_train::usual_lambda;
+use outflank_train::Training;
 use serde::{Deserialize, Serialize};
 
 /// The run folder. Its version covers the two CSV files as well.
@@ -26,13 +27,11 @@ pub struct Settings {
     pub generation_games: Option<u64>,
     /// The pairs of each rating match, in place of the schedule's.
     pub rating_pairs: Option<u64>,
-    /// The λ of the targets.
-    pub lambda: f64,
-    /// A factor on the learning rates.
-    pub rate: f64,
     /// The random moves of self-play.
     #[serde(flatten)]
     pub variety: Variety,
+    /// The model and its training.
+    pub training: Training,
 }
 
 impl Settings {
@@ -42,25 +41,25 @@ impl Settings {
         let within =
             |count: Option<u64>, most| count.is_none_or(|count| (1..=most).contains(&count));
         fewest <= most
-            && [random_moves, self.lambda, self.rate / 10.0].iter().all(|x| (0.0..=1.0).contains(x))
+            && (0.0..=1.0).contains(&random_moves)
+            && self.training.check().is_ok()
             && within(self.depth.map(u64::from), 20)
             && within(self.generation_games, 1_000_000_000)
             && within(self.rating_pairs, 100_000)
     }
 
     /// The settings that need no tuning.
-    pub fn usual(game: &Rules, seed: u64) -> Self {
+    pub fn usual(game: &Rules, from: Option<&Weights>, seed: u64) -> Self {
         Self {
             game: game.clone(),
             seed,
-            from: None,
+            from: from.map(|weights| weights.fingerprint().to_owned()),
             depth: None,
             exact: None,
             generation_games: None,
             rating_pairs: None,
-            lambda: usual_lambda(game),
-            rate: 1.0,
             variety: Variety::usual(game),
+            training: Training::usual(game, from),
         }
     }
 }

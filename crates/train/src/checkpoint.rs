@@ -2,63 +2,92 @@
 
 use std::path::Path;
 
-use outflank_eval::Weights;
+use outflank_eval::{Layers, Weights};
 use outflank_store::{At, FileError, Format, Problem, write_whole};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use crate::Model;
-use crate::model::{LANES, Parameter};
+use crate::dense::Dense;
+use crate::model::Experience;
+use crate::rate::LANES;
+use crate::{Model, NetworkSettings};
 
-/// The checkpoint file. Its payload is each parameter's weights and then its rates, as `f32`.
+/// The checkpoint file. Its payload is `f32`: for each parameter its weights and their rates, and
+/// in a neural model its row and the row's rate.
 pub const CHECKPOINT: Format = Format { name: "checkpoint", magic: *b"OFTRAINS", version: 1 };
 
-#[derive(Serialize, serde::Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Header<T> {
     game: String,
-    unrated_samples: u64,
+    experience: Experience,
+    layers: Option<Layers<f32>>,
     work: T,
 }
 
 impl Model {
     /// Saves the model with a note of the `work` that it is in.
     pub fn save(&self, path: &Path, work: &impl Serialize) -> Result<(), FileError> {
-        let mut payload = Vec::with_capacity(self.used.len() * size_of::<Parameter>());
-        for Parameter { weights, rates } in self.in_use() {
-            payload.extend_from_slice(
-                [weights, rates]
-                    .map(|lanes| lanes.map(f32::to_le_bytes))
-                    .as_flattened()
-                    .as_flattened(),
-            );
+        let mut payload = Vec::with_capacity(self.used.len() * self.stored_numbers());
+        for &entry in &self.used {
+            let parameter = &self.table.parameters[entry as usize];
+            let row = self.network.as_ref().map_or(&[][..], |network| network.rows.get(entry));
+            for numbers in [&parameter.weights, &parameter.rates, row] {
+                payload.extend(numbers.iter().map(|number| number.to_le_bytes()));
+            }
         }
-        let header =
-            Header { game: self.rules.clone().into(), unrated_samples: self.unrated_samples, work };
-        write_whole(path, &CHECKPOINT.pack(&header, &payload))
+        let (game, experience) = (self.rules.clone().into(), self.experience);
+        let layers = self.network.as_ref().map(|network| network.head.layers());
+        let header = Header { game, experience, layers, work };
+        write_whole(path, &CHECKPOINT.pack(&header, payload.as_flattened()))
     }
 
-    /// Loads a model with the game and the patterns of `like`, and the note that it was saved with.
-    pub fn load<T: DeserializeOwned>(path: &Path, like: &Weights) -> Result<(Self, T), FileError> {
-        let unusable = |error: FileError| {
-            Problem::Other(format!("{}; or delete it, to go on without", error.problem)).at(path)
-        };
-        let (header, payload): (Header<T>, _) = CHECKPOINT
-            .read(path)
-            .and_then(|bytes| CHECKPOINT.unpack(&bytes).at(path))
-            .map_err(unusable)?;
-        let mut model = Self { unrated_samples: header.unrated_samples, ..Self::new(like) };
+    /// Loads a model with the patterns of `like` and the network of `settings`, and the note that
+    /// it was saved with.
+    pub fn load<T: DeserializeOwned>(
+        path: &Path,
+        like: &Weights,
+        settings: Option<NetworkSettings>,
+    ) -> Result<(Self, T), FileError> {
+        let bytes = CHECKPOINT.read(path).map_err(unusable)?;
+        let (header, payload): (Header<T>, _) =
+            CHECKPOINT.unpack(&bytes).at(path).map_err(unusable)?;
+        let mut model = Self { experience: header.experience, ..Self::new(like, settings, 0) };
+        let (each, layers) = (model.stored_numbers(), header.layers.filter(Layers::is_valid));
         if header.game != String::from(model.rules.clone())
-            || payload.len() != model.used.len() * size_of::<Parameter>()
+            || payload.len() != model.used.len() * each * size_of::<f32>()
+            || layers.as_ref().map(|layers| (layers.width, layers.hidden))
+                != settings.map(|settings| (settings.width, settings.hidden))
         {
-            let why =
-                "this checkpoint is of another game or other patterns; delete it to begin anew";
-            return Err(Problem::Other(why.to_owned()).at(path));
+            return Err(unusable(Problem::Other("is of another game or model".into()).at(path)));
         }
-        let (stored, _) = payload.as_chunks::<4>().0.as_chunks::<LANES>().0.as_chunks::<2>();
-        for (&entry, lanes) in model.used.iter().zip(stored) {
-            let [weights, rates] = lanes.map(|lanes| lanes.map(f32::from_le_bytes));
-            model.parameters[entry as usize] = Parameter { weights, rates };
+
+        for (&entry, stored) in model.used.iter().zip(payload.as_chunks().0.chunks(each)) {
+            let number = |place: usize| f32::from_le_bytes(stored[place]);
+            let parameter = &mut model.table.parameters[entry as usize];
+            parameter.weights = std::array::from_fn(number);
+            parameter.rates = std::array::from_fn(|lane| number(LANES + lane));
+            if let Some(network) = &mut model.network {
+                network.rows.set(entry, (2 * LANES..each).map(number));
+                *network.rows.rate_mut(entry) = [number(each - 1); LANES];
+            }
+        }
+        if let (Some(network), Some(layers)) = (&mut model.network, layers) {
+            network.head = Dense::of(&layers);
         }
         Ok((model, header.work))
     }
+
+    /// The numbers that a checkpoint has for each parameter.
+    fn stored_numbers(&self) -> usize {
+        2 * LANES + self.network.as_ref().map_or(0, |network| network.rows.width() + 1)
+    }
+}
+
+/// The note of the checkpoint at `path`, without its model.
+pub(crate) fn note<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+    CHECKPOINT.read_header(path).map(|header: Header<T>| header.work).map_err(unusable)
+}
+
+fn unusable(error: FileError) -> FileError {
+    Problem::Other(format!("{}; or delete it, to go on without", error.problem)).at(&error.path)
 }

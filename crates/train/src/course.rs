@@ -14,11 +14,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::samples::{Sampler, Samples, Sourced};
-use crate::{Loss, Model, TrainError};
+use crate::{Loss, Model, Schedule, TrainError, Training};
 
 /// The blocks in a bag: about 8 million positions in 70 MB.
 const BAG_BLOCKS: usize = 4;
-/// About how many positions a portion has. It should stay in the processor's cache.
+/// A network is slower, and a kill should lose no more time.
+const NETWORK_BAG_BLOCKS: usize = 2;
+/// About how many positions a portion has, unless it is a network's batch. It should stay in the
+/// processor's cache.
 const PORTION_POSITIONS: u32 = 1024;
 /// One game in so many is only measured, never trained on.
 const VALIDATION_SHARE: u64 = 32;
@@ -34,6 +37,8 @@ pub struct Course {
     pub lambda: f64,
     /// A factor on all learning rates.
     pub rate: f64,
+    /// How the rates fall.
+    pub schedule: Schedule,
 }
 
 /// The errors of one pass over the data.
@@ -73,7 +78,12 @@ pub enum Progress {
 }
 
 impl Course {
-    /// Trains on one more bag, which takes a second or two.
+    /// A course through so many `games`.
+    pub fn new(&Training { lambda, rate, schedule, .. }: &Training, seed: u64, games: u64) -> Self {
+        Self { seed, games, lambda, rate, schedule }
+    }
+
+    /// Trains on one more bag, which takes a few seconds.
     pub fn advance(
         &self,
         model: &mut Model,
@@ -96,7 +106,11 @@ impl Course {
         let epoch = standing.epochs.len() as u64;
         let mut blocks: Vec<_> = data.blocks().iter().collect();
         blocks.shuffle(&mut stream(self.seed, "blocks", epoch));
-        let bags = blocks.len().div_ceil(BAG_BLOCKS);
+        let bags = blocks.len().div_ceil(if model.network.is_some() {
+            NETWORK_BAG_BLOCKS
+        } else {
+            BAG_BLOCKS
+        });
         let mut random = stream(self.seed, "bag", epoch << 32 | standing.bag as u64);
         let mut games = read(blocks.into_iter().skip(standing.bag).step_by(bags).collect())?;
         games.shuffle(&mut random);
@@ -107,13 +121,10 @@ impl Course {
         rayon::scope(|_| self.train_on(model, data, games, standing))?;
         // No sane evaluation errs by the largest margin twice over.
         let sane = 0.0..2.0 * f64::from(data.rules().shape().max_margin);
-        if standing
-            .current
-            .train
-            .overall(data.rules().scale())
-            .is_some_and(|loss| !sane.contains(&loss))
-        {
-            return Err(TrainError::Diverged);
+        let losses = [standing.current.train, standing.current.validation];
+        let mut losses = losses.iter().filter_map(|loss| loss.overall(data.rules().scale()));
+        if losses.any(|loss| !sane.contains(&loss)) {
+            return Err(TrainError::Diverged(None));
         }
         (standing.games, standing.bag) = (standing.games + count, (standing.bag + 1) % bags);
         if standing.bag == 0 || standing.games == self.games {
@@ -135,16 +146,21 @@ impl Course {
             hash_words([block.batch(), game.number]).is_multiple_of(VALIDATION_SHARE)
         };
         let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(is_held_out);
-        let portion = (PORTION_POSITIONS / data.rules().typical_plies()).max(1) as usize;
+        let positions =
+            model.network.as_ref().map_or(PORTION_POSITIONS, |network| network.settings.batch);
+        let portion = (positions / data.rules().typical_plies()).max(1) as usize;
         let (mut ready, mut next) = (Samples::default(), Samples::default());
+        if let Some(network) = &mut model.network {
+            network.restart_optimizer();
+        }
 
-        if model.unrated_samples > 0 {
+        if model.experience.unrated != [0; 2] {
             let positions: usize = games.iter().map(|(game, _)| game.plies.len()).sum();
-            let times = std::mem::take(&mut model.unrated_samples) as f32 / positions as f32;
             for games in games.chunks(portion) {
                 sampler.fill(games, &mut next)?;
-                model.wear(&next, times);
+                model.wear(&next, 1.0 / positions as f32);
             }
+            model.experience.unrated = [0; 2];
         }
 
         // One round more than there are portions: the first only prepares, the last only trains.
@@ -165,10 +181,9 @@ impl Course {
         Ok(())
     }
 
-    /// The factor on the rates after `done` games. It falls evenly to zero, so that the weights
-    /// settle.
+    /// The factor on the rates after `done` games.
     fn pace(&self, done: u64) -> f32 {
-        self.rate as f32 * (1.0 - done as f32 / self.games as f32)
+        self.rate as f32 * self.schedule.factor(done as f32 / self.games as f32)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Why training can fail.
 
+use std::path::PathBuf;
+
+use outflank_eval::PatternError;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
@@ -20,7 +23,21 @@ pub enum TrainError {
     /// There is nothing to train on.
     #[error("the data holds no positions to train on; `outflank selfplay` makes them")]
     NoGames,
-    /// The error grew without bound.
-    #[error("training diverged; give a smaller --rate")]
-    Diverged,
+    /// The patterns of the settings are no layout.
+    #[error(transparent)]
+    Patterns(#[from] PatternError),
+    /// The weights to go on from have these settings, and others were asked for.
+    #[error("the weights to go on from have {0}; keep to that, or train from zero")]
+    OtherShape(String),
+    /// This checkpoint was begun with something else.
+    #[error("{} was begun with {}; repeat that command, or begin anew with --force", .0.display(), .1)]
+    OtherJob(PathBuf, &'static str),
+    /// The error grew without bound. The last good weights, if any, are in this file.
+    #[error("training diverged; give a smaller --rate{}", kept(.0.as_ref()))]
+    Diverged(Option<PathBuf>),
+}
+
+fn kept(path: Option<&PathBuf>) -> String {
+    path.map(|path| format!(". The last good weights are in {}", path.display()))
+        .unwrap_or_default()
 }

@@ -1,24 +1,41 @@
 //! From games to weights.
 //!
-//! A [`Course`] streams a data set's games, turns their positions into samples with λ-return
-//! targets, and fits a [`Model`] to them by stochastic gradient descent.
+//! A [`Course`] streams a data set's games, turns their positions into [`Samples`] with λ-return
+//! targets, and fits a [`Model`] to them by stochastic gradient descent. A model is a [`Table`] of
+//! pattern weights and maybe a [`Network`]. A [`Job`] is a course that ends in a weights file.
+//!
+//! `examples/own_network.rs` puts a table and a network to work with another feature and [`Head`].
 
 mod checkpoint;
 mod course;
+mod dense;
 mod error;
+mod job;
 mod loss;
 mod model;
+mod network;
+mod quantise;
+mod rate;
+mod rows;
 mod samples;
+mod settings;
 mod specimens;
+mod table;
 mod targets;
 
 pub use checkpoint::CHECKPOINT;
 pub use course::{Course, Epoch, Progress, Standing};
+pub use dense::Dense;
 pub use error::TrainError;
+pub use job::Job;
 pub use loss::{Loss, PHASES};
 pub use model::Model;
+pub use network::{Head, Network, UNIT, matrix};
+pub use samples::{Sample, Sampler, Samples};
+pub use settings::{NetworkSettings, Optimizer, Schedule, Training};
 pub use specimens::Specimens;
-pub use targets::usual_lambda;
+pub use table::Table;
+pub use targets::targets;
 
 #[cfg(test)]
 mod tests;

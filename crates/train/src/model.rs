@@ -1,207 +1,109 @@
-//! The pattern model in floating point, and its step of gradient descent.
-//!
-//! The model is linear, so the gradient of the squared error is the error itself, and a step
-//! touches only the few dozen parameters of one position. That is written out here; the tests
-//! hold it to burn's autodiff.
+//! A model in training: from weights, and back to them.
 
-use std::array::from_fn;
-
-use bytemuck::{Pod, Zeroable};
-use outflank_eval::{ANCHORS, Layout, Lesson, Phase, Weights};
-use outflank_game::Pages;
-use outflank_game::simd::{Kernel, Portable, Simd, prefetch};
+use outflank_eval::{ANCHORS, Layout, Lesson, Weights};
 use outflank_rules::Rules;
 
-use crate::Loss;
-use crate::samples::{Sample, Samples};
+use crate::dense::Dense;
+use crate::quantise::rounded;
+use crate::{Loss, Network, NetworkSettings, Samples, Table};
 
-/// A weight for each anchor and one that all phases share, through which every sample teaches the
-/// other phases too. Together they fill one vector.
-pub(crate) const LANES: usize = ANCHORS + 1;
-pub(crate) type Lanes = [f32; LANES];
-
-/// A weight that has been seen `n` times learns at `RATE / √n`, and at first at `FIRST_RATE`.
-/// Three times that diverges.
-const RATE: f32 = 0.12;
-const FIRST_RATE: f32 = 0.005;
-/// About the leverage of 8×8. A board with more symmetries would overshoot at the first rate.
-const USUAL_LEVERAGE: f32 = 280.0;
-/// The number of features for which those rates hold. More features take smaller steps.
-const USUAL_FEATURES: f32 = 65.0;
-
-/// The length of game for which they hold. The positions of one game push the same weights the
-/// same way, so longer games take smaller steps too.
-const USUAL_PLIES: f32 = 60.0;
-
-/// How many samples ahead parameters are fetched.
-const LOOKAHEAD: usize = 3;
-
-/// One cache line.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Parameter {
-    pub weights: Lanes,
-    pub rates: Lanes,
-}
-
-/// Weights in training, with a learning rate for each.
+/// Weights in floating point, with a learning rate for each.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) rules: Rules,
     pub(crate) layout: Layout,
-    /// By table entry, which spares the trainer a look-up that would miss the cache. Only the
-    /// `used` ones are ever touched.
-    pub(crate) parameters: Pages<Parameter>,
+    pub(crate) table: Table,
+    pub(crate) network: Option<Network<Dense>>,
     /// The entry of each parameter of the weights file.
     pub(crate) used: Vec<u32>,
-    /// Samples that the weights have learnt from but the rates know nothing of.
-    pub(crate) unrated_samples: u64,
+    pub(crate) experience: Experience,
 }
 
-#[inline(always)]
-pub(crate) fn lane_shares(phase: Phase) -> Lanes {
-    let shares = phase.shares();
-    from_fn(|lane| *shares.get(lane).unwrap_or(&1.0))
+/// How many samples a model has learnt from.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Experience {
+    /// The network's, in all.
+    pub network: u64,
+    /// The table's and the network's that their rates know nothing of. Weights from a file come
+    /// without rates, and the first ones would soon undo what they know.
+    pub unrated: [u64; 2],
 }
 
 impl Model {
-    /// A model that goes on from `weights`.
-    pub fn new(weights: &Weights) -> Self {
-        let anchors: [_; ANCHORS] = from_fn(|anchor| weights.at_anchor(anchor));
-        let first_rate =
-            FIRST_RATE * (USUAL_LEVERAGE / weights.layout().leverage() as f32).min(1.0);
-        let parameter = |number: usize| Parameter {
-            weights: from_fn(|lane| anchors.get(lane).map_or(0.0, |values| values[number].into())),
-            rates: [first_rate; LANES],
-        };
-        let folding = weights.layout().folding();
-        let (mut parameters, used) =
-            (Pages::zeroed(folding.parameter.len()), folding.first_entries());
-        used.iter()
-            .enumerate()
-            .for_each(|(number, &entry)| parameters[entry as usize] = parameter(number));
-        Self {
-            rules: weights.rules().clone(),
-            layout: weights.layout().clone(),
-            parameters,
-            used,
-            unrated_samples: weights
-                .training()
-                .iter()
-                .fold(0, |sum, lesson| sum.saturating_add(lesson.samples)),
+    /// A model that goes on from `weights`. It has a network if there are `settings` for one: that
+    /// of the weights, which must be of those sizes, or else a fresh one.
+    pub fn new(weights: &Weights, settings: Option<NetworkSettings>, seed: u64) -> Self {
+        let (rules, layout) = (weights.rules().clone(), weights.layout().clone());
+        let (mut table, used) = (Table::new(&rules, &layout, 0), layout.folding().first_entries());
+        let anchors: [_; ANCHORS] = std::array::from_fn(|anchor| weights.at_anchor(anchor));
+        for (number, &entry) in used.iter().enumerate() {
+            let values = anchors.map(|values| values[number].into());
+            table.parameters[entry as usize].weights[..ANCHORS].copy_from_slice(&values);
         }
+
+        let fresh =
+            |settings| Network::new(&table, &layout, Dense::fresh(&settings, seed), settings, seed);
+        let (mut network, mut network_samples) = (settings.map(fresh), 0);
+        if let (Some(network), Some(stored)) = (&mut network, weights.network()) {
+            network.adopt(stored, &used);
+            network_samples = stored.samples;
+        }
+        let samples = weights.training().iter().map(|lesson| lesson.samples);
+        let unrated = [samples.fold(0, u64::saturating_add), network_samples];
+        let experience = Experience { network: network_samples, unrated };
+        Self { rules, layout, table, network, used, experience }
     }
 
-    /// The parameters in the order of the weights file.
-    pub(crate) fn in_use(&self) -> impl Iterator<Item = &Parameter> {
-        self.used.iter().map(|&entry| &self.parameters[entry as usize])
-    }
-
-    /// The weights for play, each rounded to a score unit, with the record of their `training`.
+    /// The weights for play, with the record of their `training`.
     pub fn weights(&self, training: Vec<Lesson>) -> Weights {
         let count = self.used.len();
         let mut values = vec![0; ANCHORS * count];
-        for (number, Parameter { weights, .. }) in self.in_use().enumerate() {
+        for (number, &entry) in self.used.iter().enumerate() {
+            let weights = &self.table.parameters[entry as usize].weights;
             for anchor in 0..ANCHORS {
-                let value = weights[anchor] + weights[ANCHORS];
-                values[anchor * count + number] = (value + 0.5_f32.copysign(value)) as i16;
+                values[anchor * count + number] = rounded(weights[anchor] + weights[ANCHORS]);
             }
         }
-        Weights::new(&self.rules, self.layout.clone(), values, training)
+        let weights = Weights::new(&self.rules, self.layout.clone(), values, training);
+        let Some(network) = &self.network else { return weights };
+        weights.with_network(network.quantised(
+            &self.used,
+            self.rules.scale(),
+            self.experience.network,
+        ))
     }
 
-    /// The evaluation in score units. The sums are in a fixed order, so all kernels agree exactly.
-    #[inline(always)]
-    pub(crate) fn predict(&self, sample: &Sample) -> f32 {
-        let parameters = &self.parameters[..];
-        let add = |sum: Lanes, number: u32| -> Lanes {
-            let weights = &parameters[number as usize].weights;
-            from_fn(|lane| sum[lane] + weights[lane])
-        };
-        // Four sums at once hide the time that an addition takes.
-        let (fours, rest) = sample.parameters.as_chunks::<4>();
-        let mut sums = [[0.0; LANES]; 4];
-        for four in fours {
-            sums = [
-                add(sums[0], four[0]),
-                add(sums[1], four[1]),
-                add(sums[2], four[2]),
-                add(sums[3], four[3]),
-            ];
+    /// The evaluation of each sample, in score units.
+    pub(crate) fn predict(&self, samples: &Samples) -> Vec<f32> {
+        match &self.network {
+            Some(network) => network.predict(&self.table, samples),
+            None => samples.iter().map(|sample| self.table.predict(&sample)).collect(),
         }
-        for &number in rest {
-            sums[0] = add(sums[0], number);
-        }
-        // Hidden from the optimiser, which would otherwise take the vectors above apart.
-        let ([a, b, c, d], shares) = (std::hint::black_box(sums), lane_shares(sample.phase));
-        let terms: Lanes =
-            from_fn(|lane| shares[lane] * ((a[lane] + b[lane]) + (c[lane] + d[lane])));
-        terms.iter().sum()
     }
 
     /// Adds the errors on `samples` to `loss`.
     pub(crate) fn measure(&self, samples: &Samples, loss: &mut Loss) {
-        samples
-            .iter()
-            .for_each(|sample| loss.add(sample.phase, sample.target - self.predict(&sample)));
+        for (sample, prediction) in samples.iter().zip(self.predict(samples)) {
+            loss.add(sample.phase, sample.target - prediction);
+        }
     }
 
-    /// Takes a step for each sample at `pace` times its weights' rates, and adds the errors before
-    /// the steps to `loss`.
+    /// Trains on `samples` at `pace` times the rates, and adds the errors to `loss`.
     pub(crate) fn descend(&mut self, samples: &Samples, pace: f32, loss: &mut Loss) {
-        let pace = pace * (USUAL_FEATURES / self.layout.active_features() as f32).min(1.0);
-        let pace = pace * (USUAL_PLIES / self.rules.typical_plies() as f32).min(1.0);
-        match self.rules.kernel() {
-            Kernel::Avx2(simd) => self.descend_on(simd, samples, pace, loss),
-            Kernel::Portable => self.descend_on(Portable, samples, pace, loss),
-        }
+        let Some(network) = &mut self.network else {
+            return self.table.descend(samples, pace, loss);
+        };
+        network.descend(&mut self.table, samples, pace, loss);
+        self.experience.network =
+            self.experience.network.saturating_add(samples.iter().len() as u64);
     }
 
-    fn descend_on(&mut self, simd: impl Simd, samples: &Samples, pace: f32, loss: &mut Loss) {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let mut ahead = samples.iter().map(|sample| sample.parameters).skip(LOOKAHEAD);
-                for sample in samples.iter() {
-                    let error = sample.target - self.predict(&sample);
-                    loss.add(sample.phase, error);
-                    self.step(&sample, pace * error, ahead.next().unwrap_or(sample.parameters));
-                }
-            },
-        );
-    }
-
-    /// The derivative of `RATE / √n` is `−rate³ / (2 RATE²)`, so the rates keep to that curve with
-    /// no count, root or division. Meanwhile the parameters that are `coming` are fetched.
-    #[inline(always)]
-    pub(crate) fn step(&mut self, sample: &Sample, error: f32, coming: &[u32]) {
-        let shares = lane_shares(sample.phase);
-        let push: Lanes = from_fn(|lane| shares[lane] * error);
-        let wear: Lanes = from_fn(|lane| shares[lane] / (2.0 * RATE * RATE));
-        let parameters = &mut self.parameters[..];
-        for (&number, &coming) in sample.parameters.iter().zip(coming) {
-            prefetch(parameters.as_ptr().wrapping_add(coming as usize));
-            let Parameter { weights, rates } = parameters[number as usize];
-            parameters[number as usize] = Parameter {
-                weights: from_fn(|lane| weights[lane] + rates[lane] * push[lane]),
-                rates: from_fn(|lane| {
-                    rates[lane] - (rates[lane] * rates[lane]) * (rates[lane] * wear[lane])
-                }),
-            };
-        }
-    }
-
-    /// Lowers the rates as if `samples` had been seen `times` times. Weights from a file come
-    /// without rates, and the first ones would soon undo what they know.
-    pub(crate) fn wear(&mut self, samples: &Samples, times: f32) {
-        for sample in samples.iter() {
-            let seen = lane_shares(sample.phase).map(|share| share * times / (RATE * RATE));
-            for &number in sample.parameters {
-                let rates = &mut self.parameters[number as usize].rates;
-                *rates = from_fn(|lane| {
-                    rates[lane] / (1.0 + rates[lane] * rates[lane] * seen[lane]).sqrt()
-                });
-            }
+    /// Lowers the rates as if `samples` were that `share` of the unrated ones.
+    pub(crate) fn wear(&mut self, samples: &Samples, share: f32) {
+        let [table, rows] = self.experience.unrated.map(|samples| samples as f32 * share);
+        self.table.wear(samples, table);
+        if let Some(network) = self.network.as_mut().filter(|_| rows > 0.0) {
+            network.wear(samples, rows);
         }
     }
 }

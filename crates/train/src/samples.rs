@@ -24,22 +24,42 @@ pub struct Samples {
 /// A position with its target.
 pub struct Sample<'a> {
     /// The entries that stand for its parameters.
-    pub parameters: &'a [u32],
+    pub entries: &'a [u32],
+    /// Its phase.
     pub phase: Phase,
+    /// What it should be worth, in score units.
     pub target: f32,
 }
 
 impl Samples {
+    /// No samples yet, of a game.
+    pub fn new(rules: &Rules) -> Self {
+        Self { stages: rules.shape().stages, ..Self::default() }
+    }
+
+    /// Adds a position by its table entries, of which all have the same number, and its stage.
+    pub fn push(&mut self, entries: &[u32], stage: u32, target: f32) {
+        self.width = entries.len();
+        self.trace.entries.extend_from_slice(entries);
+        self.trace.stages.push(stage);
+        self.targets.push(target);
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
+
+    /// All of them, in order.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Sample<'_>> {
         let labels = self.trace.stages.iter().zip(&self.targets);
-        self.trace.entries.chunks_exact(self.width.max(1)).zip(labels).map(
-            |(parameters, (&stage, &target))| Sample {
-                parameters,
-                phase: Phase::new(stage, self.stages),
-                target,
-            },
-        )
+        let positions = self.trace.entries.chunks_exact(self.width.max(1));
+        positions.zip(labels).map(|(entries, (&stage, &target))| Sample {
+            entries,
+            phase: Phase::new(stage, self.stages),
+            target,
+        })
     }
 }
 
@@ -52,6 +72,7 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
+    /// A sampler of the features of `layout`, with targets of that `lambda`.
     pub fn new(rules: &'a Rules, layout: &Layout, lambda: f32) -> Self {
         let (tracer, width) = (Tracer::new(rules, layout), layout.active_features());
         Self { rules, tracer, width, lambda }
@@ -62,16 +83,14 @@ impl<'a> Sampler<'a> {
         samples.trace.entries.clear();
         samples.trace.stages.clear();
         samples.targets.clear();
-        let (mut targets, mut moves) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
         // The games were shuffled, so each lies somewhere else in memory.
         games
             .iter()
             .flat_map(|(game, _)| game.plies.iter().step_by(8))
             .for_each(|ply| prefetch(ply));
         for (game, block) in games {
-            targets.clear();
-            targets.extend(targets::backwards(self.rules, game, self.lambda));
-            targets.reverse();
+            let targets = targets(self.rules, game, self.lambda);
             moves.clear();
             moves.extend(
                 game.plies.iter().zip(&targets).map(|(ply, target)| (ply.mv, target.is_some())),

@@ -11,17 +11,13 @@ pub fn usual_lambda(rules: &Rules) -> f64 {
     (lambda.clamp(0.7, 0.85) * 100.0).round() / 100.0
 }
 
-/// The target before each ply, last ply first, as a score for the side to move. The random opening
+/// The target before each ply, as a score for the side to move. The random opening
 /// has none.
 ///
 /// It is the λ-return: the position's own search score, blended with the next position's target.
 /// An exact score needs no blending. What follows a random move says nothing about the position
 /// before it, so there too the search score stands alone.
-pub fn backwards(
-    rules: &Rules,
-    game: &GameRecord,
-    lambda: f32,
-) -> impl Iterator<Item = Option<f32>> {
+pub fn targets(rules: &Rules, game: &GameRecord, lambda: f32) -> Vec<Option<f32>> {
     let max = rules.scale().max() as f32;
     let last_side = if game.plies.len().is_multiple_of(2) {
         rules.first_player()
@@ -29,14 +25,16 @@ pub fn backwards(
         !rules.first_player()
     };
     let mut next = rules.scale().score(game.margin * last_side.sign()) as f32;
-    game.plies.iter().rev().map(move |ply| {
+    let mut targets = Vec::from_iter(game.plies.iter().rev().map(|ply| {
         next = match ply.score.map(|score| f32::from(score).clamp(-max, max)) {
             Some(score) if ply.exact || ply.random && lambda < 1.0 => score,
             Some(score) => (1.0 - lambda) * score - lambda * next,
             None => -next,
         };
         (ply.score.is_some() || !ply.random).then_some(next)
-    })
+    }));
+    targets.reverse();
+    targets
 }
 
 #[cfg(test)]
@@ -58,10 +56,9 @@ mod tests {
             ply(Some(-256), false, true),
         ];
         let game = GameRecord { number: 0, hole: None, plies, margin: 2 };
-        let targets: Vec<_> = backwards(&Rules::othello(), &game, 0.5).collect();
         assert_eq!(
-            targets,
-            [Some(-256.0), Some(256.0), Some(-78.0), Some(40.0), Some(-15.0), None]
+            targets(&Rules::othello(), &game, 0.5),
+            [None, Some(-15.0), Some(40.0), Some(-78.0), Some(256.0), Some(-256.0)]
         );
     }
 }

@@ -1,13 +1,41 @@
-//! The sum with vectors for the addresses and plain loads for the weights, which beat gathers on
-//! AMD's processors. It is `unsafe` to check bounds once and not for each load; `portable_sum` is
-//! its safe twin.
+//! The AVX2 kernels. They are `unsafe` for the intrinsics, and each has a safe twin in its caller.
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
 use outflank_game::simd::Avx2;
 
-use super::{Pair, Tables};
+use super::{Pair, Tables, Vector};
 
+#[inline(always)]
+pub fn add(_: Avx2, a: Vector, b: Vector) -> Vector {
+    // SAFETY: the token proves AVX2.
+    cast(unsafe { _mm256_add_epi16(cast(a), cast(b)) })
+}
+
+#[inline(always)]
+pub fn max(_: Avx2, a: Vector, b: Vector) -> Vector {
+    // SAFETY: the token proves AVX2.
+    cast(unsafe { _mm256_max_epi16(cast(a), cast(b)) })
+}
+
+#[inline(always)]
+pub fn dot<const N: usize>(_: Avx2, left: &[Vector; N], right: &[Vector; N]) -> i32 {
+    // SAFETY: the token proves AVX2.
+    unsafe {
+        let mut eight = _mm256_setzero_si256();
+        for (&a, &b) in left.iter().zip(right) {
+            eight = _mm256_add_epi32(eight, _mm256_madd_epi16(cast(a), cast(b)));
+        }
+        let four =
+            _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+        let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+        _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+    }
+}
+
+/// Vectors for the addresses and plain loads for the weights, which beat gathers on AMD's
+/// processors. Bounds are checked once and not for each load.
 #[inline(always)]
 pub fn sum(_: Avx2, tables: &Tables, pairs: &[Pair], indices: &[u16]) -> Pair {
     let pairs = &pairs[..tables.reach];

@@ -142,7 +142,7 @@ impl Learn {
 
         let stored = read(&folder)?;
         let seed = self.seed.or(stored.as_ref().map(|stored| stored.seed))?;
-        let base = stored.unwrap_or_else(|| Settings::usual(&game, seed));
+        let base = stored.unwrap_or_else(|| Settings::usual(&game, origin.as_deref(), seed));
         let ScheduleArgs { depth, exact, generation_games, rating_pairs, random_moves } =
             self.schedule;
         let mut variety = base.variety;
@@ -155,9 +155,8 @@ impl Learn {
             exact: exact.or(base.exact),
             generation_games: generation_games.or(base.generation_games),
             rating_pairs: rating_pairs.or(base.rating_pairs),
-            lambda: self.model.lambda.unwrap_or(base.lambda),
-            rate: self.model.rate.unwrap_or(base.rate),
             variety,
+            training: self.model.training(base.training)?,
         };
         Ok(Run::open(&folder, settings, origin.as_deref())?)
     }

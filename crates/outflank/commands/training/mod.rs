@@ -1,5 +1,6 @@
 //! Commands that make weights.
 
+mod compare;
 mod learn;
 mod outcome;
 mod train;
@@ -9,8 +10,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
-use outflank_eval::Weights;
+use outflank_eval::{Kind, Weights};
 use outflank_rules::Rules;
+use outflank_train::Training;
 
 use crate::engines;
 
@@ -20,6 +22,8 @@ pub enum Command {
     Learn(learn::Learn),
     /// Fit weights to self-play games
     Train(train::Train),
+    /// Rate several runs on one scale, and chart strength against games and CPU time
+    Compare(compare::Compare),
 }
 
 impl Command {
@@ -27,6 +31,7 @@ impl Command {
         match self {
             Self::Learn(command) => command.run(),
             Self::Train(command) => command.run(),
+            Self::Compare(command) => command.run(),
         }
     }
 }
@@ -35,15 +40,21 @@ impl Command {
 enum Model {
     /// Pattern tables by game phase
     Pattern,
+    /// Pattern tables, and a network that corrects their sum
+    Neural,
 }
 
 /// What both commands say about the model and its training.
 #[derive(Args)]
 #[command(next_help_heading = "Training")]
 struct ModelArgs {
-    /// The kind of evaluator
-    #[arg(long, value_enum, default_value = "pattern")]
-    model: Model,
+    /// The kind of evaluator [default: that of --from, else pattern]
+    #[arg(long, value_enum)]
+    model: Option<Model>,
+
+    /// The trainer's settings, such as a changed copy of a run's training.toml
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
 
     /// Go on from a weights file, a run folder's best, or default [default: from zero]
     #[arg(long, value_name = "WEIGHTS")]
@@ -60,9 +71,23 @@ struct ModelArgs {
 }
 
 impl ModelArgs {
+    /// The settings of `base`, changed by the file and then by the flags.
+    fn training(&self, base: Training) -> Result<Training> {
+        let mut training = match &self.settings {
+            Some(path) => base.with_file(path)?,
+            None => base,
+        };
+        training.lambda = self.lambda.unwrap_or(training.lambda);
+        training.rate = self.rate.unwrap_or(training.rate);
+        Ok(match self.model {
+            Some(Model::Pattern) => training.with_model(Kind::Pattern),
+            Some(Model::Neural) => training.with_model(Kind::Neural),
+            None => training,
+        })
+    }
+
     /// The weights of `--from`, which must be for `game` if that is known.
     fn origin(&self, game: Option<&Rules>) -> Result<Option<Arc<Weights>>> {
-        let Model::Pattern = self.model;
         let Some(path) = &self.from else { return Ok(None) };
         let weights = engines::weights(path, game)?;
         match game {

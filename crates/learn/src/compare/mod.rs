@@ -1,0 +1,199 @@
+//! Several runs on one scale.
+//!
+//! Each run sends a few generations, its *milestones*. They play their neighbours in the run, their
+//! like in other runs and the anchors, and one fit to all those games rates them.
+
+mod entrant;
+mod page;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use entrant::Entrant;
+use outflank_arena::{Openings, play_pairs};
+use outflank_engine::{Player, Searcher, Settings as SearchSettings};
+use outflank_eval::Weights;
+use outflank_stats::{Pairing, Rating, rate};
+use serde::Serialize;
+
+use crate::{Generation, LearnError};
+
+/// What is compared, and how.
+pub struct Trial<'a> {
+    /// At least one run, all of one game.
+    pub runs: &'a [Entrant],
+    /// Other engines. The first is the zero of the scale.
+    pub anchors: &'a [Arc<dyn Player>],
+    /// How the milestones search.
+    pub search: SearchSettings,
+    /// The most milestones of a run.
+    pub milestones: usize,
+    /// The pairs of games in each meeting.
+    pub pairs: usize,
+    /// The seed of the openings.
+    pub seed: u64,
+}
+
+/// The result of a [`Trial`].
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    /// The games played, without repeats.
+    pub games: u64,
+    /// How the milestones searched.
+    pub search: String,
+    /// The runs, by their settings.
+    pub groups: Vec<Group>,
+    /// The other engines. Without any, zero is the mean of all milestones.
+    pub anchors: Vec<Anchor>,
+}
+
+/// Runs that differ only in their seed.
+#[derive(Debug, Serialize)]
+pub struct Group {
+    /// The settings that set it apart.
+    pub name: String,
+    /// Its folders.
+    pub runs: Vec<String>,
+    /// The means over its runs, earliest first.
+    pub milestones: Vec<Milestone>,
+}
+
+/// Where the runs of a group stood, on average.
+#[derive(Debug, Serialize)]
+pub struct Milestone {
+    /// The games of self-play so far.
+    pub games: f64,
+    /// The processor time so far.
+    pub cpu_seconds: f64,
+    /// The mean rating.
+    pub elo: f64,
+    /// Half the width of the 95% interval of one run's rating, from the games alone.
+    pub elo_error: f64,
+    /// The standard deviation of the runs' ratings, if there are several.
+    pub spread: Option<f64>,
+}
+
+/// An engine that is not of a run.
+#[derive(Debug, Serialize)]
+pub struct Anchor {
+    /// Its name.
+    pub name: String,
+    /// Its rating.
+    pub elo: f64,
+    /// Half the width of the 95% interval of that.
+    pub elo_error: f64,
+}
+
+/// A milestone as a player: its run, how many of the run's follow it, and its row.
+struct Seat<'a> {
+    run: usize,
+    rank: usize,
+    row: &'a Generation,
+}
+
+impl Trial<'_> {
+    /// Plays and rates, unless `stop` is raised. `on_games` hears the games done and due.
+    pub fn run(
+        &self,
+        stop: &AtomicBool,
+        mut on_games: impl FnMut(u64, u64),
+    ) -> Result<Option<Comparison>, LearnError> {
+        let seats = self.runs.iter().enumerate().flat_map(|(run, entrant)| {
+            let rows = entrant.milestones(self.milestones).into_iter().enumerate();
+            rows.map(move |(rank, row)| Seat { run, rank, row })
+        });
+        let seats: Vec<_> = seats.collect();
+        let judge = self.player(&seats, self.anchors.len())?;
+        let mut openings = Openings::balanced(&self.runs[0].settings.game, self.seed, &*judge);
+        let openings = openings.first(self.pairs)?;
+
+        let (meetings, mut pairings) = (self.meetings(&seats), Vec::new());
+        let games = |meetings: usize| (2 * meetings * openings.len()) as u64;
+        for &players in &meetings {
+            on_games(games(pairings.len()), games(meetings.len()));
+            // Weights are loaded for each meeting, as all at once could take gigabytes.
+            let (first, second) =
+                (self.player(&seats, players[0])?, self.player(&seats, players[1])?);
+            let results = play_pairs([&*first, &*second], openings, self.seed, stop)?.distinct;
+            if stop.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            pairings.push(Pairing { players, results });
+        }
+
+        let zero = (!self.anchors.is_empty()).then_some(0);
+        let ratings = rate(self.anchors.len() + seats.len(), &pairings, zero);
+        let (of_anchors, of_seats) = ratings.split_at(self.anchors.len());
+        let anchor = |(player, rating): (&Arc<dyn Player>, &Rating)| Anchor {
+            name: player.name(),
+            elo: rating.elo,
+            elo_error: rating.error,
+        };
+        Ok(Some(Comparison {
+            games: pairings.iter().map(|pairing| pairing.results.games()).sum(),
+            search: self.search.to_string(),
+            groups: self.groups(&seats, of_seats),
+            anchors: self.anchors.iter().zip(of_anchors).map(anchor).collect(),
+        }))
+    }
+
+    /// The anchors are numbered first, and then the seats.
+    fn player(&self, seats: &[Seat], number: usize) -> Result<Arc<dyn Player>, LearnError> {
+        let Some(seat) = number.checked_sub(self.anchors.len()) else {
+            return Ok(self.anchors[number].clone());
+        };
+        let path = self.runs[seats[seat].run].folder.weights(seats[seat].row.generation);
+        let (name, weights) = (path.display().to_string(), Weights::load(&path)?.into());
+        Ok(Arc::new(Searcher { name, weights, settings: self.search.clone() }))
+    }
+
+    /// The runs stand in a ring and each meets the next two, so the cost grows with their number
+    /// and not with its square.
+    fn meetings(&self, seats: &[Seat]) -> Vec<[usize; 2]> {
+        let meet = |a: &Seat, b: &Seat| match a.run.abs_diff(b.run) {
+            0 => a.rank.abs_diff(b.rank) == 1,
+            apart => a.rank == b.rank && apart.min(self.runs.len() - apart) <= 2,
+        };
+        let first = self.anchors.len();
+        let mut meetings = Vec::new();
+        for (number, seat) in seats.iter().enumerate() {
+            let rivals = (0..number).filter(|&rival| meet(seat, &seats[rival]));
+            let rivals = (0..first).chain(rivals.map(|rival| first + rival));
+            meetings.extend(rivals.map(|rival| [first + number, rival]));
+        }
+        meetings
+    }
+
+    fn groups(&self, seats: &[Seat], ratings: &[Rating]) -> Vec<Group> {
+        let group = |(name, members): (String, Vec<usize>)| {
+            let milestone = |rank| {
+                let is_it =
+                    |(seat, _): &(&Seat, _)| seat.rank == rank && members.contains(&seat.run);
+                let found: Vec<_> = seats.iter().zip(ratings).filter(is_it).collect();
+                (found.len() == members.len()).then(|| Milestone::mean_of(&found))
+            };
+            let runs = members.iter().map(|&run| self.runs[run].name()).collect();
+            let milestones = (0..self.milestones).rev().filter_map(milestone).collect();
+            Group { name, runs, milestones }
+        };
+        entrant::grouped(self.runs).into_iter().map(group).collect()
+    }
+}
+
+impl Milestone {
+    fn mean_of(found: &[(&Seat, &Rating)]) -> Self {
+        let count = found.len() as f64;
+        let mean = |value: &dyn Fn(&Generation, &Rating) -> f64| {
+            found.iter().map(|(seat, rating)| value(seat.row, rating)).sum::<f64>() / count
+        };
+        let elo = mean(&|_, rating| rating.elo);
+        let variance = mean(&|_, rating| (rating.elo - elo).powi(2)) * count / (count - 1.0);
+        Self {
+            games: mean(&|row, _| row.games as f64),
+            cpu_seconds: mean(&|row, _| row.cpu_seconds),
+            elo,
+            elo_error: mean(&|_, rating| rating.error),
+            spread: (found.len() > 1).then(|| variance.sqrt()),
+        }
+    }
+}

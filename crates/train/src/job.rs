@@ -1,0 +1,166 @@
+//! One training from data to a weights file, which can be stopped and taken up again.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use outflank_eval::{Lesson, Weights};
+use outflank_records::Dataset;
+use outflank_store::{At, write_whole};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    CHECKPOINT, Course, Model, Progress, Specimens, Standing, TrainError, Training, checkpoint,
+};
+
+/// The most work that a kill can lose, give or take a bag.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
+/// The nodes spent on pruning statistics, for each game of the data and at most.
+const FIT_NODES: (u64, u64) = (20, 30_000_000);
+
+/// What to train, and on what.
+pub struct Job<'a> {
+    /// The games.
+    pub data: &'a Dataset,
+    /// The weights to go on from.
+    pub from: Option<&'a Weights>,
+    /// The model and its training.
+    pub training: &'a Training,
+    /// The passes over the data.
+    pub epochs: u64,
+    /// The seed of all random choices.
+    pub seed: u64,
+    /// The weights file to write.
+    pub out: &'a Path,
+}
+
+/// What a checkpoint was begun with, and how far it is.
+#[derive(Serialize, Deserialize)]
+struct Work {
+    data: String,
+    from: Option<String>,
+    training: Training,
+    course: Course,
+    standing: Standing,
+}
+
+impl Work {
+    fn contradiction(&self, other: &Self) -> Option<&'static str> {
+        let agreements = [
+            ("other data", self.data == other.data),
+            ("another --from", self.from == other.from),
+            ("another --seed", self.course.seed == other.course.seed),
+            ("another --epochs", self.course.games == other.course.games),
+            ("another --model", self.training.model == other.training.model),
+            ("another --lambda", self.training.lambda == other.training.lambda),
+            ("another --rate", self.training.rate == other.training.rate),
+            ("other --settings", self.training == other.training),
+        ];
+        agreements.iter().find(|(_, agrees)| !agrees).map(|&(what, _)| what)
+    }
+}
+
+impl Job<'_> {
+    /// Where the job that writes `out` keeps its checkpoint.
+    pub fn checkpoint(out: &Path) -> PathBuf {
+        out.with_added_extension("checkpoint")
+    }
+
+    /// The seed of the unfinished job that writes `out`, if there is one.
+    pub fn stored_seed(out: &Path) -> Result<Option<u64>, TrainError> {
+        Ok(Self::stored(out)?.map(|work| work.course.seed))
+    }
+
+    fn stored(out: &Path) -> Result<Option<Work>, TrainError> {
+        let path = Self::checkpoint(out);
+        Ok(CHECKPOINT.recognises(&path).then(|| checkpoint::note(&path)).transpose()?)
+    }
+
+    /// Trains and writes the weights, unless `stop` is raised. The checkpoint of another job is
+    /// refused, or with `force` replaced.
+    pub fn run(
+        &self,
+        force: bool,
+        stop: &AtomicBool,
+        mut on_progress: impl FnMut(&Standing),
+    ) -> Result<Option<(Weights, Standing)>, TrainError> {
+        let (origin, path) =
+            (self.training.origin(self.data.rules(), self.from)?, Self::checkpoint(self.out));
+        let (mut model, mut work) = self.take_up(&origin, force)?;
+        // A place that cannot be written should show now, not after the training.
+        model.save(&path, &work)?;
+        let mut saved = Instant::now();
+        loop {
+            match work.course.advance(&mut model, self.data, &mut work.standing) {
+                Ok(Progress::Finished) => break,
+                Ok(Progress::Ongoing) => on_progress(&work.standing),
+                Err(TrainError::File(error)) => return Err(error.into()),
+                Err(error) => return Err(self.give_up(&origin, error)?),
+            }
+            let is_stopped = stop.load(Ordering::Relaxed);
+            if is_stopped || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                model.save(&path, &work)?;
+                saved = Instant::now();
+            }
+            if is_stopped {
+                return Ok(None);
+            }
+        }
+        if work.standing.samples() == 0 {
+            return Err(self.give_up(&origin, TrainError::NoGames)?);
+        }
+        let weights = self.write(&model, &origin, &work.standing)?;
+        std::fs::remove_file(&path).at(&path)?;
+        Ok(Some((weights, work.standing)))
+    }
+
+    /// The model and the work of the checkpoint if there is one, else new ones.
+    fn take_up(&self, origin: &Weights, force: bool) -> Result<(Model, Work), TrainError> {
+        let work = Work {
+            data: self.data.fingerprint(),
+            from: self.from.map(|weights| weights.fingerprint().to_owned()),
+            training: self.training.clone(),
+            course: Course::new(self.training, self.seed, self.epochs * self.data.games()),
+            standing: Standing::default(),
+        };
+        let path = Self::checkpoint(self.out);
+        match Self::stored(self.out)?.map(|stored| stored.contradiction(&work)) {
+            Some(None) => Ok(Model::load(&path, origin, self.training.network)?),
+            Some(Some(what)) if !force => Err(TrainError::OtherJob(path, what)),
+            _ => Ok((Model::new(origin, self.training.network, self.seed), work)),
+        }
+    }
+
+    fn write(
+        &self,
+        model: &Model,
+        origin: &Weights,
+        standing: &Standing,
+    ) -> Result<Weights, TrainError> {
+        let lesson = Lesson {
+            command: "train".into(),
+            seed: self.seed,
+            games: self.data.games(),
+            samples: standing.samples(),
+            settings: format!("epochs {}, {}", self.epochs, self.training),
+        };
+        let weights = model.weights([origin.training(), &[lesson]].concat());
+        let nodes = (FIT_NODES.0 * self.data.games()).min(FIT_NODES.1);
+        let weights = Specimens::of(self.data)?.fit_pruning(weights, nodes);
+        write_whole(self.out, &weights.to_bytes())?;
+        Ok(weights)
+    }
+
+    /// Writes what the checkpoint has learnt, and removes it: the remedy is other data or another
+    /// rate, which it would refuse. Gives the error to report.
+    fn give_up(&self, origin: &Weights, error: TrainError) -> Result<TrainError, TrainError> {
+        let path = Self::checkpoint(self.out);
+        let (model, work): (_, Work) = Model::load(&path, origin, self.training.network)?;
+        let keeps = matches!(error, TrainError::Diverged(_)) && work.standing.samples() > 0;
+        if keeps {
+            self.write(&model, origin, &work.standing)?;
+        }
+        std::fs::remove_file(&path).at(&path)?;
+        Ok(if keeps { TrainError::Diverged(Some(self.out.into())) } else { error })
+    }
+}

@@ -1,0 +1,93 @@
+//! The trainer's floating point against the engine's integers.
+
+use std::sync::Arc;
+
+use outflank_engine::{Analyst, Settings};
+use outflank_eval::Weights;
+use outflank_game::simd::Kernel;
+use outflank_records::{GameRecord, Ply};
+use outflank_rules::Rules;
+
+use super::{first_game, games, models, trained};
+use crate::{Model, NetworkSettings};
+
+/// The engine's evaluation of each position of a game that makes a sample.
+fn evaluations(weights: &Arc<Weights>, rules: &Rules, game: &GameRecord) -> Vec<f32> {
+    let (mut analyst, mut played) =
+        (Analyst::new(weights.clone(), Settings::default()), Vec::new());
+    let visit = |board: &_, ply: &Ply| {
+        played.extend((ply.score.is_some() || !ply.random).then(|| analyst.evaluate(board) as f32));
+    };
+    game.replay(rules, visit).unwrap();
+    played
+}
+
+/// The trainer's features are updated move by move, and the engine's made afresh here.
+fn differences(rules: &Rules, settings: Option<NetworkSettings>, count: u64) -> (Model, Vec<f32>) {
+    let (_folder, data) = games(rules, count);
+    let (model, _) = trained(rules, settings, &data, 1);
+    let weights = Arc::new(Weights::from_bytes(&model.weights(Vec::new()).to_bytes()).unwrap());
+    let (game, samples) = first_game(&model, &data);
+    let played = evaluations(&weights, rules, &game);
+    assert_eq!(
+        played,
+        evaluations(&weights, &rules.with_kernel(Kernel::Portable), &game),
+        "{rules}"
+    );
+    assert_eq!(played.len(), samples.iter().len());
+    let features = model.layout.active_features() as f32;
+    assert!(played.iter().any(|score| score.abs() > features), "{rules} learnt nothing");
+
+    let max = rules.scale().max() as f32;
+    let pairs = model.predict(&samples).into_iter().zip(played);
+    (model, pairs.map(|(trained, played)| (trained.clamp(-max, max) - played).abs()).collect())
+}
+
+fn mean(numbers: &[f32]) -> f32 {
+    numbers.iter().sum::<f32>() / numbers.len() as f32
+}
+
+#[test]
+fn pattern_weights_differ_only_by_rounding_in_every_game() {
+    for rules in Rules::presets() {
+        let (model, differences) =
+            differences(&rules, None, 600 / u64::from(rules.typical_plies()) + 2);
+        // Each weight is rounded by at most half a unit, and so is their sum.
+        let bound = (model.layout.active_features() + 1) as f32 / 2.0;
+        assert!(differences.iter().all(|&difference| difference <= bound), "{rules}");
+    }
+}
+
+#[test]
+fn a_quantised_network_errs_by_under_a_tenth_of_a_disc() {
+    let rules = Rules::othello();
+    for settings in models().into_iter().flatten() {
+        let error =
+            mean(&differences(&rules, Some(settings), 3000).1) / rules.scale().score(1) as f32;
+        assert!(0.0 < error && error < 0.1, "{settings:?}: {error}");
+    }
+}
+
+#[test]
+fn a_network_serves_in_every_game() {
+    for rules in Rules::presets() {
+        let settings = NetworkSettings { width: 8, ..NetworkSettings::default() };
+        let (_, differences) =
+            differences(&rules, Some(settings), 600 / u64::from(rules.typical_plies()) + 2);
+        assert!(mean(&differences) < rules.scale().max() as f32 / 250.0, "{rules}");
+    }
+}
+
+#[test]
+fn a_model_goes_on_from_a_file_where_it_was() {
+    let rules: Rules = "othello,size=4x6".parse().unwrap();
+    let (_folder, data) = games(&rules, 2000);
+    for settings in models() {
+        let (model, _) = trained(&rules, settings, &data, 1);
+        let again = Model::new(&model.weights(Vec::new()), settings, 2);
+        let (_, samples) = first_game(&model, &data);
+        let pairs = model.predict(&samples).into_iter().zip(again.predict(&samples));
+        let differences: Vec<_> = pairs.map(|(before, after)| (before - after).abs()).collect();
+        assert!(mean(&differences) < 0.1 * rules.scale().score(1) as f32, "{settings:?}");
+    }
+}

@@ -1,0 +1,117 @@
+//! Tests of the trainer as a whole.
+
+mod engine;
+mod gradient;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use outflank_engine::{Searcher, Settings};
+use outflank_eval::Weights;
+use outflank_game::simd::Kernel;
+use outflank_records::{Dataset, GameRecord};
+use outflank_rules::Rules;
+use outflank_selfplay::{Recipe, Variety};
+use tempfile::TempDir;
+
+use crate::{
+    Course, Model, NetworkSettings, Optimizer, Progress, Sampler, Samples, Schedule, Standing,
+};
+
+/// The pattern model, and networks of every width, with and without a hidden layer.
+fn models() -> [Option<NetworkSettings>; 4] {
+    let usual = NetworkSettings::default();
+    let narrow = NetworkSettings {
+        width: 8,
+        hidden: 5,
+        optimizer: Optimizer::Sgd,
+        dense_rate: 1e-4,
+        ..usual
+    };
+    [None, Some(usual), Some(narrow), Some(NetworkSettings { width: 56, hidden: 16, ..usual })]
+}
+
+fn games(rules: &Rules, count: u64) -> (TempDir, Dataset) {
+    let folder = tempfile::tempdir().unwrap();
+    let weights = Arc::new(Weights::untrained(rules));
+    let player = Searcher { name: String::new(), weights, settings: Settings::fixed(1, 4) };
+    let recipe = Recipe { rules, player: &player, seed: 1, variety: Variety::usual(rules) };
+    recipe.fill(folder.path(), 0..count, &AtomicBool::new(false), |_| {}).unwrap();
+    let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
+    (folder, data)
+}
+
+fn course(data: &Dataset, epochs: u64) -> Course {
+    Course {
+        seed: 1,
+        games: epochs * data.games(),
+        lambda: 1.0,
+        rate: 1.0,
+        schedule: Schedule::Linear,
+    }
+}
+
+fn trained(
+    rules: &Rules,
+    network: Option<NetworkSettings>,
+    data: &Dataset,
+    epochs: u64,
+) -> (Model, Standing) {
+    let (mut model, mut standing) =
+        (Model::new(&Weights::untrained(rules), network, 1), Standing::default());
+    while course(data, epochs).advance(&mut model, data, &mut standing).unwrap()
+        == Progress::Ongoing
+    {}
+    (model, standing)
+}
+
+/// The samples of the first game, which are those of its last plies.
+fn first_game(model: &Model, data: &Dataset) -> (GameRecord, Samples) {
+    let block = &data.blocks()[0];
+    let (game, mut samples) = (block.read().unwrap().remove(0), Samples::default());
+    Sampler::new(data.rules(), &model.layout, 1.0)
+        .fill(&[(game.clone(), block)], &mut samples)
+        .unwrap();
+    (game, samples)
+}
+
+#[test]
+fn the_loss_falls_and_validation_games_are_never_trained_on() {
+    let (_folder, data) = games(&Rules::othello(), 1000);
+    let (_, standing) = trained(data.rules(), None, &data, 4);
+    let rms = |loss: crate::Loss| loss.overall(data.rules().scale()).unwrap();
+    let (first, last) = (standing.epochs[0], standing.epochs[3]);
+    assert!(rms(last.train) < 0.9 * rms(first.train));
+    // So few games are learnt by heart, which only shows on games that are truly held out.
+    assert!(rms(last.validation) > 1.3 * rms(last.train));
+    assert_eq!(first.validation.samples(), last.validation.samples());
+}
+
+#[test]
+fn threads_kernels_and_checkpoints_change_no_bit() {
+    let rules: Rules = "othello,size=4x6".parse().unwrap();
+    let (folder, data) = games(&rules, 1000);
+    let (blank, path) = (Weights::untrained(&rules), folder.path().join("checkpoint"));
+    let bits = |model: &Model| {
+        model.save(&path, &()).unwrap();
+        std::fs::read(&path).unwrap()
+    };
+    for network in models() {
+        let (expected, end) = trained(&rules, network, &data, 2);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let (portable, _) =
+            pool.install(|| trained(&rules.with_kernel(Kernel::Portable), network, &data, 2));
+        assert!(bits(&portable) == bits(&expected), "{network:?}");
+
+        let (mut model, mut standing) = (Model::new(&blank, network, 1), Standing::default());
+        assert_eq!(
+            course(&data, 2).advance(&mut model, &data, &mut standing).unwrap(),
+            Progress::Ongoing
+        );
+        model.save(&path, &standing).unwrap();
+        let (mut model, mut standing) = Model::load(&path, &blank, network).unwrap();
+        course(&data, 2).advance(&mut model, &data, &mut standing).unwrap();
+        assert!(bits(&model) == bits(&expected), "{network:?}");
+        assert_eq!(standing, end);
+    }
+}
