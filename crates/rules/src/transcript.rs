@@ -88,6 +88,16 @@ impl Board {
 /// hyphen joins two cells and separates nothing.
 fn next_move(text: &mut &str, shifts: bool) -> Result<Option<Move>, ParseMoveError> {
     loop {
+        // Nearly all of a large file is spaces, and cells of two characters with no more to them.
+        *text = text.trim_ascii_start();
+        if let [letter, b'1'..=b'9', rest @ ..] = text.as_bytes()
+            && letter.is_ascii_alphabetic()
+            && !rest.first().is_some_and(|next| next.is_ascii_digit() || *next == b'-')
+            && let Ok(cell) = text[..2].parse()
+        {
+            *text = &text[2..];
+            return Ok(Some(Move::Place(cell)));
+        }
         let begins =
             |word: &&str| text.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
         if let Some(word) = Move::PASS_WORDS.into_iter().find(begins) {
