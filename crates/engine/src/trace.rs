@@ -3,7 +3,7 @@
 use outflank_eval::{Features, Layout};
 use outflank_game::simd::Simd;
 use outflank_game::{Action, Cell, Game, Move};
-use outflank_rules::{GameVisitor, Rules};
+use outflank_rules::{Board, GameVisitor, Rules};
 
 /// Positions as the trainer sees them.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,38 @@ impl Tracer {
     ) -> Result<(), usize> {
         self.rules.visit(hole, Replay { tracer: self, moves, trace })
     }
+
+    /// Appends one position of the tracer's game.
+    pub fn position(&self, board: &Board, trace: &mut Trace) {
+        board.rules().visit(board.hole(), Single { tracer: self, board, trace })
+    }
+
+    fn features<G: Game>(&self) -> &Vec<Features<G::Cells>> {
+        self.features.downcast_ref().expect("a game has one bitboard")
+    }
+}
+
+struct Single<'a> {
+    tracer: &'a Tracer,
+    board: &'a Board,
+    trace: &'a mut Trace,
+}
+
+impl GameVisitor for Single<'_> {
+    type Output = ();
+
+    fn visit<G: Game>(self, game: G) {
+        let position = &self.board.state::<G>().expect("the board is of this game").position;
+        game.simd().enter(
+            #[inline(always)]
+            || {
+                let features = self.tracer.features::<G>().iter();
+                let readings: Vec<_> = features.map(|f| (f, f.refresh(&game, position))).collect();
+                Features::list(&game, &readings, position, &mut self.trace.entries);
+                self.trace.stages.push(game.stage(position));
+            },
+        )
+    }
 }
 
 struct Replay<'a> {
@@ -60,8 +92,7 @@ impl GameVisitor for Replay<'_> {
     type Output = Result<(), usize>;
 
     fn visit<G: Game>(self, game: G) -> Self::Output {
-        let features: &Vec<Features<G::Cells>> =
-            self.tracer.features.downcast_ref().expect("a game has one bitboard");
+        let features = self.tracer.features::<G>();
         game.simd().enter(
             #[inline(always)]
             || {

@@ -61,10 +61,16 @@ impl Record {
         self.plies.get(number).copied().unwrap_or(Ply { mv, score: None, random, exact: false })
     }
 
-    /// The game in the form of self-play's, if it is played from the usual start to the end.
-    pub fn to_game_record(&self) -> Option<GameRecord> {
+    /// The game in the form of self-play's, if it is played from the usual start to the end. A
+    /// theoretical score becomes that of an exact search.
+    pub(crate) fn to_game_record(&self) -> Option<GameRecord> {
         let margin = self.board.margin().filter(|_| !self.board.is_set_up())?;
-        let plies = (0..self.board.moves().len()).map(|number| self.ply(number)).collect();
+        let mut plies: Vec<_> =
+            (0..self.board.moves().len()).map(|number| self.ply(number)).collect();
+        if let Some(Problem { board, best, .. }) = self.theory.and_then(|_| self.first_solved()) {
+            let (ply, scale) = (&mut plies[board.moves().len()], board.rules().scale());
+            (ply.score, ply.exact) = (best.map(|margin| scale.score(margin) as i16), true);
+        }
         Some(GameRecord { number: self.origin.serial, hole: self.board.hole(), plies, margin })
     }
 

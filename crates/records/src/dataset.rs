@@ -54,6 +54,11 @@ impl Dataset {
         Ok(Self { rules, blocks })
     }
 
+    /// The games of all `parts`, which are of `rules`.
+    pub(crate) fn joined(rules: Rules, parts: impl Iterator<Item = Self>) -> Self {
+        Self { rules, blocks: parts.flat_map(|part| part.blocks).collect() }
+    }
+
     /// The game.
     pub fn rules(&self) -> &Rules {
         &self.rules

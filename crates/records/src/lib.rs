@@ -2,12 +2,14 @@
 //!
 //! Self-play's [`GameRecord`]s are stored in [`Chunk`]s and read back as a [`Dataset`]. A
 //! [`Reader`] gives the [`Entry`]s of files in any format, ours or another program's, and
-//! [`Export`] writes them in any other. [`Record::to_text`] writes a single game.
+//! [`Export`] writes them in any other. [`Record::to_text`] writes a single game, and a
+//! [`Corpus`] lays any of them out for training.
 
 mod block;
 mod cells;
 mod census;
 mod chunk;
+mod corpus;
 mod course;
 mod dataset;
 mod distinct;
@@ -27,6 +29,7 @@ pub use block::Block;
 pub use cells::{guarded, unguarded};
 pub use census::Census;
 pub use chunk::{Batch, CHUNK, Chunk, MAX_GAMES};
+pub use corpus::{Bundle, Corpus, LeftOut, Sheet};
 pub use course::Stop;
 pub use dataset::{DATA_FOLDER, Dataset};
 pub use entry::{Details, Entry, Origin, Outcome, Problem, Record, Theory};

@@ -14,7 +14,7 @@ use burn::tensor::{Device, Int, Tensor};
 use outflank_eval::{ANCHORS, Layout};
 use outflank_records::Dataset;
 use outflank_train::{
-    Dense, Head, Loss, Network, NetworkSettings, Sampler, Samples, Table, UNIT, matrix,
+    Dense, Head, Loss, Network, NetworkSettings, Sampler, Samples, Sourced, Table, UNIT, matrix,
 };
 
 const BATCH: u32 = 8192;
@@ -63,7 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Dataset::open(&[std::env::args_os().nth(1).ok_or("name a folder of games")?.into()])?;
     let (rules, block) = (data.rules(), data.blocks().first().ok_or("the folder has no games")?);
     let (layout, settings) = (Layout::derive(rules.shape()), NetworkSettings::default());
-    let games: Vec<_> = block.read()?.into_iter().map(|game| (game, block)).collect();
+    let games: Vec<_> = block.read()?.into_iter().map(|game| Sourced::Game(game, block)).collect();
     let (sampler, mut batches) = (Sampler::new(rules, &layout, 0.82), Vec::new());
     for games in games.chunks((BATCH / rules.typical_plies()) as usize).take(BATCHES) {
         sampler.fill(games, batches.push_mut(Samples::default()))?;

@@ -5,15 +5,14 @@
 //! those in the cache, and shuffling them too gave no lower loss. One thread descends on a
 //! *portion* of games while another prepares the next, so the result never depends on threads.
 
-use outflank_game::hash_words;
 use outflank_game::random::stream;
-use outflank_records::{Block, Dataset};
+use outflank_records::{Dataset, Sheet};
 use outflank_store::FileError;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::samples::{Sampler, Samples, Sourced};
+use crate::bag::{Part, Sourced, read};
+use crate::samples::{Sampler, Samples};
 use crate::{Loss, Model, Schedule, TrainError, Training};
 
 /// The blocks in a bag: about 8 million positions in 70 MB.
@@ -90,13 +89,24 @@ impl Course {
         data: &Dataset,
         standing: &mut Standing,
     ) -> Result<Progress, TrainError> {
+        self.advance_with(model, data, &[], standing)
+    }
+
+    /// As [`Course::advance`], for `data` that is mixed with `sheets` of positions.
+    pub(crate) fn advance_with(
+        &self,
+        model: &mut Model,
+        data: &Dataset,
+        sheets: &[Sheet],
+        standing: &mut Standing,
+    ) -> Result<Progress, TrainError> {
         if data.rules() != &model.rules {
             return Err(TrainError::OtherGame {
                 weights: model.rules.clone(),
                 data: data.rules().clone(),
             });
         }
-        if data.games() == 0 {
+        if data.games() == 0 && sheets.is_empty() {
             return Err(TrainError::NoGames);
         }
         if standing.games >= self.games {
@@ -104,7 +114,12 @@ impl Course {
         }
 
         let epoch = standing.epochs.len() as u64;
-        let mut blocks: Vec<_> = data.blocks().iter().collect();
+        let mut blocks: Vec<_> = data
+            .blocks()
+            .iter()
+            .map(Part::Games)
+            .chain(sheets.iter().map(Part::Positions))
+            .collect();
         blocks.shuffle(&mut stream(self.seed, "blocks", epoch));
         let bags = blocks.len().div_ceil(if model.network.is_some() {
             NETWORK_BAG_BLOCKS
@@ -142,9 +157,7 @@ impl Course {
     ) -> Result<(), FileError> {
         let sampler = Sampler::new(data.rules(), &model.layout, self.lambda as f32);
         let bag_games = games.len();
-        let is_held_out = |(game, block): &Sourced| {
-            hash_words([block.batch(), game.number]).is_multiple_of(VALIDATION_SHARE)
-        };
+        let is_held_out = |game: &Sourced| game.lot().is_multiple_of(VALIDATION_SHARE);
         let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(is_held_out);
         let positions =
             model.network.as_ref().map_or(PORTION_POSITIONS, |network| network.settings.batch);
@@ -155,7 +168,7 @@ impl Course {
         }
 
         if model.experience.unrated != [0; 2] {
-            let positions: usize = games.iter().map(|(game, _)| game.plies.len()).sum();
+            let positions: usize = games.iter().map(Sourced::positions).sum();
             for games in games.chunks(portion) {
                 sampler.fill(games, &mut next)?;
                 model.wear(&next, 1.0 / positions as f32);
@@ -185,10 +198,4 @@ impl Course {
     fn pace(&self, done: u64) -> f32 {
         self.rate as f32 * self.schedule.factor(done as f32 / self.games as f32)
     }
-}
-
-fn read(blocks: Vec<&Block>) -> Result<Vec<Sourced<'_>>, FileError> {
-    let read = blocks.par_iter().map(|block| block.read()).collect::<Result<Vec<_>, _>>()?;
-    let sourced = |(games, block): (Vec<_>, _)| games.into_iter().map(move |game| (game, block));
-    Ok(read.into_iter().zip(blocks).flat_map(sourced).collect())
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use outflank_eval::{Lesson, Weights};
-use outflank_records::Dataset;
+use outflank_records::Corpus;
 use outflank_store::{At, write_whole};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,8 @@ const FIT_NODES: (u64, u64) = (20, 30_000_000);
 
 /// What to train, and on what.
 pub struct Job<'a> {
-    /// The games.
-    pub data: &'a Dataset,
+    /// The games and positions.
+    pub data: &'a Corpus,
     /// The weights to go on from.
     pub from: Option<&'a Weights>,
     /// The model and its training.
@@ -84,14 +84,21 @@ impl Job<'_> {
         stop: &AtomicBool,
         mut on_progress: impl FnMut(&Standing),
     ) -> Result<Option<(Weights, Standing)>, TrainError> {
-        let (origin, path) =
-            (self.training.origin(self.data.rules(), self.from)?, Self::checkpoint(self.out));
+        let (origin, path) = (
+            self.training.origin(self.data.games().rules(), self.from)?,
+            Self::checkpoint(self.out),
+        );
         let (mut model, mut work) = self.take_up(&origin, force)?;
         // A place that cannot be written should show now, not after the training.
         model.save(&path, &work)?;
         let mut saved = Instant::now();
         loop {
-            match work.course.advance(&mut model, self.data, &mut work.standing) {
+            match work.course.advance_with(
+                &mut model,
+                self.data.games(),
+                self.data.sheets(),
+                &mut work.standing,
+            ) {
                 Ok(Progress::Finished) => break,
                 Ok(Progress::Ongoing) => on_progress(&work.standing),
                 Err(TrainError::File(error)) => return Err(error.into()),
@@ -120,7 +127,7 @@ impl Job<'_> {
             data: self.data.fingerprint(),
             from: self.from.map(|weights| weights.fingerprint().to_owned()),
             training: self.training.clone(),
-            course: Course::new(self.training, self.seed, self.epochs * self.data.games()),
+            course: Course::new(self.training, self.seed, self.epochs * self.data.size()),
             standing: Standing::default(),
         };
         let path = Self::checkpoint(self.out);
@@ -140,13 +147,13 @@ impl Job<'_> {
         let lesson = Lesson {
             command: "train".into(),
             seed: self.seed,
-            games: self.data.games(),
+            games: self.data.games().games(),
             samples: standing.samples(),
             settings: format!("epochs {}, {}", self.epochs, self.training),
         };
         let weights = model.weights([origin.training(), &[lesson]].concat());
-        let nodes = (FIT_NODES.0 * self.data.games()).min(FIT_NODES.1);
-        let weights = Specimens::of(self.data)?.fit_pruning(weights, nodes);
+        let nodes = (FIT_NODES.0 * self.data.size()).min(FIT_NODES.1);
+        let weights = Specimens::of_corpus(self.data)?.fit_pruning(weights, nodes);
         write_whole(self.out, &weights.to_bytes())?;
         Ok(weights)
     }

@@ -6,6 +6,7 @@
 //!
 //! `examples/own_network.rs` puts a table and a network to work with another feature and [`Head`].
 
+mod bag;
 mod checkpoint;
 mod course;
 mod dense;
@@ -23,6 +24,7 @@ mod specimens;
 mod table;
 mod targets;
 
+pub use bag::Sourced;
 pub use checkpoint::CHECKPOINT;
 pub use course::{Course, Epoch, Progress, Standing};
 pub use dense::Dense;

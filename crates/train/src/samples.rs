@@ -3,14 +3,11 @@
 use outflank_engine::{Trace, Tracer};
 use outflank_eval::{Layout, Phase};
 use outflank_game::simd::prefetch;
-use outflank_records::{Block, GameRecord};
+use outflank_records::Bundle;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
-use crate::targets;
-
-/// A game, and the block to blame if it is damaged.
-pub type Sourced<'a> = (GameRecord, &'a Block);
+use crate::{Sourced, targets};
 
 /// Positions with their targets.
 #[derive(Default)]
@@ -85,11 +82,15 @@ impl<'a> Sampler<'a> {
         samples.targets.clear();
         let mut moves = Vec::new();
         // The games were shuffled, so each lies somewhere else in memory.
-        games
-            .iter()
-            .flat_map(|(game, _)| game.plies.iter().step_by(8))
-            .for_each(|ply| prefetch(ply));
-        for (game, block) in games {
+        games.iter().flat_map(|game| game.plies().iter().step_by(8)).for_each(|ply| prefetch(ply));
+        for sourced in games {
+            let (game, block) = match sourced {
+                Sourced::Game(game, block) => (game, block),
+                Sourced::Labelled(bundle) => {
+                    self.add_labelled(bundle, samples)?;
+                    continue;
+                }
+            };
             let targets = targets(self.rules, game, self.lambda);
             moves.clear();
             moves.extend(
@@ -103,6 +104,15 @@ impl<'a> Sampler<'a> {
             samples.targets.extend(targets.iter().flatten());
         }
         (samples.width, samples.stages) = (self.width, self.rules.shape().stages);
+        Ok(())
+    }
+
+    fn add_labelled(&self, bundle: &Bundle, samples: &mut Samples) -> Result<(), FileError> {
+        for position in bundle.positions(self.rules) {
+            let (board, score) = position?;
+            self.tracer.position(&board, &mut samples.trace);
+            samples.targets.push(score as f32);
+        }
         Ok(())
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use outflank_engine::{Analyst, Engine, Settings, Trace, Tracer};
 use outflank_eval::{Deviation, Soundings, Weights};
 use outflank_game::Cell;
-use outflank_records::{Dataset, GameRecord};
+use outflank_records::{Corpus, Dataset, GameRecord};
 use outflank_rules::{Board, Rules};
+use outflank_store::FileError;
 use rayon::prelude::*;
 
 use crate::TrainError;
@@ -22,6 +23,8 @@ const WORTH_GAMES: usize = 100;
 pub struct Specimens {
     rules: Rules,
     games: Vec<GameRecord>,
+    /// One from each game, on which searches are sounded.
+    positions: Vec<Board>,
 }
 
 impl Specimens {
@@ -31,31 +34,42 @@ impl Specimens {
         let block = fullest.ok_or(TrainError::NoGames)?;
         let mut games = block.read()?;
         games.truncate(GAMES);
-        for game in &games {
-            game.replay(data.rules(), |_, _| {}).map_err(|why| block.damaged(game.number, why))?;
+        let position = |(number, game): (usize, &GameRecord)| {
+            let end = game
+                .replay(data.rules(), |_, _| {})
+                .map_err(|why| block.damaged(game.number, why))?;
+            Ok(end.rewound(spread(number, game.plies.len())))
+        };
+        let positions = games.iter().enumerate().map(position).collect::<Result<_, FileError>>()?;
+        Ok(Self { rules: data.rules().clone(), games, positions })
+    }
+
+    /// Those of its games, or if it has few, positions from all over its sheets.
+    pub(crate) fn of_corpus(corpus: &Corpus) -> Result<Self, TrainError> {
+        let (rules, sheets) = (corpus.games().rules().clone(), corpus.sheets());
+        if sheets.is_empty() || corpus.games().games() >= GAMES as u64 {
+            return Self::of(corpus.games());
         }
-        Ok(Self { rules: data.rules().clone(), games })
+        let mut positions = Vec::new();
+        for (place, sheet) in sheets.iter().enumerate().take(GAMES) {
+            let bundles = sheet.read()?;
+            for number in (place..GAMES).step_by(sheets.len()) {
+                let bundle = &bundles[number * bundles.len() / GAMES];
+                let position = bundle.positions(&rules).nth(spread(number, bundle.size()));
+                positions.extend(position.transpose()?.map(|(board, _)| board));
+            }
+        }
+        positions.retain(|board| board.margin().is_none());
+        Ok(Self { rules, games: Vec::new(), positions })
     }
 
     /// The `weights` with statistics for pruning, from about `nodes` nodes of search.
     pub fn fit_pruning(&self, weights: Weights, nodes: u64) -> Weights {
         let weights = Arc::new(weights);
         let analyst = || Analyst::new(weights.clone(), Settings::default());
-        let sound = |analyst: &mut Analyst, (number, game): (usize, &GameRecord)| {
-            // Multiples of the golden ratio spread evenly over the length of a game.
-            let ply = ((number as f64 * 0.618_034).fract() * game.plies.len() as f64) as usize;
-            let mut board = self.rules.start(game.hole);
-            game.plies[..ply].iter().try_for_each(|ply| board.play(ply.mv)).ok()?;
-            soundings(analyst, &board, nodes / GAMES as u64)
-        };
-        let all: Vec<_> = self
-            .games
-            .par_iter()
-            .enumerate()
-            .with_min_len(16)
-            .map_init(analyst, sound)
-            .flatten()
-            .collect();
+        let sound = |analyst: &mut Analyst, board| soundings(analyst, board, nodes / GAMES as u64);
+        let positions = self.positions.par_iter().with_min_len(16);
+        let all: Vec<_> = positions.map_init(analyst, sound).flatten().collect();
         weights.with_deviation(Deviation::fit(self.rules.shape(), &all))
     }
 
@@ -72,6 +86,11 @@ impl Specimens {
         worth.values_mut().for_each(|score| *score /= f64::from(self.rules.scale().score(1)));
         worth
     }
+}
+
+/// One of `length` places. Multiples of the golden ratio spread evenly over them.
+fn spread(number: usize, length: usize) -> usize {
+    ((number as f64 * 0.618_034).fract() * length as f64) as usize
 }
 
 /// Searches ever deeper until a third of `nodes` is spent, as the next depth would take the rest.

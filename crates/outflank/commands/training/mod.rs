@@ -1,6 +1,7 @@
 //! Commands that make weights.
 
 mod compare;
+mod data;
 mod learn;
 mod outcome;
 mod train;

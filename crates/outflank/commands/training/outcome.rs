@@ -37,6 +37,8 @@ pub struct Outcome {
     pub weights: PathBuf,
     pub seed: u64,
     pub games: u64,
+    /// Those that are part of none of the games.
+    pub positions: u64,
     pub samples: u64,
     pub train_loss: Option<f64>,
     pub validation_loss: Option<f64>,
@@ -72,10 +74,15 @@ impl fmt::Display for Outcome {
                 row(losses.validation_loss, losses.validation_loss_by_phase)
             )?;
         }
-        let Self { games, samples, seconds, weights, .. } = self;
+        let Self { games, positions, samples, seconds, weights, .. } = self;
+        let more = if *positions > 0 {
+            format!(" and {} positions", count(*positions))
+        } else {
+            String::new()
+        };
         write!(
             f,
-            "{} samples from {} games in {seconds:.1} s: {}",
+            "{} samples from {} games{more} in {seconds:.1} s: {}",
             count(*samples),
             count(*games),
             weights.display()

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use outflank_records::Dataset;
 use outflank_train::{Job, Standing, Training};
 
 use super::ModelArgs;
+use super::data::DataArgs;
 use super::outcome::{Losses, Outcome};
 use crate::args::{ForceArg, GameArg, SeedArg, ThreadsArg, Usage};
 use crate::output::{self, JsonArg};
@@ -17,9 +17,8 @@ use crate::{interrupt, progress::Progress};
 #[derive(Args)]
 #[command(after_help = "If it is stopped, the same command resumes from FILE.checkpoint.")]
 pub struct Train {
-    /// Self-play folders, chunks, or run folders
-    #[arg(value_name = "DATA", required = true)]
-    data: Vec<PathBuf>,
+    #[command(flatten)]
+    data: DataArgs,
 
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
@@ -53,8 +52,8 @@ impl Train {
         }
         self.threads.install()?;
         self.force.check(&self.out)?;
-        let data = Dataset::open(&self.data)?;
-        let rules = self.game.confirm(data.rules(), &self.data[0])?;
+        let data = self.data.read(&self.game)?;
+        let rules = data.games().rules().clone();
         let from = self.model.origin(Some(&rules))?;
         let stored_seed = Job::stored_seed(&self.out)?;
         if stored_seed.is_none() {
@@ -71,7 +70,7 @@ impl Train {
         let mut progress = Progress::new("games");
         let show = |standing: &Standing| {
             let remark = format!("epoch {}", standing.epochs.len() + 1);
-            progress.update(standing.games, job.epochs * data.games(), &remark);
+            progress.update(standing.games, job.epochs * data.size(), &remark);
         };
         let trained = job.run(self.force.force, interrupt::flag()?, show)?;
         drop(progress);
@@ -90,7 +89,8 @@ impl Train {
         self.json.print(&Outcome {
             seed: job.seed,
             weights: self.out,
-            games: data.games(),
+            games: data.games().games(),
+            positions: data.positions(),
             samples: standing.samples(),
             train_loss: last.train_loss,
             validation_loss: last.validation_loss,

@@ -2,6 +2,7 @@
 
 mod file;
 mod games;
+mod options;
 mod selfplay;
 mod sources;
 mod text;
@@ -15,6 +16,7 @@ pub use file::Kind;
 pub(crate) use file::unpacked;
 use file::{Opened, UNKNOWN};
 pub(crate) use games::{Games, Square};
+pub use options::{ReadError, ReadOptions};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
 use selfplay::Replay;
@@ -29,28 +31,6 @@ use crate::{Dataset, Entry, Origin, Skipped};
 pub const MAX_RECORD_BYTES: usize = 1 << 20;
 
 pub(crate) type Bytes = Box<dyn Read + Send>;
-
-/// How to read.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The game of records that name none. Without it they are of Othello.
-    pub game: Option<Rules>,
-    /// Whether a record is invalid unless it is of `game`, or without that of the first one's game.
-    pub one_game: bool,
-    /// Whether invalid records are left out and counted, and do not end the reading.
-    pub skip_invalid: bool,
-}
-
-/// Why reading ended early.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// A record is wrong, and [`ReadOptions::skip_invalid`] would go on.
-    #[error(transparent)]
-    Invalid(FileError),
-    /// A file cannot be read, or no further.
-    #[error(transparent)]
-    File(#[from] FileError),
-}
 
 /// The games and positions of any files, one at a time and in constant memory.
 ///
@@ -112,6 +92,11 @@ impl Reader {
             has_given,
             ended,
         }
+    }
+
+    /// The same reader, for which it is no error to find nothing.
+    pub fn or_nothing(self) -> Self {
+        Self { has_given: true, ..self }
     }
 
     /// The formats that have been met so far.

@@ -1,7 +1,8 @@
 //! Mangled files of every format. `OUTFLANK_FUZZ=N` tries N of each instead of a thousand.
 
+use outflank_game::Move;
 use outflank_game::random::{Stream, stream};
-use outflank_records::{Notation, ReadOptions, Reader, Target};
+use outflank_records::{Notation, ReadOptions, Reader, Record, Target};
 use outflank_rules::Rules;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -43,6 +44,15 @@ fn samples() -> Vec<Vec<u8>> {
     text_samples().into_iter().chain(positions).map(String::into_bytes).chain(made).collect()
 }
 
+/// The last position, past any forced pass, which a transcript leaves out.
+fn end(game: &Record) -> String {
+    let mut board = game.board.clone();
+    if board.must_pass() {
+        board.play(Move::Pass).unwrap();
+    }
+    board.diagram()
+}
+
 #[test]
 fn no_file_makes_a_parser_panic_and_what_is_read_can_be_written() {
     let rounds = std::env::var("OUTFLANK_FUZZ").map_or(ROUNDS, |rounds| rounds.parse().unwrap());
@@ -64,9 +74,9 @@ fn no_file_makes_a_parser_panic_and_what_is_read_can_be_written() {
             let Some(game) = games.first() else { continue };
             if let Ok(text) = game.to_text(*NOTATIONS.choose(&mut random).unwrap()) {
                 let back = read_with(&*text, options(Some(game.board.rules())));
-                let ends = back.map(|back| back.iter().map(|it| it.board.diagram()).collect());
+                let ends = back.map(|back| back.iter().map(end).collect());
                 let source = String::from_utf8_lossy(&bytes);
-                assert_eq!(ends, Ok(vec![game.board.diagram()]), "{text} of {source}");
+                assert_eq!(ends, Ok(vec![end(game)]), "{text} of {source}");
             }
         }
         assert!(accepted > 0 && refused > 0, "{}", String::from_utf8_lossy(&sample));

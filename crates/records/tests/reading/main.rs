@@ -1,6 +1,7 @@
 //! Every format, read and written.
 
 mod as_saved;
+mod corpus;
 mod dialects;
 mod fuzz;
 mod listing;

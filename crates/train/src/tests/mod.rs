@@ -70,7 +70,7 @@ fn first_game(model: &Model, data: &Dataset) -> (GameRecord, Samples) {
     let block = &data.blocks()[0];
     let (game, mut samples) = (block.read().unwrap().remove(0), Samples::default());
     Sampler::new(data.rules(), &model.layout, 1.0)
-        .fill(&[(game.clone(), block)], &mut samples)
+        .fill(&[crate::Sourced::Game(game.clone(), block)], &mut samples)
         .unwrap();
     (game, samples)
 }

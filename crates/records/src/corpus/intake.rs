@@ -1,0 +1,107 @@
+//! Sorting records into chunks and sheets.
+
+use std::mem::take;
+use std::path::PathBuf;
+
+use outflank_game::Score;
+use outflank_rules::{Board, Rules};
+use outflank_store::{At, FileError};
+use tempfile::TempDir;
+
+use super::{Corpus, LeftOut, Sheet, id_of};
+use crate::{Batch, Dataset, Entry, GameRecord, Record, Stop, planes};
+
+/// A sheet ends at about the memory that a block of games takes.
+const SHEET_BYTES: usize = 16 << 20;
+
+/// A [`Corpus`] in the making.
+pub(super) struct Intake {
+    rules: Rules,
+    opening_plies: usize,
+    folder: TempDir,
+    block: usize,
+    games: Vec<GameRecord>,
+    /// A folder for each block of games so far.
+    batches: Vec<PathBuf>,
+    lines: String,
+    sheets: Vec<Sheet>,
+    left_out: LeftOut,
+}
+
+impl Intake {
+    pub fn new(rules: &Rules, opening_plies: usize) -> Result<Self, FileError> {
+        let folder = TempDir::with_prefix("outflank-").at(&std::env::temp_dir())?;
+        let (rules, block) = (rules.clone(), Batch::new(rules, 0).block() as usize);
+        let (games, batches, lines, sheets, left_out) = Default::default();
+        Ok(Self { rules, opening_plies, folder, block, games, batches, lines, sheets, left_out })
+    }
+
+    pub fn add(&mut self, entry: Entry) -> Result<(), FileError> {
+        match entry {
+            Entry::Position(problem) => match problem.best {
+                Some(margin) => self.add_position(&problem.board, margin.into()),
+                None => {
+                    self.left_out.unscored += 1;
+                    Ok(())
+                }
+            },
+            Entry::Game(game) => {
+                self.add_game(Record { imposed: game.imposed.max(self.opening_plies), ..game })
+            }
+        }
+    }
+
+    fn add_game(&mut self, game: Record) -> Result<(), FileError> {
+        if let Some(record) = game.to_game_record() {
+            self.games.push(GameRecord { number: self.games.len() as u64, ..record });
+            return if self.games.len() == self.block { self.close_batch() } else { Ok(()) };
+        }
+        // Only the board's own result will do: a stated one may be a resignation or a forfeit.
+        let margin = game.board.margin();
+        self.left_out.unfinished += u64::from(margin.is_none());
+        game.walk(|Stop { board, random, score, .. }| {
+            let result = margin.filter(|_| !random).map(|it| f64::from(it * board.side().sign()));
+            score.or(result).map_or(Ok(()), |margin| self.add_position(board, margin))
+        })
+    }
+
+    /// Adds a position with its `margin` for the side to move.
+    fn add_position(&mut self, board: &Board, margin: f64) -> Result<(), FileError> {
+        let score = margin * f64::from(self.rules.scale().score(1));
+        self.lines += &Sheet::line(board, score.round() as Score);
+        if self.lines.len() >= SHEET_BYTES { self.close_sheet() } else { Ok(()) }
+    }
+
+    /// Each block is a batch that is named by its games, so that a resumed training knows them.
+    fn close_batch(&mut self) -> Result<(), FileError> {
+        let (games, path) =
+            (take(&mut self.games), self.folder.path().join(self.batches.len().to_string()));
+        if !games.is_empty() {
+            Batch::new(&self.rules, id_of(&planes::encode(&games))).write(&path, &games)?;
+            self.batches.push(path);
+        }
+        Ok(())
+    }
+
+    fn close_sheet(&mut self) -> Result<(), FileError> {
+        if !self.lines.is_empty() {
+            let path = self.folder.path().join(format!("{}.txt", self.sheets.len()));
+            self.sheets.push(Sheet::write(path, &self.rules, &take(&mut self.lines))?);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, selfplay: Option<Dataset>) -> Result<Corpus, FileError> {
+        self.close_batch()?;
+        self.close_sheet()?;
+        let imported =
+            (!self.batches.is_empty()).then(|| Dataset::open(&self.batches)).transpose()?;
+        let games = Dataset::joined(self.rules, selfplay.into_iter().chain(imported));
+        Ok(Corpus {
+            games,
+            sheets: self.sheets,
+            left_out: self.left_out,
+            _folder: Some(self.folder),
+        })
+    }
+}

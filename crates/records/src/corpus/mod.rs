@@ -1,0 +1,94 @@
+//! Games and positions of any format, laid out for the trainer.
+//!
+//! Training reads its data many times and in shuffled blocks, which neither a pipe nor gzip
+//! allows. So other formats are read once, into a temporary folder: whole games as chunks, and
+//! positions with their scores as [`Sheet`]s.
+
+mod intake;
+mod sheet;
+
+use intake::Intake;
+use outflank_rules::Rules;
+use outflank_store::fingerprint;
+pub use sheet::{Bundle, Sheet};
+use tempfile::TempDir;
+
+use crate::{Dataset, Entry, ReadError};
+
+/// All that there is to train on.
+#[derive(Debug)]
+pub struct Corpus {
+    games: Dataset,
+    sheets: Vec<Sheet>,
+    left_out: LeftOut,
+    _folder: Option<TempDir>,
+}
+
+/// The records that say nothing about what a position is worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Games that stop early. Only positions with a stored score are taken from them.
+    pub unfinished: u64,
+    /// Positions without a score.
+    pub unscored: u64,
+}
+
+impl From<Dataset> for Corpus {
+    fn from(games: Dataset) -> Self {
+        Self { games, sheets: Vec::new(), left_out: LeftOut::default(), _folder: None }
+    }
+}
+
+impl Corpus {
+    /// Any `selfplay` data and the `entries`, which are all of the same `rules`. The first
+    /// `opening_plies` of their games count as imposed.
+    pub fn gather(
+        rules: &Rules,
+        selfplay: Option<Dataset>,
+        entries: impl Iterator<Item = Result<Entry, ReadError>>,
+        opening_plies: usize,
+    ) -> Result<Self, ReadError> {
+        let mut intake = Intake::new(rules, opening_plies)?;
+        for entry in entries {
+            intake.add(entry?)?;
+        }
+        Ok(intake.finish(selfplay)?)
+    }
+
+    /// The games that are played from the usual start to the end.
+    pub fn games(&self) -> &Dataset {
+        &self.games
+    }
+
+    /// All other positions whose worth is known.
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    /// The number of those positions.
+    pub fn positions(&self) -> u64 {
+        self.sheets.iter().map(Sheet::positions).sum()
+    }
+
+    /// The games and the [`Bundle`]s, each of which counts as a game in a pass over the data.
+    pub fn size(&self) -> u64 {
+        self.games.games() + self.sheets.iter().map(Sheet::bundles).sum::<u64>()
+    }
+
+    /// What was of no use.
+    pub fn left_out(&self) -> LeftOut {
+        self.left_out
+    }
+
+    /// A name for all this in this order, whatever the files were.
+    pub fn fingerprint(&self) -> String {
+        let add =
+            |all: String, sheet: &Sheet| fingerprint(format!("{all} {}", sheet.id()).as_bytes());
+        self.sheets.iter().fold(self.games.fingerprint(), add)
+    }
+}
+
+/// A number for some contents.
+fn id_of(bytes: &[u8]) -> u64 {
+    u64::from_str_radix(&fingerprint(bytes), 16).expect("a fingerprint is 64 bits in hexadecimal")
+}

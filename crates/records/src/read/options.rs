@@ -1,0 +1,26 @@
+//! What a reader is told, and how it fails.
+
+use outflank_rules::Rules;
+use outflank_store::FileError;
+
+/// How to read.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The game of records that name none. Without it they are of Othello.
+    pub game: Option<Rules>,
+    /// Whether a record is invalid unless it is of `game`, or without that of the first one's game.
+    pub one_game: bool,
+    /// Whether invalid records are left out and counted, and do not end the reading.
+    pub skip_invalid: bool,
+}
+
+/// Why reading ended early.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// A record is wrong, and [`ReadOptions::skip_invalid`] would go on.
+    #[error(transparent)]
+    Invalid(FileError),
+    /// A file cannot be read, or no further.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
