@@ -186,7 +186,7 @@ fn transcripts_with_a_hole_name_their_game() {
 }
 
 #[test]
-fn a_bad_chunk_is_named_and_made_anew_once_it_is_removed() {
+fn a_bad_chunk_is_named_and_made_anew() {
     let scratch = with_games(10);
     let (path, expected) = (chunks(&scratch, "games").remove(0), csv(&scratch, "games"));
     let good = fs::read(&path).unwrap();
@@ -199,14 +199,18 @@ fn a_bad_chunk_is_named_and_made_anew_once_it_is_removed() {
         (changed(8), "format version 3"),
     ] {
         fs::write(&path, bytes).unwrap();
-        for line in ["info games", "convert games --to csv --out table.csv", &resume] {
+        for line in ["info games", "convert games --to csv --out table.csv"] {
             scratch.refuses(line, 1, &["000000000000-000000000009.chunk", cause]);
+        }
+        if cause.contains("version") {
+            // A later release may be able to read it.
+            scratch.refuses(&resume, 1, &[cause]);
+        } else {
+            assert_eq!(scratch.json(&resume)["played"], 10);
+            assert!(csv(&scratch, "games") == expected);
         }
     }
     assert!(!scratch.path("table.csv").exists());
-    fs::remove_file(&path).unwrap();
-    scratch.text(&resume);
-    assert!(csv(&scratch, "games") == expected);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use outflank_cluster::allocated_cores;
 use outflank_rules::{Board, Rules};
 use rand::TryRng;
 
@@ -92,8 +93,13 @@ pub struct ThreadsArg {
 
 impl ThreadsArg {
     pub fn count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        self.threads.map_or_else(cores, usize::from)
+        // Not every cluster confines a job to the cores that it was given.
+        let limits = [std::thread::available_parallelism().ok(), allocated_cores()];
+        self.given().unwrap_or_else(|| limits.into_iter().flatten().min().map_or(1, NonZero::get))
+    }
+
+    pub fn given(&self) -> Option<usize> {
+        self.threads.map(usize::from)
     }
 
     /// Sizes rayon's pool, in which the library crates do their parallel work.

@@ -1,6 +1,7 @@
 //! The command line: arguments in, a call, output out.
 
 mod args;
+mod cluster;
 mod commands;
 mod engines;
 mod input;
@@ -8,6 +9,7 @@ mod interrupt;
 mod output;
 mod progress;
 mod shipped;
+mod status;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    interrupt::survive_file_limit();
     match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

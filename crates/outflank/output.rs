@@ -36,6 +36,7 @@ pub fn note(text: impl Display) {
 /// Writes a file whole, or to stdout for `-`.
 pub fn to_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     if path != "-" {
+        outflank_store::sweep_drafts(outflank_store::folder_of(path));
         return outflank_store::write_whole_with(path, fill);
     }
     let mut out = BufWriter::new(io::stdout().lock());
@@ -53,4 +54,9 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// A count with thousands separators.
 pub fn count(number: u64) -> impl Display {
     indicatif::HumanCount(number).to_string()
+}
+
+/// A number of bytes, such as "1.20 GB".
+pub fn size(bytes: u64) -> impl Display {
+    indicatif::DecimalBytes(bytes)
 }

@@ -60,9 +60,9 @@ pub fn play_pairs(
 
 /// Players, their pairings, and the results so far.
 pub struct Contest<'a> {
-    stable: Stable<'a>,
+    pub(crate) stable: Stable<'a>,
     pub(crate) pairings: Vec<[usize; 2]>,
-    seed: u64,
+    pub(crate) seed: u64,
     pub(crate) tallies: Vec<Tally>,
 }
 
@@ -162,13 +162,7 @@ impl<'a> Contest<'a> {
         let Self { stable, pairings, seed, tallies } = self;
         let work = |(pairing, round): (usize, u64)| {
             let opening = &openings[round as usize % openings.len()];
-            let seed = hash_words([*seed, round]);
-            let play = |players| play_game(stable, players, opening, seed, &abandoned);
-            let players @ [first, second] = pairings[pairing];
-            let Some(out) = play(players)? else { return Ok(None) };
-            let Some(back) = play([second, first])? else { return Ok(None) };
-            let opening_plies = opening.moves().len();
-            Ok(Some(Pair { round, pairing, players, opening_plies, games: [out, back] }))
+            play_pair(stable, (pairing, pairings[pairing]), (round, opening), *seed, &abandoned)
         };
         in_order(schedule(rounds, &played), &halt, work, |pair| {
             tallies[pair.pairing].add(pair.games.each_ref().map(|game| game.outcome));
@@ -179,13 +173,29 @@ impl<'a> Contest<'a> {
 }
 
 /// Each pairing and round in the order of play, without the first pairs that each has `played`.
-fn schedule(rounds: Range<u64>, played: &[u64]) -> impl Iterator<Item = (usize, u64)> {
+pub(crate) fn schedule(rounds: Range<u64>, played: &[u64]) -> impl Iterator<Item = (usize, u64)> {
     let last = rounds.end;
-    rounds.step_by(SITTING as usize).flat_map(move |start| {
+    (rounds.start / SITTING * SITTING..last).step_by(SITTING as usize).flat_map(move |start| {
         played.iter().enumerate().flat_map(move |(pairing, &played)| {
             (start.max(played)..last.min(start + SITTING)).map(move |round| (pairing, round))
         })
     })
+}
+
+/// A pairing's two games from the opening of a round, unless they are `abandoned`.
+pub(crate) fn play_pair(
+    stable: &Stable,
+    (pairing, players @ [first, second]): (usize, [usize; 2]),
+    (round, opening): (u64, &Board),
+    seed: u64,
+    abandoned: &impl Fn() -> bool,
+) -> Result<Option<Pair>, ArenaError> {
+    let seed = hash_words([seed, round]);
+    let play = |players| play_game(stable, players, opening, seed, abandoned);
+    let Some(out) = play(players)? else { return Ok(None) };
+    let Some(back) = play([second, first])? else { return Ok(None) };
+    let opening_plies = opening.moves().len();
+    Ok(Some(Pair { round, pairing, players, opening_plies, games: [out, back] }))
 }
 
 /// A game between two players, Black first, unless it is `abandoned`.

@@ -1,13 +1,14 @@
 //! The folder of a match or tournament: its settings and its games.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{FileError, FolderLock, Manifest};
+use outflank_store::{At, FileError, FolderLock, Manifest};
 use serde::{Deserialize, Serialize};
 
-use crate::games_file::{GamesFile, Row};
+use crate::games_file::{GAMES_FILE, GamesFile, Row, read_pairs};
 use crate::names::unguarded;
 use crate::{Contest, Openings, Pair};
 
@@ -50,7 +51,8 @@ pub struct TestSettings {
 
 /// A folder that this process alone is adding games to.
 pub struct Folder {
-    games: GamesFile,
+    pub(crate) path: PathBuf,
+    pub(crate) games: GamesFile,
     names: Vec<String>,
     _lock: FolderLock,
 }
@@ -66,13 +68,10 @@ impl Folder {
         MATCH_FOLDER.pin(path, settings)?;
         let lock = FolderLock::acquire(path)?;
         let names = settings.players.clone();
-        let named = |players: &[usize; 2]| players.map(|player| names[player].as_str());
-        let pairings: HashMap<_, usize> = contest.pairings.iter().map(named).zip(0..).collect();
+        let pairings = Pairings::of(contest);
         let mut rounds = 0;
-        let games = GamesFile::open(path, |rows| {
-            let pairing =
-                pairings.get(&players_of(&rows)?).ok_or("these players do not meet here")?;
-            let tally = &mut contest.tallies[*pairing];
+        let games = GamesFile::open(path.join(GAMES_FILE), |rows| {
+            let tally = &mut contest.tallies[pairings.find(&rows)?];
             let due = tally.pairs_played() + 1;
             if rows.iter().any(|row| row.pair != due) {
                 return Err(format!("pair {due} of these players is due here"));
@@ -86,12 +85,43 @@ impl Folder {
             tally.add([rows[0].outcome(largest)?, rows[1].outcome(largest)?]);
             Ok(())
         })?;
-        Ok(Self { games, names, _lock: lock })
+        Ok(Self { path: path.to_owned(), games, names, _lock: lock })
     }
 
     /// Stores a pair.
     pub fn append(&mut self, pair: &Pair) -> Result<(), FileError> {
-        self.games.append(pair, &self.names)
+        self.games.append(&Row::of_pair(pair, &self.names))
+    }
+
+    /// Replays the games of the folder at `path`, and gives their number. It changes nothing.
+    pub fn verify(path: &Path, game: &Rules) -> Result<u64, FileError> {
+        let (path, mut games, mut played) = (path.join(GAMES_FILE), 0, HashMap::new());
+        let check = |rows: [Row; 2]| {
+            let due: &mut u64 = played.entry(players_of(&rows)?.map(str::to_owned)).or_default();
+            (*due, games) = (*due + 1, games + 2);
+            if rows.iter().any(|row| row.pair != *due) {
+                return Err(format!("pair {due} of these players is due here"));
+            }
+            rows.iter().try_for_each(|row| row.verify(game))
+        };
+        read_pairs(&File::open(&path).at(&path)?, check).at(&path)?;
+        Ok(games)
+    }
+}
+
+/// The number of each pairing, by the names of its players.
+pub(crate) struct Pairings(HashMap<[String; 2], usize>);
+
+impl Pairings {
+    pub(crate) fn of(contest: &Contest) -> Self {
+        let names = contest.names();
+        let named = |players: &[usize; 2]| players.map(|player| names[player].clone());
+        Self(contest.pairings.iter().map(named).zip(0..).collect())
+    }
+
+    pub(crate) fn find(&self, rows: &[Row; 2]) -> Result<usize, &'static str> {
+        let found = self.0.get(&players_of(rows)?.map(str::to_owned));
+        found.copied().ok_or("these players do not meet here")
     }
 }
 

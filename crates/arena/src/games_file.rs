@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use outflank_game::Margin;
+use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem, write_whole};
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +16,11 @@ use crate::{Ending, Outcome, Pair};
 
 pub(crate) const GAMES_FILE: &str = "games.csv";
 
+/// The most that a power cut can take of what was appended.
+const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+
 /// The fields of a [`Row`].
-const HEADER: &str = "pair,black,white,margin,ending,opening,moves,\
+pub(crate) const HEADER: &str = "pair,black,white,margin,ending,opening,moves,\
                       black_seconds,white_seconds,black_nodes,white_nodes,fault,game_key";
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +43,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    fn of_pair(pair: &Pair, names: &[String]) -> [Self; 2] {
+    pub(crate) fn of_pair(pair: &Pair, names: &[String]) -> [Self; 2] {
         let opening = pair.games[0].board.rewound(pair.opening_plies).transcript();
         pair.with_players().map(|(game, players)| {
             let [black, white] = players.map(|player| guarded(&names[player]));
@@ -70,43 +75,63 @@ impl Row {
         }
         Ok(Outcome { margin: self.margin, ending: self.ending, key: key.ok_or("bad game_key")? })
     }
+
+    /// Checks that a finished game's moves lead to its margin and its key.
+    pub(crate) fn verify(&self, rules: &Rules) -> Result<(), String> {
+        let Outcome { margin, ending, key } = self.outcome(rules.shape().max_margin)?;
+        let board = rules.parse_transcript(&self.moves).map_err(|why| why.to_string())?;
+        if ending == Ending::Finished && (board.margin(), board.game_key()) != (Some(margin), key) {
+            return Err("the moves do not lead to this margin and game_key".into());
+        }
+        Ok(())
+    }
+}
+
+/// The lines of a pair.
+pub(crate) fn lines_of(rows: &[Row; 2]) -> Vec<u8> {
+    let mut writer = WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    rows.iter().for_each(|row| writer.serialize(row).expect("a row is plain data"));
+    writer.into_inner().expect("memory takes any write")
 }
 
 /// The file, open for appending.
 pub(crate) struct GamesFile {
     path: PathBuf,
     file: File,
+    synced: Instant,
 }
 
 impl GamesFile {
     /// Opens or begins the file, and hands each pair in it to `recall`. A last pair that is cut
     /// off is removed; any other damage is an error, and the file is left as it is.
     pub(crate) fn open(
-        folder: &Path,
+        path: PathBuf,
         recall: impl FnMut([Row; 2]) -> Result<(), String>,
     ) -> Result<Self, FileError> {
-        let path = folder.join(GAMES_FILE);
         if !path.exists() {
             write_whole(&path, format!("{HEADER}\n").as_bytes())?;
         }
         let file = File::options().read(true).write(true).open(&path).at(&path)?;
         let sound = read_pairs(&file, recall).at(&path)?;
         file.set_len(sound).and_then(|()| (&file).seek(SeekFrom::End(0))).at(&path)?;
-        Ok(Self { path, file })
+        Ok(Self { path, file, synced: Instant::now() })
     }
 
     /// Adds a pair in one write, with no buffer in which a killed process could lose it.
-    pub(crate) fn append(&mut self, pair: &Pair, names: &[String]) -> Result<(), FileError> {
-        let mut writer = WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        for row in Row::of_pair(pair, names) {
-            writer.serialize(row).expect("a row is plain data");
-        }
-        self.file.write_all(&writer.into_inner().expect("memory takes any write")).at(&self.path)
+    pub(crate) fn append(&mut self, rows: &[Row; 2]) -> Result<(), FileError> {
+        self.file.write_all(&lines_of(rows)).at(&self.path)?;
+        if self.synced.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    /// Waits until all that was appended is on the disk.
+    pub(crate) fn sync(&mut self) -> Result<(), FileError> {
+        self.synced = Instant::now();
+        self.file.sync_data().at(&self.path)
     }
 }
 
 /// Reads the whole pairs, and gives the length of the file up to their end.
-fn read_pairs(
+pub(crate) fn read_pairs(
     mut file: &File,
     mut recall: impl FnMut([Row; 2]) -> Result<(), String>,
 ) -> Result<u64, Problem> {

@@ -23,6 +23,10 @@ impl<'a> Stable<'a> {
         Self { rules: rules.clone(), players: players.to_vec(), idle: Mutex::default() }
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub(crate) fn players(&self) -> &[&'a dyn Player] {
         &self.players
     }

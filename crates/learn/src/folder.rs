@@ -11,12 +11,13 @@ impl Folder {
         &self.0
     }
 
-    pub(crate) fn weights(&self, generation: usize) -> PathBuf {
+    /// The weights of a generation.
+    pub fn weights(&self, generation: usize) -> PathBuf {
         self.0.join(format!("gen-{generation:04}.weights"))
     }
 
     /// The games that were played to train a generation.
-    pub(crate) fn games(&self, generation: usize) -> PathBuf {
+    pub fn games(&self, generation: usize) -> PathBuf {
         self.0.join("games").join(format!("gen-{generation:04}"))
     }
 

@@ -4,6 +4,7 @@ mod board;
 mod book;
 mod compare;
 mod data;
+mod folders;
 mod protocol;
 mod search;
 mod training;
@@ -21,6 +22,8 @@ pub enum Command {
     #[command(flatten)]
     Compare(compare::Command),
     #[command(flatten)]
+    Folders(folders::Command),
+    #[command(flatten)]
     Search(search::Command),
     /// Build an opening book from games, or look into one
     #[command(subcommand)]
@@ -37,6 +40,7 @@ impl Command {
             Self::Training(command) => command.run(),
             Self::Data(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Folders(command) => command.run(),
             Self::Search(command) => command.run(),
             Self::Book(command) => command.run(),
             Self::Board(command) => command.run(),

@@ -1,17 +1,18 @@
 //! A file of consecutive games of one batch.
 
+use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Format, write_whole};
+use outflank_store::{At, FileError, Format, remove_if_present, write_whole};
 use serde::{Deserialize, Serialize};
 
+use crate::chunk_names::{chunk_files, file_name, follow};
 use crate::{GameRecord, planes};
 
 /// The format of chunks.
 pub const CHUNK: Format = Format { name: "chunk", magic: *b"OFLCHUNK", version: 1 };
-pub(crate) const EXTENSION: &str = "chunk";
 
 /// Games are numbered below this, so that the names of chunks sort by their twelve digits.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -60,12 +61,73 @@ impl Batch {
 
     /// Writes consecutive `games` of one block, at least one, as a chunk in `folder`.
     pub fn write(&self, folder: &Path, games: &[GameRecord]) -> Result<(), FileError> {
-        let first = games[0].number;
-        let header = Header { batch: self.clone(), first, games: games.len() as u64 };
+        let numbers = games[0].number..games[0].number + games.len() as u64;
+        write_whole(&folder.join(file_name(&numbers)), &self.pack(games))
+    }
+
+    /// The bytes of the chunk that [`Batch::write`] would write.
+    pub fn pack(&self, games: &[GameRecord]) -> Vec<u8> {
+        let (first, count) = (games[0].number, games.len() as u64);
+        let header = Header { batch: self.clone(), first, games: count };
         let numbers = header.numbers().expect("the games lie in one block");
-        let name = format!("{first:012}-{:012}.{EXTENSION}", numbers.end - 1);
         assert!(games.iter().map(|game| game.number).eq(numbers), "the games are consecutive");
-        write_whole(&folder.join(name), &CHUNK.pack(&header, &planes::encode(games)))
+        CHUNK.pack(&header, &planes::encode(games))
+    }
+
+    /// Replaces chunks of one block by one. The `pieces` are their numbers, in order and without
+    /// a gap; they may overlap.
+    ///
+    /// A chunk is only ever removed once a larger one holds its games. So any number of processes
+    /// may merge at once, and be killed at any moment.
+    pub fn merge(
+        &self,
+        rules: &Rules,
+        folder: &Path,
+        pieces: &[Range<u64>],
+    ) -> Result<(), FileError> {
+        let (mut games, first) = (Vec::new(), pieces[0].start);
+        for piece in pieces {
+            let (path, next) = (folder.join(file_name(piece)), first + games.len() as u64);
+            if piece.end > next {
+                self.read(rules, &path, next..piece.end, |game| {
+                    games.push(game);
+                    Ok(())
+                })?;
+            }
+        }
+        self.write(folder, &games)?;
+        // The new name should outlast a power cut before the old ones go. Not all systems offer it.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        let whole = first..first + games.len() as u64;
+        let mut replaced = pieces.iter().filter(|&piece| *piece != whole);
+        replaced.try_for_each(|piece| remove_if_present(&folder.join(file_name(piece))))
+    }
+
+    /// Hands `take` the games with these `numbers` from the chunk at `path`, after every check but
+    /// a replay.
+    pub(crate) fn read(
+        &self,
+        rules: &Rules,
+        path: &Path,
+        numbers: Range<u64>,
+        mut take: impl FnMut(GameRecord) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
+        let unpack = |path: &Path| CHUNK.unpack::<Header>(&CHUNK.read(path)?).at(path);
+        let (header, payload) = follow(path, unpack)?;
+        let damaged = |why| CHUNK.damaged(why).at(path);
+        let covers = |held: Range<u64>| held.start <= numbers.start && numbers.end <= held.end;
+        if header.batch != *self || !header.numbers().is_some_and(covers) {
+            return Err(damaged("it changed while it was being read"));
+        }
+        let (holes, senseless) = (rules.hole_choices(), || damaged("its games make no sense"));
+        let games = planes::decode(&payload, header.first, header.games as usize);
+        games.ok_or_else(senseless)?.filter(|game| numbers.contains(&game.number)).try_for_each(
+            |game| {
+                let is_possible = game.margin.abs() <= rules.shape().max_margin
+                    && game.hole.map_or(holes.is_empty(), |hole| holes.contains(&hole));
+                if is_possible { take(game) } else { Err(senseless()) }
+            },
+        )
     }
 }
 
@@ -88,15 +150,22 @@ pub struct Chunk {
 impl Chunk {
     /// Reads the header of the chunk at `path`.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let header: Header = CHUNK.read_header(path)?;
+        Self::new(path, CHUNK.read_header(path)?)
+    }
+
+    /// As [`Chunk::open`], but reads all of it to compare its checksum.
+    pub fn verify(path: &Path) -> Result<Self, FileError> {
+        Self::new(path, CHUNK.verify(path)?)
+    }
+
+    fn new(path: &Path, header: Header) -> Result<Self, FileError> {
         header.numbers().ok_or_else(|| CHUNK.damaged("impossible game numbers")).at(path)?;
         Ok(Self { path: path.to_owned(), header })
     }
 
     /// The chunks that lie directly in `folder`, in the order of their names.
     pub fn all_in(folder: &Path) -> Result<Vec<Self>, FileError> {
-        let is_chunk = |path: &&PathBuf| path.extension().is_some_and(|end| end == EXTENSION);
-        visible_entries(folder)?.iter().filter(is_chunk).map(|path| Self::open(path)).collect()
+        chunk_files(folder)?.iter().map(|path| follow(path, Self::open)).collect()
     }
 
     /// The file.
@@ -113,35 +182,4 @@ impl Chunk {
     pub fn numbers(&self) -> Range<u64> {
         self.header.first..self.header.first + self.header.games
     }
-
-    /// Its games, after every check but a replay.
-    pub(crate) fn read(&self, rules: &Rules) -> Result<Vec<GameRecord>, FileError> {
-        let damaged = |why| CHUNK.damaged(why).at(&self.path);
-        let (header, payload): (Header, _) =
-            CHUNK.unpack(&CHUNK.read(&self.path)?).at(&self.path)?;
-        if header != self.header {
-            return Err(damaged("it changed while it was being read"));
-        }
-        let holes = rules.hole_choices();
-        let possible = |game: &GameRecord| {
-            game.margin.abs() <= rules.shape().max_margin
-                && game.hole.map_or(holes.is_empty(), |hole| holes.contains(&hole))
-        };
-        planes::decode(&payload, header.first, header.games as usize)
-            .filter(|games| games.iter().all(possible))
-            .ok_or_else(|| damaged("its games make no sense"))
-    }
-}
-
-/// What is in `folder`, by name, without hidden files such as drafts that are being written.
-pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let mut paths = Vec::new();
-    for entry in folder.read_dir().at(folder)? {
-        let entry = entry.at(folder)?;
-        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }

@@ -6,10 +6,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{FileError, Manifest, Problem, fingerprint};
+use outflank_store::{FileError, Manifest, Problem, fingerprint, visible_entries};
 use serde::Deserialize;
 
-use crate::chunk::visible_entries;
 use crate::{Block, Chunk, MAX_GAMES};
 
 /// A folder with the chunks of one batch.

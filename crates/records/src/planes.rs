@@ -56,22 +56,24 @@ pub(crate) fn encode(games: &[GameRecord]) -> Vec<u8> {
 }
 
 /// The `count` games numbered from `first`, or `None` if the payload is not laid out as theirs.
-pub(crate) fn decode(payload: &[u8], first: u64, count: usize) -> Option<Vec<GameRecord>> {
+pub(crate) fn decode(
+    payload: &[u8],
+    first: u64,
+    count: usize,
+) -> Option<impl Iterator<Item = GameRecord>> {
     let (table, rest) = payload.split_at_checked(count.checked_mul(GAME_BYTES)?)?;
     let rows = table.as_chunks::<GAME_BYTES>().0.iter().map(|row| {
         std::array::from_fn::<_, 3, _>(|at| u16::from_le_bytes([row[2 * at], row[2 * at + 1]]))
     });
     let plies = rows.clone().map(|[length, ..]| usize::from(length)).sum();
     let mut planes = Planes::split(rest, plies)?;
-    let game = |([length, margin, hole], number): ([u16; 3], u64)| {
-        let hole = match hole {
-            NO_HOLE => None,
-            byte => Some(Cell::from_byte(byte.try_into().ok()?)),
-        };
-        let margin = Margin::from(margin as i16);
-        Some(GameRecord { number, hole, plies: planes.take(length.into()), margin })
+    let is_sound = rows.clone().all(|[.., hole]| hole == NO_HOLE || hole <= u8::MAX.into());
+    let game = move |([length, margin, hole], number): ([u16; 3], u64)| {
+        let (hole, margin) =
+            (hole.try_into().ok().map(Cell::from_byte), Margin::from(margin as i16));
+        GameRecord { number, hole, plies: planes.take(length.into()), margin }
     };
-    rows.zip(first..).map(game).collect()
+    is_sound.then(|| rows.zip(first..).map(game))
 }
 
 /// The plies that have not been read yet.
@@ -136,6 +138,10 @@ mod tests {
 
     use super::*;
 
+    fn decoded(payload: &[u8], first: u64, count: usize) -> Option<Vec<GameRecord>> {
+        decode(payload, first, count).map(Iterator::collect)
+    }
+
     /// Games that use every field to its limits, and obey no rules.
     fn arbitrary_games() -> Vec<GameRecord> {
         let game = |number| {
@@ -161,7 +167,7 @@ mod tests {
     #[test]
     fn games_read_back() {
         let games = arbitrary_games();
-        assert_eq!(decode(&encode(&games), 5, games.len()), Some(games));
+        assert_eq!(decoded(&encode(&games), 5, games.len()), Some(games));
     }
 
     #[test]
@@ -169,14 +175,14 @@ mod tests {
         let games = arbitrary_games();
         let payload = encode(&games);
         for length in 0..payload.len() {
-            assert_eq!(decode(&payload[..length], 5, games.len()), None, "{length} bytes");
+            assert_eq!(decoded(&payload[..length], 5, games.len()), None, "{length} bytes");
         }
-        assert_eq!(decode(&payload, 5, usize::MAX), None);
+        assert_eq!(decoded(&payload, 5, usize::MAX), None);
         let plies: usize = games.iter().map(|game| game.plies.len()).sum();
         for at in 0..GAME_BYTES * games.len() + plies {
             let mut changed = payload.clone();
             changed[at] ^= 0x82;
-            assert_ne!(decode(&changed, 5, games.len()).as_ref(), Some(&games), "byte {at}");
+            assert_ne!(decoded(&changed, 5, games.len()).as_ref(), Some(&games), "byte {at}");
         }
     }
 }

@@ -12,18 +12,19 @@ use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use outflank_records::{Batch, Chunk, DATA_FOLDER, GameRecord};
-use outflank_store::{FileError, Problem};
+use outflank_records::{DATA_FOLDER, GameRecord};
+use outflank_store::{FileError, FolderLock, sweep_drafts};
 use rayon::prelude::*;
 
 use crate::runs::Runs;
+use crate::shelf::Shelf;
 use crate::{Recipe, SelfplayError, Table};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Room for about half a second of a thread's fastest games, so that none waits for a write.
 const POST_PER_THREAD: u64 = 8192;
 /// Bounds the memory that a stalled disk can take, however many threads play.
-const MAX_POST: u64 = 1 << 17;
+const MAX_POST: u64 = 1 << 16;
 
 /// How far a range of games is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,8 @@ pub struct Progress {
     pub found: u64,
     /// Those that have been played since.
     pub played: u64,
+    /// The chunks that were found damaged, and removed.
+    pub damaged: u64,
 }
 
 impl Progress {
@@ -44,8 +47,41 @@ impl Progress {
 }
 
 impl Recipe<'_> {
-    /// Plays and saves those games of `numbers` that `folder` lacks, until `stop` is raised.
-    /// Other processes may fill the same folder meanwhile. `report` is called many times a second.
+    /// Begins `folder`, or checks that it holds this batch.
+    pub fn begin(&self, folder: &Path) -> Result<(), SelfplayError> {
+        // An engine that cannot start must not be pinned to the folder.
+        if !DATA_FOLDER.recognises(folder) {
+            Table::new(*self)?;
+        }
+        self.shelf(folder)?;
+        Ok(())
+    }
+
+    fn shelf<'s>(&'s self, folder: &'s Path) -> Result<Shelf<'s>, FileError> {
+        let settings = self.settings();
+        DATA_FOLDER.pin(folder, &settings)?;
+        Ok(Shelf::new(self.rules, folder, settings.batch()))
+    }
+
+    /// Removes the damaged chunks among the games of `numbers` and merges the others, as
+    /// [`Recipe::fill`] does, but plays nothing. Gives the games that are then missing.
+    pub fn mend(
+        &self,
+        folder: &Path,
+        numbers: Range<u64>,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Range<u64>>, FileError> {
+        let shelf = self.shelf(folder)?;
+        let inventory = shelf.inspect(&numbers, stop)?;
+        if !stop.load(Ordering::Relaxed) {
+            shelf.tidy(&numbers)?;
+        }
+        Ok(inventory.gaps(&numbers))
+    }
+
+    /// Plays and saves those games of `numbers` that `folder` lacks or holds in damaged chunks,
+    /// until `stop` is raised. Other processes may fill the same folder meanwhile. `report` is
+    /// called many times a second.
     pub fn fill(
         &self,
         folder: &Path,
@@ -53,25 +89,29 @@ impl Recipe<'_> {
         stop: &AtomicBool,
         report: impl FnMut(Progress) + Send,
     ) -> Result<Progress, SelfplayError> {
-        // An engine that cannot start must not be pinned to the folder.
         let first_table = Table::new(*self)?;
-        let settings = self.settings();
-        DATA_FOLDER.pin(folder, &settings)?;
-        let batch = settings.batch();
-        let missing = missing(folder, &batch, &numbers)?;
-        let (total, lacking) = (length(&numbers), missing.iter().map(length).sum::<u64>());
-        let progress = Progress { total, found: total - lacking, played: 0 };
+        let mut shelf = self.shelf(folder)?;
+        let _at_work = FolderLock::share(folder);
+        sweep_drafts(folder);
+        let inventory = shelf.inspect(&numbers, stop)?;
+        let (missing, lacking) = (inventory.gaps(&numbers), inventory.lacking(&numbers));
+        let (total, damaged) = (numbers.end - numbers.start, inventory.faults.len() as u64);
+        let progress = Progress { total, found: total - lacking, played: 0, damaged };
 
         let threads = lacking.min(rayon::current_num_threads() as u64);
         let room = lacking.min(threads * POST_PER_THREAD).min(MAX_POST);
         let (post, inbox) = sync_channel(room as usize);
-        thread::scope(|scope| {
-            let writer = scope.spawn(|| save(inbox, &batch, folder, progress, report));
+        let progress = thread::scope(|scope| {
+            let writer = scope.spawn(|| save(inbox, &mut shelf, progress, report));
             let played = self.play_all(first_table, threads, missing, post, stop);
             writer.thread().unpark();
             let saved = writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             played.and(saved.map_err(Into::into))
-        })
+        })?;
+        if !stop.load(Ordering::Relaxed) {
+            shelf.tidy(&numbers)?;
+        }
+        Ok(progress)
     }
 
     /// Plays the `missing` games in order on `threads` threads, of which one has its table already.
@@ -111,54 +151,27 @@ impl Recipe<'_> {
 /// Writes the games of `inbox` as chunks, until its senders are gone.
 fn save(
     inbox: Receiver<GameRecord>,
-    batch: &Batch,
-    folder: &Path,
+    shelf: &mut Shelf,
     mut progress: Progress,
     mut report: impl FnMut(Progress),
 ) -> Result<Progress, FileError> {
-    let mut runs = Runs::new(batch.block());
+    let mut runs = Runs::new(shelf.block());
     loop {
         let now = Instant::now();
         // A block at most between writes, lest a full inbox keep this thread from ever writing.
-        let ended = (0..batch.block()).try_for_each(|_| {
+        let ended = (0..shelf.block()).try_for_each(|_| {
             runs.add(inbox.try_recv()?, now);
             progress.played += 1;
             Ok(())
         });
         report(progress);
-        runs.take_due(now).try_for_each(|games| batch.write(folder, &games))?;
+        runs.take_due(now).try_for_each(|games| shelf.add(&games))?;
         match ended {
             Ok(()) => {}
             Err(TryRecvError::Empty) => thread::park_timeout(POLL_INTERVAL),
             Err(TryRecvError::Disconnected) => break,
         }
     }
-    runs.take_all().try_for_each(|games| batch.write(folder, &games))?;
+    runs.take_all().try_for_each(|games| shelf.add(&games))?;
     Ok(progress)
-}
-
-/// The parts of `numbers` for which `folder` has no chunk.
-fn missing(
-    folder: &Path,
-    batch: &Batch,
-    numbers: &Range<u64>,
-) -> Result<Vec<Range<u64>>, FileError> {
-    let mut chunks = Chunk::all_in(folder)?;
-    chunks.sort_by_key(|chunk| chunk.numbers().start);
-    let (mut gaps, mut next) = (Vec::new(), numbers.start);
-    for chunk in chunks {
-        if chunk.batch().id() != batch.id() {
-            let why = "this chunk is damaged or of another batch; move it out of the folder";
-            return Err(Problem::Other(why.to_owned()).at(chunk.path()));
-        }
-        gaps.push(next..chunk.numbers().start.min(numbers.end));
-        next = next.max(chunk.numbers().end);
-    }
-    gaps.push(next..numbers.end);
-    gaps.retain(|gap| !gap.is_empty());
-    Ok(gaps)
-}
-
-fn length(numbers: &Range<u64>) -> u64 {
-    numbers.end.saturating_sub(numbers.start)
 }

@@ -8,6 +8,7 @@ mod error;
 mod recipe;
 mod runs;
 mod shard;
+mod shelf;
 mod table;
 
 pub use batch::Progress;

@@ -62,7 +62,8 @@ impl Settings {
         DATA_FOLDER.read(folder)
     }
 
-    pub(crate) fn batch(&self) -> Batch {
+    /// What its chunks have in common.
+    pub fn batch(&self) -> Batch {
         let Variety { opening_plies: [fewest, most], random_moves } = self.variety;
         let Self { seed, engine, .. } = self;
         let game = String::from(self.game.clone());
@@ -73,7 +74,8 @@ impl Settings {
 }
 
 impl Recipe<'_> {
-    pub(crate) fn settings(&self) -> Settings {
+    /// The recipe as its folder keeps it.
+    pub fn settings(&self) -> Settings {
         let (game, engine) = (self.rules.clone(), self.player.identity());
         Settings { game, seed: self.seed, engine, variety: self.variety }
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_engine::{Baseline, Choice, Clock, Engine, Fault, Player, StartError};
 use outflank_game::Move;
-use outflank_records::{Census, Dataset, GameRecord};
+use outflank_records::{Census, Dataset, GameRecord, Inventory};
 use outflank_rules::{Board, Rules};
 use outflank_selfplay::{Progress, Recipe, Table, Variety};
 
@@ -102,7 +102,9 @@ fn only_missing_games_are_played_and_blocks_do_not_depend_on_the_cuts() {
     let all = edge - 100..edge + 100;
     fill(recipe, &pieces, edge - 60..edge - 40);
     fill(recipe, &pieces, edge + 90..edge + 100);
-    assert_eq!(fill(recipe, &pieces, all.clone()), Progress { total: 200, found: 30, played: 170 });
+    let expected = Progress { total: 200, found: 30, played: 170, damaged: 0 };
+    assert_eq!(fill(recipe, &pieces, all.clone()), expected);
+    assert_eq!(Inventory::by_name(&pieces).unwrap().pieces, [all.start..edge, edge..all.end]);
     assert_eq!(fill(recipe, &pieces, all.clone()).played, 0);
     fill(recipe, &whole, all.clone());
 
@@ -113,6 +115,21 @@ fn only_missing_games_are_played_and_blocks_do_not_depend_on_the_cuts() {
     for folder in [&pieces, &whole, root.path()] {
         assert_eq!(stored(folder), played(recipe, all.clone()));
     }
+}
+
+#[test]
+fn overlapping_chunks_become_one_under_a_reader_that_had_listed_them() {
+    let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
+    let recipe = recipe(&rules, &Baseline::Random);
+    let games = played(recipe, 0..30);
+    recipe.begin(folder.path()).unwrap();
+    for piece in [0..12, 0..5, 3..4, 9..20, 20..30] {
+        recipe.settings().batch().write(folder.path(), &games[piece]).unwrap();
+    }
+    let listed = open(folder.path());
+    assert_eq!(fill(recipe, folder.path(), 0..30).played, 0);
+    assert_eq!(Inventory::by_name(folder.path()).unwrap().pieces.len(), 1);
+    assert_eq!(listed.blocks()[0].read().unwrap(), games);
 }
 
 #[test]

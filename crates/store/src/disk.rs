@@ -1,13 +1,21 @@
-//! Whole writes, locks and fingerprints.
+//! Whole writes and fingerprints.
 
-use std::fs::{self, File, TryLockError};
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::{At, FileError, Problem};
+use crate::{At, FileError};
+
+const DRAFT_PREFIX: &str = ".outflank-draft-";
+
+/// On some shared file systems a lock only shows on its own machine. So a draft is only taken for
+/// abandoned once it has also lain unchanged for this long.
+const DRAFT_PATIENCE: Duration = Duration::from_secs(300);
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
@@ -33,11 +41,13 @@ pub(crate) fn draft<T, E: From<FileError>>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<(NamedTempFile, T), E> {
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     fs::create_dir_all(folder).at(folder)?;
     // Opened by hand to get the user's usual permissions, not a temporary file's private ones.
     let create = |name: &Path| File::create_new(name);
-    let draft = tempfile::Builder::new().prefix(".draft-").make_in(folder, create).at(path)?;
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create).at(path)?;
+    // This keeps sweeps away. Where there are no locks, there are no sweeps either.
+    let _ = draft.as_file().try_lock();
     let value = fill_file(path, draft.as_file(), fill)?;
     draft.as_file().sync_all().at(path)?;
     Ok((draft, value))
@@ -54,21 +64,43 @@ fn fill_file<T, E: From<FileError>>(
     Ok(value)
 }
 
-/// The sole right to work in a folder. The system lifts it when the process ends, however it ends.
-#[derive(Debug)]
-pub struct FolderLock(#[allow(dead_code, reason = "closing it unlocks")] File);
-
-impl FolderLock {
-    /// Makes the folder if need be and locks it, or fails at once if another process has.
-    pub fn acquire(folder: &Path) -> Result<Self, FileError> {
-        fs::create_dir_all(folder).at(folder)?;
-        let file = File::create(folder.join(".lock")).at(folder)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Problem::Busy.at(folder)),
-            Err(TryLockError::Error(error)) => Err(error).at(folder),
+/// Removes the drafts that killed processes left in `folder`. Those being written are locked.
+pub fn sweep_drafts(folder: &Path) {
+    let is_draft = |name: &OsStr| name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes());
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let open = || File::options().write(true).open(entry.path());
+        let age = |file: &File| file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        let is_left = |file: File| age(&file) > Some(DRAFT_PATIENCE) && file.try_lock().is_ok();
+        if is_draft(&entry.file_name()) && open().is_ok_and(is_left) {
+            // One that cannot be removed only takes up room.
+            let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// Removes a file that another process may have removed already.
+pub fn remove_if_present(path: &Path) -> Result<(), FileError> {
+    fs::remove_file(path)
+        .at(path)
+        .or_else(|error| if error.is_gone() { Ok(()) } else { Err(error) })
+}
+
+/// What is in `folder`, by name, without hidden files such as drafts that are being written.
+pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().at(folder)? {
+        let entry = entry.at(folder)?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The folder that `path` lies in.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// The first 16 hexadecimal digits of the SHA-256 of `bytes`, as `sha256sum` shows them.
@@ -83,4 +115,29 @@ pub fn fingerprint(bytes: &[u8]) -> String {
 /// The [`fingerprint`] of a file.
 pub fn fingerprint_file(path: &Path) -> Result<String, FileError> {
     fs::read(path).map(|bytes| fingerprint(&bytes)).at(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_takes_only_old_drafts_that_nobody_is_writing() {
+        let folder = tempfile::tempdir().unwrap();
+        let [left, fresh, other, new] =
+            [".outflank-draft-a", ".outflank-draft-b", ".draft-c", "new"]
+                .map(|name| folder.path().join(name));
+        [&left, &fresh, &other].iter().for_each(|path| fs::write(path, "half").unwrap());
+        let sweep_meanwhile = |_: &mut dyn Write| {
+            let paths = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+            for path in paths.filter(|path| *path != fresh) {
+                let file = File::options().write(true).open(path).unwrap();
+                file.set_modified(std::time::UNIX_EPOCH).unwrap();
+            }
+            sweep_drafts(folder.path());
+            Ok::<(), FileError>(())
+        };
+        write_whole_with(&new, sweep_meanwhile).unwrap();
+        assert_eq!([left, fresh, other, new].map(|path| path.exists()), [false, true, true, true]);
+    }
 }

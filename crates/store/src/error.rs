@@ -1,6 +1,6 @@
 //! What can be wrong with a file.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// A problem, and the file or folder that has it.
@@ -17,7 +17,7 @@ pub struct FileError {
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     /// The system refused.
-    #[error("{0}")]
+    #[error("{}{}", .0, remedy(.0))]
     Io(io::Error),
     /// It is some other kind of file.
     #[error("not an Outflank {0} file")]
@@ -66,6 +66,29 @@ pub enum Problem {
     /// Anything else, in words.
     #[error("{0}")]
     Other(String),
+}
+
+impl FileError {
+    /// Whether the file is not there, or no longer.
+    pub fn is_gone(&self) -> bool {
+        let gone = [ErrorKind::NotFound, ErrorKind::StaleNetworkFileHandle];
+        matches!(&self.problem, Problem::Io(error) if gone.contains(&error.kind()))
+    }
+
+    /// Whether the file could be read, and is not what was written.
+    pub fn is_damage(&self) -> bool {
+        matches!(self.problem, Problem::Foreign(_) | Problem::CutOff(_) | Problem::Damaged(..))
+    }
+}
+
+fn remedy(error: &io::Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            "; make room on the disk, and run the same command again"
+        }
+        ErrorKind::ReadOnlyFilesystem => "; choose a place that can be written",
+        _ => "",
+    }
 }
 
 impl Problem {

@@ -54,6 +54,21 @@ impl Format {
 
     /// The header and payload of a file's bytes, after every check.
     pub fn unpack<H: DeserializeOwned>(&self, bytes: &[u8]) -> Result<(H, Vec<u8>), Problem> {
+        let (header, packed) = self.open(bytes)?;
+        let mut payload = Vec::new();
+        zstd::Decoder::with_buffer(packed)
+            .and_then(|decoder| decoder.take(MAX_BYTES).read_to_end(&mut payload))
+            .map_err(|error| self.damaged(error))?;
+        Ok((header, payload))
+    }
+
+    /// The header of the file at `path`, after its checksum was found right.
+    pub fn verify<H: DeserializeOwned>(&self, path: &Path) -> Result<H, FileError> {
+        self.open(&self.read(path)?).map(|(header, _)| header).at(path)
+    }
+
+    /// The header and the payload as it is stored.
+    fn open<'a, H: DeserializeOwned>(&self, bytes: &'a [u8]) -> Result<(H, &'a [u8]), Problem> {
         let (header_bytes, total) = self.lengths(bytes)?;
         if bytes.len() < total {
             return Err(Problem::CutOff(self.name));
@@ -63,12 +78,7 @@ impl Format {
             return Err(self.damaged("wrong checksum"));
         }
         let (header, packed) = body[PREFIX_BYTES..].split_at(header_bytes);
-        let header = serde_json::from_slice(header).map_err(|error| self.damaged(error))?;
-        let mut payload = Vec::new();
-        zstd::Decoder::with_buffer(packed)
-            .and_then(|decoder| decoder.take(MAX_BYTES).read_to_end(&mut payload))
-            .map_err(|error| self.damaged(error))?;
-        Ok((header, payload))
+        Ok((serde_json::from_slice(header).map_err(|error| self.damaged(error))?, packed))
     }
 
     /// The bytes of the file at `path`. Another kind of file is refused without reading it all.

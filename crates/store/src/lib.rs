@@ -4,14 +4,21 @@
 //! [`Format`] for our binary files, [`Manifest`] for the settings that a folder was begun with,
 //! and [`read_text`] for text as people save it.
 
+mod aim;
 mod disk;
 mod error;
 mod format;
+mod lock;
 mod manifest;
 mod text;
 
-pub use disk::{FolderLock, fingerprint, fingerprint_file, write_whole, write_whole_with};
+pub use aim::Aim;
+pub use disk::{
+    fingerprint, fingerprint_file, folder_of, remove_if_present, sweep_drafts, visible_entries,
+    write_whole, write_whole_with,
+};
 pub use error::{At, FileError, Problem};
 pub use format::Format;
+pub use lock::FolderLock;
 pub use manifest::Manifest;
-pub use text::{MAX_TEXT_BYTES, read_text};
+pub use text::{MAX_TEXT_BYTES, count_lines, read_text};

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use crate::disk::draft;
-use crate::{At, FileError, Problem, read_text};
+use crate::{At, FileError, Problem, read_text, write_whole};
 
 /// One kind of folder, known by a TOML file in it that holds a `version` and its settings.
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +66,17 @@ impl Manifest {
         first_difference(&table(&stored).at(folder)?, &given).map_or(Ok(()), Err).at(folder)
     }
 
+    /// Writes the file anew, for values that may change.
+    pub fn replace(&self, folder: &Path, values: &impl Serialize) -> Result<(), FileError> {
+        write_whole(&folder.join(self.file), self.text(&table(values).at(folder)?).as_bytes())
+    }
+
+    fn text(&self, settings: &Table) -> String {
+        format!("version = {}\n{settings}", self.version)
+    }
+
     fn create(&self, path: &Path, settings: &Table) -> Result<(), FileError> {
-        let text = format!("version = {}\n{settings}", self.version);
+        let text = self.text(settings);
         let (draft, ()) = draft(path, |out| out.write_all(text.as_bytes()).at(path))?;
         match draft.persist_noclobber(path) {
             Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error).at(path),

@@ -31,6 +31,17 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     decode(&bytes).at(path)
 }
 
+/// The whole lines in a file of any size that we wrote.
+pub fn count_lines(path: &Path) -> Result<u64, FileError> {
+    let (mut file, mut buffer, mut lines) = (File::open(path).at(path)?, vec![0; 1 << 16], 0);
+    loop {
+        match file.read(&mut buffer).at(path)? {
+            0 => return Ok(lines),
+            read => lines += buffer[..read].iter().filter(|&&byte| byte == b'\n').count() as u64,
+        }
+    }
+}
+
 fn decode(bytes: &[u8]) -> Result<String, Problem> {
     let guess: &'static Encoding = match bytes {
         [1..=255, 0, ..] => UTF_16LE,

@@ -6,6 +6,7 @@ use clap::Args;
 use super::play::{MAX_GAMES, Plan, PlayArgs, warn_of_repeats};
 use super::sprt::SprtArgs;
 use super::summary::Summary;
+use crate::cluster::ClusterArgs;
 use crate::engines::Spec;
 use crate::output::JsonArg;
 
@@ -34,6 +35,9 @@ pub struct MatchArgs {
 
     #[command(flatten)]
     sprt: SprtArgs,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl MatchArgs {
@@ -45,8 +49,10 @@ impl MatchArgs {
             pairings: vec![[0, 1]],
             games: self.games.or(test.is_none().then_some(DEFAULT_GAMES)),
             test: test.zip(self.sprt.settings()),
+            cluster: &self.cluster,
+            json: self.json,
         };
-        let (contest, openings) = self.play.play(&field, plan)?;
+        let Some((contest, openings)) = self.play.play(&field, plan)? else { return Ok(()) };
         let tally = &contest.tallies()[0];
         warn_of_repeats(tally.all.games() - tally.distinct.games());
         let setting = format!("{}; openings {openings}", field.rules);

@@ -5,6 +5,8 @@ mod r#match;
 mod openings;
 mod play;
 mod rate;
+mod source;
+mod spread;
 mod sprt;
 mod stats;
 mod summary;

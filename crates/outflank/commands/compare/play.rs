@@ -1,25 +1,28 @@
 //! What `match` and `tournament` share: their flags, their folder, and playing with progress.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
-use outflank_arena::{Contest, Folder, MATCH_FOLDER, Openings, Settings, TestSettings};
-use outflank_engine::{Player, Searcher};
+use outflank_arena::{Contest, Finish, Folder, MATCH_FOLDER, Openings, Settings, TestSettings};
+use outflank_engine::Player;
 use outflank_records::Entry;
-use outflank_rules::{Board, Rules};
+use outflank_rules::Rules;
 use outflank_stats::Sprt;
-use outflank_store::fingerprint;
+use outflank_store::Aim;
 
 use super::openings::default_judge;
+use super::source::Source;
+use super::spread::Spread;
 use super::watch::Watch;
-use crate::args::{GameArg, SeedArg, ThreadsArg};
+use crate::args::{GameArg, SeedArg, ThreadsArg, Usage};
+use crate::cluster::{ClusterArgs, Errand};
 use crate::engines::{EnginesArgs, Spec};
 use crate::input::SkipArg;
 use crate::interrupt;
-use crate::output::{self, count};
+use crate::output::{self, JsonArg, count};
 
 /// The most that `--games` takes. Every opening stays in memory, at about 300 bytes.
 pub const MAX_GAMES: u64 = 20_000_000;
@@ -69,19 +72,15 @@ impl Field {
 }
 
 /// Who meets whom, and for how long.
-pub struct Plan {
+pub struct Plan<'a> {
     /// What the folder calls these pairings.
     pub schedule: &'static str,
     pub pairings: Vec<[usize; 2]>,
     /// The games of each pairing, unless only the test ends them.
     pub games: Option<u64>,
     pub test: Option<(Sprt, TestSettings)>,
-}
-
-/// Where openings come from.
-enum Source {
-    Judge(Searcher),
-    List(PathBuf, Vec<Board>),
+    pub cluster: &'a ClusterArgs,
+    pub json: JsonArg,
 }
 
 impl PlayArgs {
@@ -93,8 +92,9 @@ impl PlayArgs {
         Ok(Field { rules, players, stored_seed: stored.map(|stored| stored.seed) })
     }
 
-    /// Plays what the folder lacks of the plan. Gives the results, and the openings in words.
-    pub fn play<'a>(&self, field: &'a Field, plan: Plan) -> Result<(Contest<'a>, String)> {
+    /// Plays what the folder lacks of the plan. Gives the results and the openings in words, unless
+    /// they are for another process to report.
+    pub fn play<'a>(&self, field: &'a Field, plan: Plan) -> Result<Option<(Contest<'a>, String)>> {
         self.threads.install()?;
         let source = match &self.openings {
             Some(path) => {
@@ -107,26 +107,71 @@ impl PlayArgs {
         let settings = settings(field, &plan, &source, seed);
         let mut openings = source.openings(&field.rules, seed);
         let players: Vec<_> = field.players.iter().map(Arc::as_ref).collect();
+        let rounds = plan.games.map(|games| games.div_ceil(2));
+        let finish = Finish { rounds, test: plan.test.map(|(test, _)| test) };
+        let games = rounds.map(|rounds| 2 * rounds * plan.pairings.len() as u64);
+        let aim = Aim { games, ..Aim::default() };
         let mut contest = Contest::new(&field.rules, &players, plan.pairings, seed);
         // Before the folder pins them: the remedy for a program that does not start is a new one.
         if field.stored_seed.is_none() {
             contest.try_players(&mut openings)?;
         }
-        let open = |out| Folder::open(out, &settings, &mut contest, &mut openings);
-        let mut folder = self.out.as_deref().map(open).transpose()?;
+        if !plan.cluster.is_local() {
+            let folder = self.shared_folder(plan.cluster)?;
+            let (settings, contest, openings) = (&settings, &mut contest, &mut openings);
+            let errand = Errand { folder, aim, threads: &self.threads, json: plan.json };
+            let mut spread = Spread { folder, settings, contest, openings, finish };
+            if plan.cluster.run(errand, &mut spread)?.is_none() {
+                return Ok(None);
+            }
+        }
+        self.complete(&settings, &mut contest, &mut openings, finish, aim)?;
+        warn_if_spent(&contest, &openings);
+        Ok(Some((contest, format!("{}, seed {seed}", source.in_words()))))
+    }
 
-        let rounds = plan.games.map(|games| games.div_ceil(2));
-        let mut watch = Watch::new(&contest, rounds, plan.test.map(|(test, _)| test));
+    /// The folder in which jobs meet. A dry run without one has nothing to go on from.
+    fn shared_folder(&self, cluster: &ClusterArgs) -> Result<&Path> {
+        let why = match (&self.out, self.openings.as_deref()) {
+            (_, Some(path)) if !path.is_file() => {
+                "jobs cannot read --openings from a pipe; name a file"
+            }
+            (Some(out), _) => return Ok(out),
+            (None, _) if cluster.is_dry_run() => return Ok(Path::new("DIR")),
+            (None, _) => "--cluster needs --out DIR, a folder that the nodes share",
+        };
+        Err(Usage(why.into()).into())
+    }
+
+    /// Reads the folder, and plays the rest in this process.
+    fn complete(
+        &self,
+        settings: &Settings,
+        contest: &mut Contest,
+        openings: &mut Openings,
+        finish: Finish,
+        aim: Aim,
+    ) -> Result<()> {
+        let (out, stop) = (self.out.as_deref(), interrupt::flag()?);
+        let mut folder =
+            out.map(|out| Folder::open(out, settings, contest, openings)).transpose()?;
+        // Jobs that were cancelled may have left games.
+        let settle =
+            |folder: &mut Option<Folder>, contest: &mut Contest, openings: &mut Openings| {
+                let (Some(out), Some(folder)) = (out, folder) else { return anyhow::Ok(()) };
+                let ended = folder.gather(contest, openings, finish)?;
+                Ok(Aim { ended, ..aim }.record(out)?)
+            };
+        settle(&mut folder, contest, openings)?;
+        let mut watch = Watch::new(contest, finish.rounds, finish.test);
         if !watch.has_verdict(&contest.tallies()[0]) {
-            contest.play(&mut openings, rounds, interrupt::flag()?, |pair, tally| {
+            contest.play(openings, finish.rounds, stop, |pair, tally| {
                 folder.as_mut().map_or(Ok(()), |folder| folder.append(pair))?;
                 watch.show(pair, tally);
                 Ok(if watch.has_verdict(tally) { Break(()) } else { Continue(()) })
             })?;
         }
-        drop(watch);
-        warn_if_spent(&contest, &openings);
-        Ok((contest, format!("{}, seed {seed}", source.in_words())))
+        settle(&mut folder, contest, openings)
     }
 
     /// Fails if a signal cut the games short.
@@ -135,29 +180,6 @@ impl PlayArgs {
             Some(_) => "the same command goes on from here",
             None => "with --out DIR, games are kept and can be resumed",
         })
-    }
-}
-
-impl Source {
-    fn openings(&self, rules: &Rules, seed: u64) -> Openings<'_> {
-        match self {
-            Self::Judge(judge) => Openings::balanced(rules, seed, judge),
-            Self::List(_, boards) => Openings::shuffled(boards.clone(), seed),
-        }
-    }
-
-    /// A list is known by what it says, not by its name or how it was saved.
-    fn identity(&self) -> String {
-        let Self::List(_, boards) = self else { return "generated".to_owned() };
-        let lines: String = boards.iter().map(|board| board.transcript() + "\n").collect();
-        format!("list {}", fingerprint(lines.as_bytes()))
-    }
-
-    fn in_words(&self) -> String {
-        match self {
-            Self::Judge(judge) => format!("random, judged by {}", judge.name),
-            Self::List(path, _) => format!("from {}", path.display()),
-        }
     }
 }
 

@@ -68,7 +68,7 @@ pub struct ListArgs {
     force: ForceArg,
 
     #[command(flatten)]
-    json: JsonArg,
+    pub json: JsonArg,
 }
 
 fn elo(text: &str) -> Result<f64, String> {

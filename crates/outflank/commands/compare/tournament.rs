@@ -7,6 +7,7 @@ use outflank_arena::Results;
 use super::play::{MAX_GAMES, Plan, PlayArgs};
 use super::rate::ListArgs;
 use crate::args::Usage;
+use crate::cluster::ClusterArgs;
 use crate::engines::{Spec, with_generations};
 use crate::output::{self, count};
 
@@ -33,6 +34,9 @@ pub struct TournamentArgs {
 
     #[command(flatten)]
     list: ListArgs,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl TournamentArgs {
@@ -45,8 +49,9 @@ impl TournamentArgs {
         let field = self.play.field(&specs)?;
         self.list.check(&Results::among(field.names()))?;
         let (schedule, pairings) = self.pairings(specs.len())?;
-        let plan = Plan { schedule, pairings, games: Some(self.games), test: None };
-        let (contest, openings) = self.play.play(&field, plan)?;
+        let (cluster, json) = (&self.cluster, self.list.json);
+        let plan = Plan { schedule, pairings, games: Some(self.games), test: None, cluster, json };
+        let Some((contest, openings)) = self.play.play(&field, plan)? else { return Ok(()) };
         let games = count(contest.tallies().iter().map(|tally| tally.all.games()).sum());
         output::note(format_args!("{games} games of {}; openings {openings}", field.rules));
         for (name, forfeits) in contest.names().iter().zip(contest.forfeits()) {

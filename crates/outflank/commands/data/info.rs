@@ -18,7 +18,7 @@ use outflank_train::CHECKPOINT;
 use serde::{Deserialize, Serialize};
 
 use super::records::Records;
-use super::{census_text, counted, take_census};
+use super::{census_details, census_text, counted, take_census};
 use crate::args::{GameArg, ThreadsArg};
 use crate::commands::book;
 use crate::input::{self, SkipArg};
@@ -212,7 +212,7 @@ impl Contents {
 
 impl fmt::Display for Games {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", census_text(&self.census))?;
+        writeln!(f, "{}\n{}", census_text(&self.census), census_details(&self.census))?;
         match &self.origin {
             Some(Origin { seed, engine }) => write!(f, "seed {seed}, engine {engine}"),
             None => Ok(()),

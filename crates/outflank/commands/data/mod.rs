@@ -1,5 +1,6 @@
 //! Commands that make self-play data, and read games of any origin.
 
+mod batch;
 mod convert;
 mod info;
 mod records;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use clap::Subcommand;
 use outflank_records::{Census, Dataset};
 
+pub use self::batch::Batch;
 use crate::output::count;
 use crate::progress::Progress;
 
@@ -45,6 +47,23 @@ fn census_text(census: &Census) -> String {
     let about = if census.distinct_is_estimate { "an estimated " } else { "" };
     let (games, positions) = (counted(census.games, "game"), counted(census.positions, "position"));
     format!("{games} ({about}{} distinct), {positions}", count(census.distinct_games))
+}
+
+/// Lines on the duplicates, the results and the phases.
+fn census_details(census: &Census) -> String {
+    let share = |games: u64| {
+        format!("{} ({:.1}%)", count(games), 100.0 * games as f64 / census.games.max(1) as f64)
+    };
+    let about = if census.distinct_is_estimate { "an estimated " } else { "" };
+    let [repeats, black, draws, white] =
+        [census.duplicate_games, census.black_wins, census.draws, census.white_wins].map(share);
+    let phases = census.positions_by_phase.map(|positions| count(positions).to_string());
+    format!(
+        "duplicates: {about}{repeats}\n\
+         results: Black won {black}, drawn {draws}, White won {white}\n\
+         positions by phase, from the opening to the end: {}",
+        phases.join(" | ")
+    )
 }
 
 /// A number with its noun, such as "1 game" or "1,000 games".

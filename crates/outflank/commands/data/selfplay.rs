@@ -1,9 +1,7 @@
 //! `outflank selfplay`.
 
 use std::fmt;
-use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -11,13 +9,15 @@ use clap::Args;
 use outflank_records::{Census, Dataset, MAX_GAMES};
 use outflank_rules::Rules;
 use outflank_selfplay::{Recipe, Settings, Shard, Variety};
+use outflank_store::Aim;
 use serde::Serialize;
 
-use super::{census_text, counted, take_census};
+use super::{Batch, census_text, counted, take_census};
 use crate::args::{GameArg, SeedArg, ThreadsArg, Usage};
+use crate::cluster::{ClusterArgs, Errand};
 use crate::engines::EngineArg;
 use crate::interrupt;
-use crate::output::{JsonArg, count};
+use crate::output::{self, JsonArg, count};
 use crate::progress::Progress;
 
 const LIMITS: &str = "depth=2,exact=8";
@@ -37,7 +37,7 @@ pub struct Selfplay {
     engine: EngineArg,
 
     /// Play only part I of N, with I from 0. Shards may write to one folder at the same time
-    #[arg(long, value_name = "I/N", requires = "seed")]
+    #[arg(long, value_name = "I/N", requires = "seed", conflicts_with_all = ["cluster", "dry_run"])]
     shard: Option<Shard>,
 
     #[command(flatten)]
@@ -48,6 +48,8 @@ pub struct Selfplay {
     threads: ThreadsArg,
     #[command(flatten)]
     json: JsonArg,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 #[derive(Serialize)]
@@ -80,27 +82,49 @@ impl Selfplay {
         let (rules, player) = self.engine.or_limits(LIMITS).player(game.as_ref())?;
         let seed = self.seed.or(stored.as_ref().map(|stored| stored.seed))?;
         let variety = Variety::usual(&rules);
-        let numbers = self.shard.map_or(0..self.games, |shard| shard.of(self.games));
-
-        let stop = interrupt::flag()?;
         let recipe = Recipe { rules: &rules, player: &*player, seed, variety };
-        let played = self.play(recipe, numbers.clone(), stop)?;
-        let data = Dataset::open_range(std::slice::from_ref(&self.out), numbers)?;
-        let census = take_census(&data, stop)?;
-        let saved = counted(data.games(), "game");
-        interrupt::check(&format!("{saved} saved; run the same command to go on"))?;
+
+        let aim = Aim { games: Some(self.games), ..Aim::default() };
+        let done = if self.cluster.is_local() {
+            Some(self.play(recipe, aim)?)
+        } else {
+            self.submit(recipe, aim)?
+        };
+        let Some((census, played)) = done else { return Ok(()) };
         let seconds = began.elapsed().as_secs_f64();
         self.json.print(&Report { folder: self.out, rules, seed, census, played, seconds })
     }
 
-    /// Fills the folder, and gives the number of games that this took.
-    fn play(&self, recipe: Recipe, numbers: Range<u64>, stop: &AtomicBool) -> Result<u64> {
+    /// Fills the folder. Gives its counts, and the number of games that this took.
+    fn play(&self, recipe: Recipe, aim: Aim) -> Result<(Census, u64)> {
+        let stop = interrupt::flag()?;
+        recipe.begin(&self.out)?;
+        aim.record(&self.out)?;
+        let numbers = self.shard.map_or(0..self.games, |shard| shard.of(self.games));
         let (began, mut progress) = (Instant::now(), Progress::new("games"));
-        let filled = recipe.fill(&self.out, numbers, stop, |now| {
+        let filled = recipe.fill(&self.out, numbers.clone(), stop, |now| {
             let speed = speed(now.played, began.elapsed().as_secs_f64());
             progress.update(now.done(), now.total, &format!("({speed})"));
         })?;
-        Ok(filled.played)
+        drop(progress);
+        if filled.damaged > 0 {
+            let chunks = counted(filled.damaged, "damaged chunk");
+            output::note(format_args!("warning: removed {chunks}, to play those games again"));
+        }
+        let data = Dataset::open_range(std::slice::from_ref(&self.out), numbers)?;
+        let census = take_census(&data, stop)?;
+        let saved = counted(data.games(), "game");
+        interrupt::check(&format!("{saved} saved; run the same command to go on"))?;
+        Ok((census, filled.played))
+    }
+
+    /// As [`Self::play`] by jobs, if this process is the one to report them.
+    fn submit(&self, recipe: Recipe, aim: Aim) -> Result<Option<(Census, u64)>> {
+        let mut batch = Batch { recipe, folder: &self.out, games: self.games };
+        let missing = batch.by_name()?.lacking(&(0..self.games));
+        let errand = Errand { folder: &self.out, aim, threads: &self.threads, json: self.json };
+        let Some(census) = self.cluster.run(errand, &mut batch)? else { return Ok(None) };
+        Ok(Some((serde_json::from_str(&census)?, missing)))
     }
 }
 

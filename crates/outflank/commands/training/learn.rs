@@ -92,11 +92,13 @@ impl Learn {
 
         // With --json, stdout is for the document alone.
         let say = |text: &str| {
-            if !self.json.json {
-                return output::line(text);
+            if self.json.json {
+                output::note(text);
+                return Ok(());
             }
-            output::note(text);
-            Ok(())
+            // A reader that has had enough is no reason to stop learning.
+            output::line(text)
+                .or_else(|it| if output::is_closed_pipe(&it) { Ok(()) } else { Err(it) })
         };
         let (stop, mut progress) = (interrupt::flag()?, Progress::new("games"));
         let first = run.history().last().generation;

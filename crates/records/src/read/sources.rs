@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use outflank_store::{At, FileError};
+use outflank_store::{At, FileError, visible_entries};
 
-use crate::chunk::visible_entries;
 use crate::{CHUNK, DATA_FOLDER, MATCH_FOLDER};
 
 /// Our folders that hold games among other things: the file that marks each, and where they are.

@@ -6,11 +6,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use outflank_store::{At, FileError, Problem};
+use outflank_store::{At, FileError, Problem, visible_entries};
 
 use super::{HEADER_BYTES, Header, recognise};
 use crate::Kind;
-use crate::chunk::visible_entries;
 use crate::entry::detail;
 use crate::read::unpacked;
 

@@ -1,0 +1,141 @@
+//! The orders of a contest that [many processes](crate::parts) play, and the gathering of their games.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use outflank_stats::Sprt;
+use outflank_store::{At, FileError, remove_if_present, write_whole, write_whole_with};
+
+use crate::contest::schedule;
+use crate::games_file::{GAMES_FILE, HEADER, Row, lines_of};
+use crate::parts::{ORDER, PARTS, Stock, part_files, stock};
+use crate::{ArenaError, Contest, Folder, Openings, Tally};
+
+/// The part with the pairs that were played, and cannot be gathered before earlier ones are.
+const WAITING: &str = "waiting.csv";
+/// The pairs of a sequential test's first order. Each later one adds half to all before it.
+const FIRST_TEST_ORDER: u64 = 256;
+
+/// When a contest is over.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    /// The pairs of each pairing, unless only a verdict ends them.
+    pub rounds: Option<u64>,
+    /// The test whose verdict ends it.
+    pub test: Option<Sprt>,
+}
+
+impl Finish {
+    /// The most pairs in an order. Gathering holds them in memory: about 130 MB of Othello.
+    pub const MAX_ORDER: u64 = 1 << 17;
+
+    /// Whether this tally ends the contest before its last round, as in [`Contest::play`].
+    fn is_early(&self, tally: &Tally, openings: &mut Openings) -> Result<bool, ArenaError> {
+        let repeats = (tally.pairs_played() - tally.pairs.pairs()) as usize;
+        let may_be_spent = self.rounds.is_none() && repeats > 0;
+        Ok(self.test.is_some_and(|test| test.verdict(tally.llr(&test)).is_some())
+            || may_be_spent && openings.first(repeats + 1)?.len() <= repeats)
+    }
+
+    /// The round at which the order ends that comes after so many rounds are `done`.
+    pub fn order_end(&self, done: u64) -> u64 {
+        let mut end = if self.test.is_some() { FIRST_TEST_ORDER } else { u64::MAX };
+        while end <= done {
+            end += (end / 2).min(Self::MAX_ORDER);
+        }
+        end.min(self.rounds.unwrap_or(u64::MAX))
+    }
+}
+
+impl Folder {
+    /// Adds the pairs that other processes have played, as far as none is missing before them.
+    /// Tells whether the contest is then over.
+    pub fn gather(
+        &mut self,
+        contest: &mut Contest,
+        openings: &mut Openings,
+        finish: Finish,
+    ) -> Result<bool, ArenaError> {
+        let (parts, played) = (part_files(&self.path, "")?, contest.played());
+        let mut stock = stock(&parts, contest)?;
+        let largest = contest.stable.rules().shape().max_margin;
+        let mut is_over = true;
+        for (pairing, round) in
+            schedule(contest.rounds()..finish.rounds.unwrap_or(u64::MAX), &played)
+        {
+            let tally = &mut contest.tallies[pairing];
+            if finish.is_early(tally, openings)? {
+                break;
+            }
+            let outcomes = |rows: [Row; 2]| {
+                Some(([rows[0].outcome(largest).ok()?, rows[1].outcome(largest).ok()?], rows))
+            };
+            let Some((outcomes, rows)) = stock.remove(&(pairing, round)).and_then(outcomes) else {
+                is_over = false;
+                break;
+            };
+            self.games.append(&rows)?;
+            tally.add(outcomes);
+        }
+        self.games.sync()?;
+        stock.retain(|&(pairing, round), _| round >= contest.tallies[pairing].pairs_played());
+        if is_over {
+            // A process that outlived its job may be writing there; what it leaves is harmless.
+            let _ = fs::remove_dir_all(self.path.join(PARTS));
+        } else if !parts.is_empty() {
+            self.keep_waiting(&stock, &parts)?;
+        }
+        Ok(is_over)
+    }
+
+    /// Replaces the `parts` by one that holds `stock`.
+    fn keep_waiting(&self, stock: &Stock, parts: &[PathBuf]) -> Result<(), FileError> {
+        let path = self.path.join(PARTS).join(WAITING);
+        write_whole_with(&path, |out| {
+            writeln!(out, "{HEADER}")
+                .and_then(|()| stock.values().try_for_each(|rows| out.write_all(&lines_of(rows))))
+                .at(&path)
+        })?;
+        parts.iter().filter(|part| **part != path).try_for_each(|part| remove_if_present(part))
+    }
+
+    /// Orders the next pairs that nobody has played. Gives a number that stays the same until they
+    /// are all gathered, and how many they are.
+    pub fn order(
+        &self,
+        contest: &Contest,
+        openings: &mut Openings,
+        finish: Finish,
+    ) -> Result<(u64, u64), ArenaError> {
+        let (stock, played) =
+            (stock(&part_files(&self.path, WAITING)?, contest)?, contest.played());
+        let (gathered, end) = (played.iter().sum::<u64>(), finish.order_end(contest.rounds()));
+        let room = (Finish::MAX_ORDER - gathered % Finish::MAX_ORDER) as usize;
+        let next = schedule(contest.rounds()..end, &played).take(room);
+        let pairs: Vec<_> = next.filter(|pair| !stock.contains_key(pair)).collect();
+        let needed = pairs.iter().map(|&(_, round)| round as usize + 1).max().unwrap_or(1);
+        let boards = openings.first(needed)?;
+        if boards.is_empty() {
+            return Err(ArenaError::NoOpenings);
+        }
+        let line = |&(pairing, round): &(usize, u64)| {
+            format!("{pairing} {round} {}\n", boards[round as usize % boards.len()].transcript())
+        };
+        let text: String = pairs.iter().map(line).collect();
+        write_whole(&self.path.join(PARTS).join(ORDER.name), &ORDER.pack(&(), text.as_bytes()))?;
+        Ok((end + gathered / Finish::MAX_ORDER, pairs.len() as u64))
+    }
+
+    /// The games in the folder at `path`, gathered or not, by counting lines. A pair that two
+    /// processes have played counts twice until it is gathered.
+    pub fn count(path: &Path) -> Result<u64, FileError> {
+        let mut games = 0;
+        for file in [path.join(GAMES_FILE)].into_iter().chain(part_files(path, "")?) {
+            match outflank_store::count_lines(&file) {
+                Err(error) if error.is_gone() => {}
+                lines => games += lines?.saturating_sub(1) / 2 * 2,
+            }
+        }
+        Ok(games)
+    }
+}

@@ -1,0 +1,127 @@
+//! The turn of a lead job.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use crate::ledger::Ledger;
+use crate::split::{count, split};
+use crate::{ClusterError, Desk, End, Request, slurm};
+
+/// What a lead job has found.
+#[derive(Debug)]
+pub enum Next {
+    /// Games are missing.
+    Play(Order),
+    /// The work is done. The text is for the command that reports it.
+    Done(String),
+}
+
+/// Games, or pairs of games, that must all be played before the work goes on.
+#[derive(Debug)]
+pub struct Order {
+    /// Tells this stage of the work from the others, and so a first try from a repeat.
+    pub stage: u64,
+    /// Their numbers, in order.
+    pub missing: Vec<Range<u64>>,
+    /// What they are, such as "games".
+    pub unit: &'static str,
+}
+
+impl Order {
+    /// How many are missing.
+    pub fn count(&self) -> u64 {
+        count(&self.missing)
+    }
+}
+
+/// This process as the lead job of a folder.
+///
+/// Its successor is submitted before anything else. So the chain goes on if this is dropped, or
+/// the process killed, at any moment.
+pub struct Lead<'a> {
+    desk: &'a Desk,
+    request: &'a Request,
+    ledger: Ledger,
+    job: u64,
+    successor: Option<u64>,
+}
+
+impl<'a> Lead<'a> {
+    /// Takes the lead.
+    pub fn take(desk: &'a Desk, request: &'a Request) -> Result<Self, ClusterError> {
+        let (job, ledger) = (slurm::own_job()?, desk.ledger()?);
+        Ok(Self { desk, request, ledger, job, successor: None })
+    }
+
+    /// Provides for a successor, and tells whether there is work to do now. There is none if a
+    /// lead job was lost while its tasks still run.
+    pub fn begin(&mut self) -> Result<bool, ClusterError> {
+        if self.ledger.leading {
+            self.ledger.setbacks += 1;
+            let trouble = self.desk.lead_trouble();
+            self.check(|| format!("lead jobs did not finish; {trouble}"))?;
+            self.desk.tell(&format!("job {} takes over from one that did not finish", self.job));
+        }
+        (self.ledger.leading, self.ledger.end) = (true, None);
+        self.desk.record(&self.ledger)?;
+        self.successor = Some(self.request.submit_lead(self.desk, &[self.job])?);
+        let arrays = self.desk.queue()?.arrays();
+        if !arrays.is_empty() {
+            self.hand_over(&arrays)?;
+        }
+        Ok(arrays.is_empty())
+    }
+
+    /// The wall time since the games of this `stage` were first submitted, if they were the latest.
+    pub fn waited(&self, stage: u64) -> Option<Duration> {
+        self.ledger.age(stage)
+    }
+
+    /// Submits an `order` as an array of at most so many `tasks`, with the successor behind it.
+    pub fn submit(&mut self, order: &Order, tasks: u32) -> Result<(), ClusterError> {
+        let (missing, unit) = (order.count(), order.unit);
+        let is_repeat = self.ledger.order(order.stage, missing);
+        self.check(|| format!("{missing} {unit} are still missing; {}", self.desk.task_trouble()))?;
+        self.desk.remove_task_logs(if is_repeat { |bytes| bytes == 0 } else { |_| true });
+        let shares = split(&order.missing, tasks);
+        let array = self.request.submit_array(self.desk, &shares, self.job)?;
+        let (tasks, plural) = (shares.len(), if shares.len() == 1 { "" } else { "s" });
+        let again = if is_repeat { " that earlier tasks left" } else { "" };
+        self.desk.tell(&format!("job {array}: {tasks} task{plural} for {missing} {unit}{again}"));
+        self.hand_over(&[array])
+    }
+
+    /// Ends the chain.
+    pub fn finish(mut self, end: End) -> Result<(), ClusterError> {
+        if matches!(end, End::Done(_)) {
+            self.desk.remove_task_logs(|_| true);
+        }
+        (self.ledger.leading, self.ledger.end) = (false, Some(end));
+        // Even on a full disk the successor must go, or it would fail the same way for ever.
+        let recorded = self.desk.record(&self.ledger);
+        self.successor.map_or(Ok(()), |job| slurm::cancel(&[job])).and(recorded)
+    }
+
+    fn hand_over(&mut self, arrays: &[u64]) -> Result<(), ClusterError> {
+        let successor = self.successor.expect("a turn begins with a successor");
+        let before = [arrays, &[self.job]].concat();
+        if slurm::put_after(successor, &before).is_err() {
+            // Somebody has cancelled it, or the site forbids changes. A new one serves as well.
+            let _ = slurm::cancel(&[successor]);
+            self.successor = Some(self.request.submit_lead(self.desk, &before)?);
+        }
+        self.ledger.leading = false;
+        self.desk.record(&self.ledger)
+    }
+
+    fn check(&self, why: impl FnOnce() -> String) -> Result<(), ClusterError> {
+        if !self.ledger.is_hopeless(self.request.retries) {
+            return Ok(());
+        }
+        let tries = match self.ledger.setbacks {
+            1 => "1 try".to_owned(),
+            tries => format!("{tries} tries"),
+        };
+        Err(ClusterError::GaveUp(format!("gave up after {tries}: {}", why())))
+    }
+}
