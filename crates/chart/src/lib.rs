@@ -21,6 +21,9 @@ pub use ranking::{Ranked, Ranking};
 const WIDTH: f64 = 760.0;
 const STYLE: &str = include_str!("page.css");
 
+/// The style sheet of a [`page`], for a page that is made elsewhere and shows charts.
+pub const STYLE: &str = include_str!("page.css");
+
 /// A whole page, with `title` as its heading.
 ///
 /// The body may use the classes `note` (a remark), `name` (a table cell of text) and `wide` (a box

@@ -1,5 +1,6 @@
 //! The commands, in groups.
 
+mod analysis;
 mod board;
 mod book;
 mod compare;
@@ -24,6 +25,8 @@ pub enum Command {
     #[command(flatten)]
     Folders(folders::Command),
     #[command(flatten)]
+    Analysis(analysis::Command),
+    #[command(flatten)]
     Search(search::Command),
     /// Build an opening book from games, or look into one
     #[command(subcommand)]
@@ -41,6 +44,7 @@ impl Command {
             Self::Data(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Folders(command) => command.run(),
+            Self::Analysis(command) => command.run(),
             Self::Search(command) => command.run(),
             Self::Book(command) => command.run(),
             Self::Board(command) => command.run(),

@@ -50,7 +50,7 @@ impl Target {
 }
 
 impl Record {
-    /// The game as text, which ends a line.
+    /// The game as text, which ends a line and names any game but Othello.
     ///
     /// ```
     /// # use outflank_records::{Notation, Record};
@@ -58,7 +58,7 @@ impl Record {
     /// assert!(game.to_text(Notation::Pgn).unwrap().contains("\n1. f5 d6 *\n"));
     /// ```
     pub fn to_text(&self, notation: Notation) -> Result<String, Unfit> {
-        text(self, notation, self.board.rules())
+        text(self, notation, &Rules::othello())
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use outflank_game::random::stream;
 use outflank_rules::{Board, Rules};
+pub use show::Shown;
 
 use crate::args::{GameArg, PositionArgs, SeedArg};
 
@@ -34,26 +35,39 @@ impl Command {
 /// A position of any game, whose hole is drawn by lot if nothing says where it is.
 #[derive(Args)]
 #[command(mut_arg("seed", |seed| seed.help("The seed that places black-hole's hole [default: a new one]")))]
-struct BoardArgs {
+pub struct BoardArgs {
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    seed: SeedArg,
+    pub seed: SeedArg,
 }
 
 impl BoardArgs {
+    fn named(&self) -> Option<Rules> {
+        let PositionArgs { moves, position } = &self.position;
+        Rules::named_in(position.as_deref().or(moves.as_deref())?)
+    }
+
+    /// The game, if `--game` or the position says.
+    pub fn game(&self) -> Option<Rules> {
+        self.game.game.clone().or_else(|| self.named())
+    }
+
     fn board(&self) -> Result<Board> {
+        self.board_in(&self.game().unwrap_or_else(Rules::othello), || self.seed.or(None))
+    }
+
+    /// The position in a game. The `seed` is asked for only if a hole must be drawn.
+    pub fn board_in(&self, rules: &Rules, seed: impl FnOnce() -> Result<u64>) -> Result<Board> {
         let PositionArgs { moves, position } = &self.position;
         let moves = moves.as_deref().unwrap_or_default();
-        let named = Rules::named_in(position.as_deref().unwrap_or(moves));
-        let says_start = named.is_some() || position.is_some() || moves.contains(';');
-        let rules = self.game.game.clone().or(named).unwrap_or_else(Rules::othello);
+        let says_start = self.named().is_some() || position.is_some() || moves.contains(';');
         if says_start || rules.hole_choices().is_empty() {
-            return self.position.board(&rules);
+            return self.position.board(rules);
         }
-        let mut board = rules.random_start(&mut stream(self.seed.or(None)?, "hole", 0));
+        let mut board = rules.random_start(&mut stream(seed()?, "hole", 0));
         let spec = board.resolved_spec();
         board.play_transcript(moves).with_context(|| format!("--moves, in {spec}"))?;
         Ok(board)

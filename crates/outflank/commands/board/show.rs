@@ -30,7 +30,7 @@ pub struct Show {
 }
 
 #[derive(Serialize)]
-struct Shown {
+pub struct Shown {
     game: String,
     position: String,
     side: String,
@@ -58,7 +58,7 @@ impl Show {
 }
 
 impl Shown {
-    fn new(board: Board) -> Self {
+    pub fn new(board: Board) -> Self {
         let mut legal = board.legal();
         legal.sort_unstable();
         Self {

@@ -1,0 +1,117 @@
+// A server and a browser for the tests and the pictures.
+// OUTFLANK names the program, and CHROMIUM the browser if that is not Debian's.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+export const OUTFLANK = process.env.OUTFLANK ?? "outflank";
+
+/** Black wins it 35 to 29, and White passes before the last three moves. */
+export const GAME =
+  "e6f4c3d6f3f2g4d3e3f5e2e1g6g5f6c4c5b4d2e7c7c6d1c1f1g1b5h5h3h6g3b3f7f8d7a6e8b6h4h2a4c2b2a5a3b8" +
+  "c8d8a7b7g8h8a8a1b1a2h1h7g7g2";
+
+/**
+ * @param {string[]} args Those of `outflank serve`.
+ * @param {string} cwd
+ */
+export async function stage(args, cwd = ".") {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  });
+  const server = spawn(OUTFLANK, ["serve", "--port", "0", ...args], {
+    cwd,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  process.on("exit", () => server.kill());
+  const ended = once(server, "exit").then(() => Promise.reject(new Error("the server has ended")));
+  const [address] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+  /** What the pages threw, or did against their policy. @type {string[]} */
+  const faults = [];
+  return {
+    faults,
+    /** @param {import("playwright-core").BrowserContextOptions} options */
+    async open(options = {}) {
+      const page = await browser.newPage({ reducedMotion: "reduce", ...options });
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) faults.push(message.text());
+      });
+      await page.goto(address);
+      await target(page).waitFor();
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.kill();
+    },
+  };
+}
+
+/**
+ * What can be pressed on the board now: the named move or piece, or else the first.
+ * @param {Page} page
+ * @param {string} [name]
+ */
+export function target(page, name) {
+  return page.locator(`#board[aria-busy=false] [data-target${name ? `="${name}"` : ""}]`).first();
+}
+
+/**
+ * Waits until an element has this text.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} hasText
+ */
+export const says = (page, selector, hasText) =>
+  page.locator(selector, { hasText }).first().waitFor();
+
+/**
+ * Waits until the game has so many plies, and is drawn.
+ * @param {Page} page
+ * @param {number} count
+ */
+export function plies(page, count) {
+  return page.waitForFunction(
+    (count) =>
+      document.querySelector("#board[aria-busy=false]") &&
+      document.querySelectorAll("#sheet button").length === count,
+    count,
+  );
+}
+
+/**
+ * Begins a game of one of the menu's rules.
+ * @param {Page} page
+ * @param {string} rules
+ */
+export async function choose(page, rules) {
+  await page.selectOption("#games", rules);
+  await says(page, "#about", new RegExp(`^${rules}$`));
+}
+
+/**
+ * Makes some legal move with the mouse, picking up a piece if it must.
+ * @param {Page} page
+ */
+export async function anyMove(page) {
+  await target(page).click();
+  if (await page.locator(".held").count()) await target(page).click();
+}
+
+/**
+ * Opens a record as text, and waits for its analysis.
+ * @param {Page} page
+ * @param {string} text
+ */
+export async function analyse(page, text) {
+  await page.getByRole("button", { name: "Open", exact: true }).click();
+  await page.fill("#record", text);
+  await page.click("#open");
+  await page.locator("#opener").waitFor({ state: "hidden" });
+  await page.locator("#review[aria-busy=false]").waitFor();
+}

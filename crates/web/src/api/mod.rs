@@ -1,0 +1,46 @@
+//! The calls that the page makes. `page/types.d.ts` describes their JSON, which is internal.
+
+mod game;
+mod position;
+mod records;
+mod search;
+mod setup;
+
+use game::Game;
+use serde::de::DeserializeOwned;
+
+use crate::Options;
+use crate::http::{Refusal, Request, Response};
+use crate::minds::Minds;
+
+type Answer = Result<Response, Refusal>;
+
+pub struct Api {
+    options: Options,
+    minds: Minds,
+}
+
+fn read<T: DeserializeOwned>(request: &Request) -> Result<T, Refusal> {
+    serde_json::from_slice(&request.body).map_err(Refusal::bad)
+}
+
+impl Api {
+    pub fn new(options: Options) -> Self {
+        Self { options, minds: Minds::default() }
+    }
+
+    pub fn answer(&self, call: &str, request: &Request) -> Answer {
+        match call {
+            "setup" => Ok(self.setup()),
+            "runs" => Ok(self.runs()),
+            "start" => Ok(position::start(&read(request)?)),
+            "position" => position::view(&read(request)?),
+            "reply" => self.reply(&read(request)?),
+            "scores" => self.scores(&read(request)?),
+            "review" => self.review(&read(request)?),
+            "open" => records::open(request),
+            "save" => self.save(&read(request)?),
+            _ => Err(Refusal(404, "there is no such call".into())),
+        }
+    }
+}

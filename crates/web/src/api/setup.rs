@@ -1,0 +1,46 @@
+//! What there is to choose from: games, levels and runs.
+
+use maud::Render;
+use outflank_chart::{Lines, Point, Series};
+use outflank_rules::PRESETS;
+use outflank_store::FileError;
+use serde_json::{Value, json};
+
+use super::Api;
+use crate::http::{MAX_BODY, Response};
+use crate::levels::LEVELS;
+use crate::runs::{self, Generation, Run};
+
+impl Api {
+    pub(super) fn setup(&self) -> Response {
+        let presets =
+            PRESETS.iter().map(|preset| json!({"name": preset.name, "about": preset.about}));
+        Response::json(&json!({
+            "rules": self.options.game,
+            "presets": presets.collect::<Vec<_>>(),
+            "engine": {"name": self.options.engine.name, "rules": self.options.engine.weights.rules()},
+            "levels": LEVELS.map(|(name, _)| name),
+            "max_bytes": MAX_BODY,
+        }))
+    }
+
+    pub(super) fn runs(&self) -> Response {
+        let describe = |run: &Run| {
+            let damaged = |why: FileError| json!({"name": run.name(), "generations": [], "error": why.to_string()});
+            progress(run).unwrap_or_else(damaged)
+        };
+        Response::json(&runs::find(&self.options.folders).iter().map(describe).collect::<Vec<_>>())
+    }
+}
+
+fn progress(run: &Run) -> Result<Value, FileError> {
+    let generations = run.generations()?;
+    let point =
+        |row: &Generation| Point { x: row.generation.into(), y: row.elo, error: row.elo_error };
+    let series = vec![Series { name: "Elo", points: generations.iter().map(point).collect() }];
+    let chart = Lines { x_label: "generation", y_label: "Elo", series };
+    let chart = chart.render().into_string();
+    Ok(
+        json!({"name": run.name(), "rules": run.game()?, "generations": generations, "chart": chart}),
+    )
+}
