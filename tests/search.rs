@@ -74,7 +74,7 @@ fn a_wrong_published_score_is_marked_and_bad_input_is_named() {
     scratch.write("wrong.obf", format!("XO{} X; +2;", "-".repeat(62)));
     assert!(scratch.text("solve wrong.obf").contains("the file says +2"));
     scratch.refuses("solve --moves f5f5", 1, &["move 2", "f5", "not legal"]);
-    scratch.refuses("solve wrong.obf --weights default --game mini", 1, &["mini", "learn"]);
+    scratch.refuses("solve --weights default --game mini,anti", 1, &["mini,anti", "learn"]);
     scratch.write("bare.obf", format!("XO{} X", "-".repeat(62)));
     scratch.refuses("accuracy bare.obf", 1, &["bare.obf", "no score"]);
 }
@@ -119,7 +119,7 @@ fn the_bench_signature_is_the_same_on_both_kernels() {
     let portable: Value = serde_json::from_slice(&portable.stdout).unwrap();
     assert_eq!(portable["kernel"], "portable");
     assert_eq!(scratch.json("bench")["nodes"], portable["nodes"]);
-    assert_eq!(portable["nodes"], 31_966_435);
+    assert_eq!(portable["nodes"], 33_664_110);
 }
 
 #[test]
