@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use outflank_engine::{Searcher, Settings};
-use outflank_eval::Weights;
+use outflank_eval::{Kind, Weights};
 use outflank_game::simd::Kernel;
 use outflank_records::Dataset;
 use outflank_rules::Rules;
@@ -18,8 +18,12 @@ use tempfile::TempDir;
 
 const GAMES: u64 = 5000;
 
-fn player() -> Searcher {
-    let weights = Weights::from_bytes(include_bytes!("../data/othello.weights")).unwrap();
+/// The shipped weights, or for the pattern model their tables alone.
+fn player(model: Kind) -> Searcher {
+    let mut weights = Weights::from_bytes(include_bytes!("../data/othello.weights")).unwrap();
+    if model == Kind::Pattern {
+        weights = Model::new(&weights, None, 1).weights(Vec::new());
+    }
     Searcher { name: String::new(), weights: Arc::new(weights), settings: Settings::fixed(2, 8) }
 }
 
@@ -39,21 +43,26 @@ fn perft(criterion: &mut Criterion) {
 }
 
 fn selfplay(criterion: &mut Criterion) {
-    let (mut group, player) = (criterion.benchmark_group("self-play games"), player());
+    let mut group = criterion.benchmark_group("self-play games");
     group.throughput(Throughput::Elements(GAMES));
-    for kernel in Kernel::available() {
+    let models = [Kind::Pattern, Kind::Neural];
+    for (kernel, model) in Kernel::available().into_iter().flat_map(|k| models.map(|m| (k, m))) {
+        let player = player(model);
         let rules = Rules::othello().with_kernel(kernel);
         for threads in [1, 2] {
             let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            group.bench_function(BenchmarkId::new(kernel.to_string(), threads), |bencher| {
-                bencher.iter(|| pool.install(|| play(&rules, &player)));
-            });
+            group.bench_function(
+                BenchmarkId::new(format!("{model}, {kernel}"), threads),
+                |bencher| {
+                    bencher.iter(|| pool.install(|| play(&rules, &player)));
+                },
+            );
         }
     }
 }
 
 fn training(criterion: &mut Criterion) {
-    let folder = play(&Rules::othello(), &player());
+    let folder = play(&Rules::othello(), &player(Kind::Pattern));
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let train = |mut model: Model| {

@@ -116,3 +116,35 @@ fn mistakes_are_named() {
     scratch.refuses("show --position 'XO X'", 1, &["--position", "64 cells"]);
     scratch.refuses("perft 100000", 2, &["512"]);
 }
+
+#[test]
+fn the_version_names_the_kernel_and_every_shell_gets_its_completions() {
+    let scratch = Scratch::new();
+    let output = scratch.command("--version").env("OUTFLANK_KERNEL", "portable").output().unwrap();
+    let expected = format!("outflank {} (portable kernel)\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), expected);
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert!(scratch.text(&format!("completions {shell}")).contains("sprt-model"), "{shell}");
+    }
+}
+
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[test]
+#[ignore = "needs qemu-user"]
+fn a_processor_without_avx2_plays_the_same_games_and_learns() {
+    let scratch = Scratch::new();
+    let on_old = |line: &str| {
+        let mut qemu = std::process::Command::new("qemu-x86_64");
+        qemu.args(["-cpu", "qemu64", common::OUTFLANK]).args(line.split(' '));
+        let output = qemu.current_dir(scratch.path("")).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(on_old("--version").contains("portable"));
+    on_old("selfplay --games 10 --seed 1 --out old");
+    scratch.text("selfplay --games 10 --seed 1 --out new");
+    assert_eq!(on_old("convert old --to csv"), scratch.text("convert new --to csv"));
+    if cfg!(feature = "train") {
+        on_old("learn --game othello,size=4 --model neural --games 100 --rating-pairs 1 --seed 1");
+    }
+}

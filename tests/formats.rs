@@ -101,14 +101,14 @@ fn whole_games_give_their_beginnings_as_openings() {
 }
 
 #[test]
-#[ignore = "needs NumPy, in the Python that OUTFLANK_PYTHON names"]
+#[ignore = "needs a python3 with numpy"]
 fn numpy_maps_the_positions() {
     let scratch = with_games();
     scratch.text("convert games.pgn --to npy --out games.npy");
     let script = "import numpy as np; a = np.load('games.npy', mmap_mode='r'); p = a[1]\n\
         print(a['board'].shape, p['board'][4].tolist(), p['move'], p['side'], p['result'], p['empties'])\n\
         print(a['game'].tolist()[8:], a['move'][-1], np.isnan(a['result']).sum())";
-    let mut python = std::process::Command::new(std::env::var_os("OUTFLANK_PYTHON").unwrap());
+    let mut python = std::process::Command::new("python3");
     let expected = "(12, 8, 8) [0, 0, 0, -1, -1, -1, 0, 0] 43 -1 -64.0 59\n[0, 1, 1, 1] -2 3\n";
     python.current_dir(scratch.path("")).args(["-c", script]);
     assert_cmd::Command::from(python).assert().success().stdout(expected);
@@ -196,4 +196,13 @@ fn solve_agrees_with_wthor_s_theoretical_scores() {
             "{position}"
         );
     }
+}
+
+#[test]
+fn a_table_without_its_header_and_a_wrapped_game_are_told_why_they_fail() {
+    let scratch = Scratch::new();
+    scratch.write("table.csv", "Black,White,Game record\nA,B,f5d6c3\n");
+    scratch.refuses("info table.csv", 1, &["line 2", "a column `moves`"]);
+    scratch.write("wrapped.txt", "f5d6c3d3\nc4f4f6g5\ne6f7\n");
+    scratch.refuses("info wrapped.txt", 1, &["line 2", "on one line"]);
 }

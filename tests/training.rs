@@ -116,6 +116,29 @@ fn ctrl_c_stops_a_run_that_another_process_cannot_enter() {
 }
 
 #[test]
+fn a_run_keeps_within_its_disk_by_giving_up_its_oldest_games() {
+    let scratch = Scratch::new();
+    let learn = format!("learn {SMALL} --out run --generations");
+    scratch.text(&format!("{learn} 3"));
+    // Bulk stands in for large generations: there is room for one of these, and not for two.
+    let swell = |generation: u32| {
+        let bulk = scratch.path(&format!("run/games/gen-000{generation}/bulk"));
+        fs::File::create(bulk).unwrap().set_len(100_000_000).unwrap();
+    };
+    (1..=3).for_each(swell);
+    scratch.refuses(&format!("{learn} 4 --disk 0.001"), 1, &["generation 4", "--disk"]);
+    let kept =
+        || [1, 2, 3, 4].map(|number| scratch.path(&format!("run/games/gen-000{number}")).exists());
+    assert_eq!(kept(), [true, true, true, false]);
+    scratch.text(&format!("{learn} 4 --disk 0.2"));
+    assert_eq!(kept(), [false, false, true, true]);
+    scratch.text("verify run");
+    swell(4);
+    let deleted = predicates::str::contains("gen-0003, to keep within --disk");
+    scratch.run(&format!("{learn} 5")).success().stderr(deleted);
+}
+
+#[test]
 fn every_game_learns_a_generation() {
     let scratch = Scratch::new();
     for rules in outflank_rules::Rules::presets() {
@@ -130,7 +153,7 @@ fn every_game_learns_a_generation() {
     }
     scratch.refuses("learn --from runs/anti --game othello --out other", 1, &["anti", "othello"]);
     scratch.refuses("match runs/anti runs/hex", 1, &["anti", "hex"]);
-    scratch.refuses("match default random --game hex", 1, &["learn --game hex"]);
+    scratch.refuses("match default random --game grand,anti", 1, &["learn --game grand,anti"]);
 }
 
 #[test]
@@ -247,6 +270,7 @@ fn compare_groups_runs_that_differ_only_in_seed() {
     );
     assert_eq!(scratch.read("page.html").matches("<svg").count(), 2);
     assert!(scratch.read("chart.svg").contains("CPU seconds"));
+    scratch.refuses("compare a ./a", 2, &["twice"]);
     scratch.refuses("compare a page.html", 1, &["page.html", "not a run folder"]);
 }
 

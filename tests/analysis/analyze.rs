@@ -60,8 +60,8 @@ fn imposed_moves_count_against_nobody() {
     scratch.write("plain.txt", "f5f6e6f4g7c6e3d6");
     scratch.write("xot.pgn", pgn("a", "b", "[Variant \"xot\"]\nf5f6e6f4g7c6e3d6"));
     let lost = |args: &str| {
-        let players = &scratch.json(&format!("analyze {args} {QUICK}"))["players"];
-        number(&players[0]["loss"]) + number(&players[1]["loss"])
+        let game = &scratch.json(&format!("analyze {args} {QUICK}"))["games"][0];
+        number(&game["black"]["loss"]) + number(&game["white"]["loss"])
     };
     assert!(lost("plain.txt") > 10.0);
     assert_eq!([lost("xot.pgn"), lost("plain.txt --imposed 8")], [0.0, 0.0]);

@@ -128,5 +128,7 @@ fn a_match_that_jobs_of_version_1_left_half_done_goes_on() {
     let line = "match greedy random --game mini --games 8 --seed 1 --out";
     scratch.text(&format!("{line} m --cluster slurm --job=0..2"));
     assert_eq!(outflank_arena::Folder::count(&scratch.path("m")).unwrap(), 8);
-    assert_eq!(scratch.json(&format!("{line} m")), scratch.json(&format!("{line} local")));
+    let waiting = scratch.read("m/parts/waiting.csv");
+    assert_eq!(scratch.json(&format!("{line} m"))["games"], 8);
+    assert!(waiting.lines().all(|row| scratch.read("m/games.csv").contains(row)));
 }

@@ -77,6 +77,30 @@ fn a_batch_with_a_task_cancelled_and_one_run_twice_has_the_games_of_a_local_run(
 
 #[test]
 #[ignore = "needs scripts/with-slurm"]
+fn a_run_learns_the_weights_of_a_local_one_and_trains_only_in_jobs() {
+    let scratch = on_slurm();
+    let line = "learn --game mini --generations 2 --seed 3 --settings mine.toml --out";
+    scratch.write("mine.toml", "lambda = 0.5");
+    scratch.text(&format!("{line} local"));
+    let watcher = spawn(&scratch, &format!("{line} r --cluster slurm --tasks 2 --sbatch -H"));
+    let array = first_array(&scratch, "r");
+    scratch.refuses(&format!("{line} r"), 1, &["has jobs", &array]);
+    scratch.write("mine.toml", "lambda = 0.9 # for the next experiment");
+    run_twice(&scratch, &array, 0);
+    run_twice(&scratch, &array, 1);
+    // All its games are there, and the job that is to train on them is held.
+    let status = scratch.text("status r");
+    assert!(status.contains("Generations: 0 of 2") && status.contains("(100%) games played"));
+    let status = release_all(&scratch, "r");
+    assert_eq!([&status["state"], &status["generations"]], [&json!("finished"), &json!(2)]);
+
+    let [report, news] = finish(watcher, 0);
+    assert!(report.contains("Best:") && news.contains("over the best"), "{report}{news}");
+    assert!(files(&scratch, "r", "weights") == files(&scratch, "local", "weights"));
+}
+
+#[test]
+#[ignore = "needs scripts/with-slurm"]
 fn a_detached_tournament_survives_the_same_and_is_reported_later() {
     let scratch = on_slurm();
     let line = "tournament default,depth=1 greedy random --games 80 --seed 2 --out";
@@ -96,7 +120,7 @@ fn a_detached_tournament_survives_the_same_and_is_reported_later() {
 #[ignore = "needs scripts/with-slurm"]
 fn a_sequential_test_stops_at_the_pair_where_a_local_one_does() {
     let scratch = on_slurm();
-    let line = "match greedy random --sprt 0,10 --seed 1 --out";
+    let line = "match greedy random --sprt 0,6 --seed 1 --out";
     let result = scratch.json(&format!("{line} m --cluster slurm --tasks 2 --max-jobs 1"));
     assert!(result["games"].as_u64() > Some(512), "it should take two stages: {result}");
     assert_eq!(result, scratch.json(&format!("{line} local")));
@@ -153,6 +177,10 @@ fn a_dry_run_shows_the_scripts_predicts_the_batch_and_writes_nothing() {
     assert!(plan["core_hours"].as_f64() > Some(0.0));
     let plan = scratch.json("tournament greedy random untrained,depth=1 --games 10 --dry-run");
     assert_eq!([&plan["games"], &plan["script"]], [&json!(30), &Value::Null]);
+    let plan =
+        scratch.json("learn --games 5000 --seed 1 --out r --cluster slurm --tasks 2 --dry-run");
+    assert!(plan["games"] == 5000 && plan["script"].as_str().unwrap().contains(" 500..1001\n"));
+    assert!(!scratch.path("r").exists());
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn bad_input_is_refused_before_anything_is_written() {
     scratch.write("over.txt", "d3c3b3d2e1d6d7e3f4\n");
     for (arguments, status, words) in [
         ("--openings bad.txt", 1, "bad.txt: line 2"),
-        ("--openings over.txt", 1, "no opening from which the game goes on"),
+        ("--openings over.txt --opening-plies 9", 1, "no opening from which the game goes on"),
         ("--games 0", 2, "--games"),
         ("--games 99999999999", 2, "--games"),
         ("--sprt 0,40 --sprt-model margin", 2, "within ±32"),

@@ -35,7 +35,7 @@ fn what_is_not_there_is_named() {
     let scratch = Scratch::new();
     scratch.refuses("gtp --engine gredy", 1, &["did you mean `greedy`?"]);
     scratch.refuses("gtp --engine .", 1, &["holds no best.weights"]);
-    scratch.refuses("gtp --game hex", 1, &["outflank learn --game hex"]);
+    scratch.refuses("gtp --game hex,anti", 1, &["outflank learn --game hex,anti"]);
     scratch.refuses("match gtp=no-such-engine random", 1, &["no-such-engine is not on the PATH"]);
     scratch.refuses("match gtp=x,dir=nowhere random", 1, &["dir=nowhere is not a folder"]);
 }

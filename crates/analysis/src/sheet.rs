@@ -50,9 +50,16 @@ pub(crate) fn standing(board: &Board) -> String {
 /// Where a game was played and where it was read, as far as that is known.
 pub(crate) fn source(record: &Record) -> Option<String> {
     let Origin { path, number, line, .. } = &record.origin;
+    // Self-play numbers its games from 0 and through all the chunks of a folder.
+    let (path, number) = match path.as_deref() {
+        Some(chunk) if !record.plies.is_empty() && line.is_none() => {
+            (chunk.parent().filter(|folder| *folder != ""), number.map(|number| number + 1))
+        }
+        path => (path, *number),
+    };
     let place = number.map(|number| format!("game {number} of "));
     let place = place.or(line.map(|line| format!("line {line} of "))).unwrap_or_default();
-    let file = path.as_ref().map(|path| format!("{place}{}", path.display()));
+    let file = path.map(|path| format!("{place}{}", path.display()));
     let Details { event, site, date, .. } = record.details.clone();
     let parts: Vec<_> = [event.or(site), date, file].into_iter().flatten().collect();
     (!parts.is_empty()).then(|| parts.join(", "))

@@ -105,9 +105,9 @@ impl Players {
         }
     }
 
-    /// The players, beginning with whoever loses least in a move.
+    /// The players who made a move, beginning with whoever loses least in a move.
     pub fn ranked(&self) -> Vec<&Totals> {
-        let mut all: Vec<_> = self.0.values().collect();
+        let mut all: Vec<_> = self.0.values().filter(|totals| totals.moves > 0).collect();
         all.sort_by(|a, b| a.mean_loss().total_cmp(&b.mean_loss()));
         all
     }

@@ -5,11 +5,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, FolderLock, Manifest};
+use outflank_store::{At, FileError, FolderLock, Manifest, unguarded};
 use serde::{Deserialize, Serialize};
 
 use crate::games_file::{GAMES_FILE, GamesFile, Row, read_pairs};
-use crate::names::unguarded;
 use crate::{Contest, Openings, Pair};
 
 /// The settings file. Its version is also that of `games.csv`.
@@ -68,7 +67,7 @@ impl Folder {
         MATCH_FOLDER.pin(path, settings)?;
         let lock = FolderLock::acquire(path)?;
         let names = settings.players.clone();
-        let pairings = Pairings::of(contest);
+        let pairings = Pairings::of(contest, &names);
         let mut rounds = 0;
         let games = GamesFile::open(path.join(GAMES_FILE), |rows| {
             let tally = &mut contest.tallies[pairings.find(&rows)?];
@@ -113,8 +112,7 @@ impl Folder {
 pub(crate) struct Pairings(HashMap<[String; 2], usize>);
 
 impl Pairings {
-    pub(crate) fn of(contest: &Contest) -> Self {
-        let names = contest.names();
+    pub(crate) fn of(contest: &Contest, names: &[String]) -> Self {
         let named = |players: &[usize; 2]| players.map(|player| names[player].clone());
         Self(contest.pairings.iter().map(named).zip(0..).collect())
     }

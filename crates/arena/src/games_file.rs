@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use outflank_game::Margin;
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem, write_whole};
+use outflank_store::{At, FileError, Problem, guarded, write_whole};
 use serde::{Deserialize, Serialize};
 
-use crate::names::guarded;
 use crate::{Ending, Outcome, Pair};
 
 pub(crate) const GAMES_FILE: &str = "games.csv";

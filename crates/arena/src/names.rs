@@ -1,9 +1,6 @@
-//! Players' names, as people type them and as CSV cells.
+//! Players' names, as people type them.
 
 use unicode_normalization::UnicodeNormalization;
-
-/// Spreadsheets run a cell that begins with one of these as a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// One spelling for all that look the same: accents composed, and single plain spaces.
 pub(crate) fn tidied(name: &str) -> String {
@@ -13,32 +10,4 @@ pub(crate) fn tidied(name: &str) -> String {
 /// What is left of a name without case, width and a closing full stop.
 pub(crate) fn outline(name: &str) -> String {
     name.nfkc().collect::<String>().trim_end_matches('.').to_lowercase()
-}
-
-/// A name as a cell that spreadsheets show as text.
-pub(crate) fn guarded(name: &str) -> String {
-    if looks_like_formula(name) { format!("'{name}") } else { name.to_owned() }
-}
-
-/// The name that [`guarded`] made this cell of.
-pub(crate) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|name| looks_like_formula(name)).unwrap_or(cell)
-}
-
-fn looks_like_formula(name: &str) -> bool {
-    name.trim_start_matches('\'').starts_with(FORMULA_STARTS)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_read_back_and_never_begin_a_formula() {
-        for name in ["edax", "=1+1", "'=1", "-x", "'t Hooft", "@"] {
-            assert!(!guarded(name).starts_with(FORMULA_STARTS));
-            assert_eq!(unguarded(&guarded(name)), name);
-        }
-        assert_eq!(guarded("'t Hooft"), "'t Hooft");
-    }
 }

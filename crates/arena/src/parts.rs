@@ -122,7 +122,7 @@ pub(crate) fn part_files(path: &Path, prefix: &str) -> Result<Vec<PathBuf>, File
 
 /// The pairs of some parts. What follows damage in a part is left out, and so played again.
 pub(crate) fn stock(parts: &[PathBuf], contest: &Contest) -> Result<Stock, FileError> {
-    let (mut stock, pairings) = (Stock::new(), Pairings::of(contest));
+    let (mut stock, pairings) = (Stock::new(), Pairings::of(contest, &contest.names()));
     for path in parts {
         let _ = read_pairs(&File::open(path).at(path)?, |rows| {
             let round = rows[0].pair.checked_sub(1).ok_or("pairs are numbered from 1")?;

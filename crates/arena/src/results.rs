@@ -5,11 +5,11 @@ use std::path::Path;
 
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 use outflank_stats::Wdl;
-use outflank_store::{At, FileError, Problem, read_text};
+use outflank_store::{At, FileError, Problem, read_text, unguarded};
 
 use crate::Contest;
 use crate::games_file::GAMES_FILE;
-use crate::names::{outline, tidied, unguarded};
+use crate::names::{outline, tidied};
 
 /// Rating a pool takes time with the cube of its size: seconds at this limit.
 const MAX_PLAYERS: usize = 2000;

@@ -19,7 +19,6 @@ pub use ranking::{Ranked, Ranking};
 
 /// The width of every chart in its own units, which are pixels on a wide screen.
 const WIDTH: f64 = 760.0;
-const STYLE: &str = include_str!("page.css");
 
 /// The style sheet of a [`page`], for a page that is made elsewhere and shows charts.
 pub const STYLE: &str = include_str!("page.css");

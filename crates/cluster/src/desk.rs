@@ -15,6 +15,7 @@ use crate::split::split;
 use crate::{ClusterError, End, Queue, Request, slurm};
 
 const NAME: &str = "slurm";
+pub(crate) const DESK_VARIABLE: &str = "OUTFLANK_DESK";
 pub(crate) const LEAD_LOG: &str = "lead.log";
 /// What lead jobs have to tell the user, a line each.
 const NEWS: &str = "news.log";
@@ -39,6 +40,11 @@ impl Desk {
     /// The desk of `folder`, if jobs were ever submitted for it.
     pub fn find(folder: &Path) -> Option<Self> {
         Self::of(folder).ok().filter(|desk| LEDGER.recognises(desk.path()))
+    }
+
+    /// The folder whose job this process is. Its script names the desk.
+    pub fn folder_of_job() -> Option<PathBuf> {
+        Some(Path::new(&std::env::var_os(DESK_VARIABLE)?).parent()?.to_owned())
     }
 
     pub(crate) fn directory(&self) -> &str {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use outflank_store::At;
 
-use crate::desk::LEAD_LOG;
+use crate::desk::{DESK_VARIABLE, LEAD_LOG};
 use crate::{ClusterError, Desk, slurm};
 
 /// The command that jobs run, and what they ask of Slurm.
@@ -45,10 +45,10 @@ impl Request {
         let sbatch = quoted(&self.options(desk, None));
         let submit = |script| format!("sbatch {sbatch} <<'END'\n{script}END\n");
         let mut text = "# The lead job, before and after each array:\n".to_owned();
-        text += &submit(self.lead_script());
+        text += &submit(self.lead_script(desk));
         if !shares.is_empty() {
             text += "\n# The first array:\n";
-            text += &submit(self.array_script(shares));
+            text += &submit(self.array_script(desk, shares));
         }
         text
     }
@@ -56,7 +56,7 @@ impl Request {
     /// Submits a lead job, which waits for the end of the jobs that it comes `after`.
     pub(crate) fn submit_lead(&self, desk: &Desk, after: &[u64]) -> Result<u64, ClusterError> {
         let dependency = (!after.is_empty()).then(|| slurm::after_any(after));
-        slurm::submit(&self.options(desk, dependency), &self.lead_script())
+        slurm::submit(&self.options(desk, dependency), &self.lead_script(desk))
     }
 
     /// Submits an array from within the job of a `lead`.
@@ -68,7 +68,7 @@ impl Request {
     ) -> Result<u64, ClusterError> {
         // This holds already. It displaces a dependency of the user's, which was for the first job.
         let dependency = Some(format!("after:{lead}"));
-        slurm::submit(&self.options(desk, dependency), &self.array_script(shares))
+        slurm::submit(&self.options(desk, dependency), &self.array_script(desk, shares))
     }
 
     fn options(&self, desk: &Desk, dependency: Option<String>) -> Vec<String> {
@@ -78,30 +78,36 @@ impl Request {
     }
 
     /// Its successor takes over from a lead job that is lost, so Slurm must not run it again too.
-    fn lead_script(&self) -> String {
+    fn lead_script(&self, desk: &Desk) -> String {
         let name = format!("--job-name=outflank-{}-lead", self.words[1]);
-        self.script(&[&name, &format!("--output={LEAD_LOG}"), "--no-requeue"], "", "lead")
+        self.script(desk, &[&name, &format!("--output={LEAD_LOG}"), "--no-requeue"], "", "lead")
     }
 
-    fn array_script(&self, shares: &[Range<u64>]) -> String {
+    fn array_script(&self, desk: &Desk, shares: &[Range<u64>]) -> String {
         let name = format!("--job-name=outflank-{}", self.words[1]);
         let throttle = self.max_jobs.map_or(String::new(), |most| format!("%{most}"));
         let array = format!("--array=0-{}{throttle}", shares.len() - 1);
         let shares: String = shares.iter().map(|share| format!(" {share:?}")).collect();
         let choice = format!("set --{shares}\nshift \"$SLURM_ARRAY_TASK_ID\"\n");
-        self.script(&[&name, "--output=task-%A_%a.log", "--requeue", &array], &choice, "\"$1\"")
+        self.script(
+            desk,
+            &[&name, "--output=task-%A_%a.log", "--requeue", &array],
+            &choice,
+            "\"$1\"",
+        )
     }
 
     /// `exec` lets the signal that ends a job reach the program, which then saves its games.
-    fn script(&self, options: &[&str], preamble: &str, role: &str) -> String {
+    fn script(&self, desk: &Desk, options: &[&str], preamble: &str, role: &str) -> String {
         let cores = self.cores.map(|cores| format!("--cpus-per-task={cores}"));
         let options = options.iter().copied().chain(["--open-mode=append"]).chain(cores.as_deref());
         let header: String = options.map(|option| format!("#SBATCH {option}\n")).collect();
+        let desk = quoted(&[desk.directory().to_owned()]);
         let (command, arguments) = self.words.split_at(2);
         let (directory, command, arguments) =
             (quoted(std::slice::from_ref(&self.directory)), quoted(command), quoted(arguments));
         format!(
-            "#!/bin/sh\n{header}{preamble}cd {directory} || exit\n\
+            "#!/bin/sh\n{header}{preamble}export {DESK_VARIABLE}={desk}\ncd {directory} || exit\n\
              exec {command} --job={role} {arguments}\n"
         )
     }
@@ -136,8 +142,9 @@ mod tests {
             words: ["printf", "%s\\n"].into_iter().chain(odd).map(str::to_owned).collect(),
             ..Request::of_this_process(&[]).unwrap()
         };
+        let script = request.array_script(&Desk::of("it's".as_ref()).unwrap(), &[0..5, 5..9]);
         let mut shell = Command::new("sh");
-        shell.args(["-c", &request.array_script(&[0..5, 5..9])]).env("SLURM_ARRAY_TASK_ID", "1");
+        shell.args(["-c", &script]).env("SLURM_ARRAY_TASK_ID", "1");
         let said = String::from_utf8(shell.output().unwrap().stdout).unwrap();
         assert!(said.lines().eq(["--job=5..9"].into_iter().chain(odd)), "{said}");
     }

@@ -3,7 +3,6 @@
 use outflank_game::{COUNTS, Cell, CellSet, Game};
 
 use crate::Layout;
-use crate::layout::COUNT_ENTRIES;
 
 /// One number for each pattern instance, in wrapping arithmetic.
 ///
@@ -39,7 +38,7 @@ pub struct Features<C: CellSet> {
     hole_cells: C,
     /// Where each instance's table begins.
     firsts: Vec<u32>,
-    first_count: u32,
+    count_tables: [u32; COUNTS],
 }
 
 impl<C: CellSet> Features<C> {
@@ -50,7 +49,7 @@ impl<C: CellSet> Features<C> {
             empty_board: Digits::ZERO,
             hole_cells: C::EMPTY,
             firsts: layout.firsts(),
-            first_count: layout.first_count_entry() as u32,
+            count_tables: layout.count_tables().map(|first| first as u32),
         };
         for (lane, (cells, _)) in layout.instances().enumerate() {
             for (digit, &cell) in cells.iter().enumerate() {
@@ -127,8 +126,7 @@ impl<C: CellSet> Features<C> {
     /// The entries of a position's counts.
     #[inline(always)]
     pub(crate) fn count_entries(&self, counts: [u8; COUNTS]) -> [u32; COUNTS] {
-        let entry = |count: usize| (count * COUNT_ENTRIES) as u32 + u32::from(counts[count]);
-        std::array::from_fn(|count| self.first_count + entry(count))
+        std::array::from_fn(|count| self.count_tables[count] + u32::from(counts[count]))
     }
 
     /// Appends the table entries of all [`Layout::active_features`] of a position to `entries`.

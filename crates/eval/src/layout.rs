@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::derive::candidates;
 
 /// The entries in the table of one count.
-pub(crate) const COUNT_ENTRIES: usize = 256;
+const COUNT_ENTRIES: usize = 256;
 /// An index is a `u16`.
 pub(crate) const MAX_ENTRIES: usize = 1 << 16;
 /// More tables than this would not stay in any cache.
@@ -145,8 +145,18 @@ impl Layout {
         usize::from(self.radix).pow(pattern.digits() as u32)
     }
 
+    /// The base of the indices.
+    pub fn radix(&self) -> u16 {
+        self.radix
+    }
+
+    /// The name of every instance's pattern.
+    pub fn instance_names(&self) -> impl Iterator<Item = &str> {
+        self.patterns.iter().flat_map(|pattern| pattern.instances.iter().map(|_| &*pattern.name))
+    }
+
     /// The cells of every instance, with the entry at which its table begins.
-    pub(crate) fn instances(&self) -> impl Iterator<Item = (&[u8], usize)> {
+    pub fn instances(&self) -> impl Iterator<Item = (&[u8], usize)> {
         let mut next = 0;
         self.patterns.iter().flat_map(move |pattern| {
             let first = next;
@@ -166,9 +176,10 @@ impl Layout {
         patterns.chain([COUNT_ENTRIES; COUNTS])
     }
 
-    /// The entry at which the tables of the counts begin.
-    pub(crate) fn first_count_entry(&self) -> usize {
-        self.patterns.iter().map(|pattern| self.table_entries(pattern)).sum()
+    /// The entry at which each count's table begins.
+    pub fn count_tables(&self) -> [usize; COUNTS] {
+        let first: usize = self.patterns.iter().map(|pattern| self.table_entries(pattern)).sum();
+        std::array::from_fn(|count| first + count * COUNT_ENTRIES)
     }
 
     /// The number of features of a position: one for each instance, and the counts.

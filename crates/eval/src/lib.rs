@@ -28,4 +28,4 @@ pub use network::{Layers, MAX_HIDDEN, Network, WIDTHS};
 pub use phase::{ANCHORS, Phase};
 pub use selection::PatternError;
 pub use summary::{Lesson, Summary};
-pub use weights::{Kind, WEIGHTS, Weights};
+pub use weights::{CHECKPOINT, Kind, WEIGHTS, Weights};

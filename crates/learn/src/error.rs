@@ -24,6 +24,12 @@ pub enum LearnError {
         path = .1.display()
     )]
     Diverged(usize, std::path::PathBuf),
+    /// This generation needs so many bytes, which is more than the folder may take.
+    #[error(
+        "generation {0} needs {gigabytes:.3} GB on disk without any older games; give a larger --disk",
+        gigabytes = (.1.div_ceil(1_000_000)) as f64 / 1e3
+    )]
+    NoRoom(usize, u64),
     /// While rating.
     #[error(transparent)]
     Arena(#[from] ArenaError),

@@ -2,12 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use outflank_store::Manifest;
+
+/// The run folder. Its version covers the two CSV files as well.
+pub const RUN_FOLDER: Manifest = Manifest { name: "run", file: "run.toml", version: 1 };
+
 /// A run folder.
 #[derive(Clone, Debug)]
 pub struct Folder(pub PathBuf);
 
 impl Folder {
-    pub(crate) fn path(&self) -> &Path {
+    /// The folder itself.
+    pub fn path(&self) -> &Path {
         &self.0
     }
 
@@ -26,15 +32,18 @@ impl Folder {
         self.0.join(format!("gen-{generation:04}.checkpoint"))
     }
 
-    pub(crate) fn best(&self) -> PathBuf {
+    /// The copy of the best weights.
+    pub fn best(&self) -> PathBuf {
         self.0.join("best.weights")
     }
 
-    pub(crate) fn generations(&self) -> PathBuf {
+    /// The table of generations.
+    pub fn generations(&self) -> PathBuf {
         self.0.join("generations.csv")
     }
 
-    pub(crate) fn matches(&self) -> PathBuf {
+    /// The table of rating matches.
+    pub fn matches(&self) -> PathBuf {
         self.0.join("matches.csv")
     }
 
@@ -43,7 +52,8 @@ impl Folder {
         self.0.join("training.toml")
     }
 
-    pub(crate) fn report(&self) -> PathBuf {
+    /// The page that shows the run.
+    pub fn report(&self) -> PathBuf {
         self.0.join("report.html")
     }
 }

@@ -92,6 +92,11 @@ impl History {
         }
     }
 
+    /// Adds a generation that is only planned.
+    pub(crate) fn suppose(&mut self, generation: Generation) {
+        self.generations.push(generation);
+    }
+
     /// All generations.
     pub fn generations(&self) -> &[Generation] {
         &self.generations

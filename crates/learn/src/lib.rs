@@ -2,21 +2,47 @@
 //!
 //! A [`Run`] goes round one generation at a time: the latest weights play themselves, the trainer
 //! learns from the recent games, and the new weights are rated against earlier ones.
+//! Without the feature `train`, run folders can only be read.
 
-mod compare;
-mod error;
+#![cfg_attr(not(feature = "train"), allow(dead_code, reason = "only a run writes its folder"))]
+
 mod folder;
 mod history;
-mod rating;
-mod report;
-mod run;
-mod schedule;
-mod settings;
 
-pub use compare::{Comparison, Entrant, Trial};
-pub use error::LearnError;
-pub use folder::Folder;
+pub use folder::{Folder, RUN_FOLDER};
 pub use history::{Generation, History};
-pub use run::{Run, Step};
-pub use schedule::Goal;
-pub use settings::{RUN_FOLDER, Settings};
+
+#[cfg(feature = "train")]
+mod budget;
+#[cfg(feature = "train")]
+mod compare;
+#[cfg(feature = "train")]
+mod cost;
+#[cfg(feature = "train")]
+mod error;
+#[cfg(feature = "train")]
+mod rating;
+#[cfg(feature = "train")]
+mod report;
+#[cfg(feature = "train")]
+mod run;
+#[cfg(feature = "train")]
+mod schedule;
+#[cfg(feature = "train")]
+mod settings;
+#[cfg(feature = "train")]
+mod state;
+#[cfg(feature = "train")]
+mod study;
+
+#[cfg(feature = "train")]
+pub use {
+    budget::USUAL_BUDGET,
+    compare::{Comparison, Entrant, Trial},
+    cost::Cost,
+    error::LearnError,
+    run::{Run, Step},
+    schedule::Goal,
+    settings::Settings,
+    state::{Homework, State},
+};

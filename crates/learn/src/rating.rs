@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_arena::{Openings, play_pairs};
 use outflank_engine::{Searcher, Settings};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_stats::Wdl;
+use outflank_store::{FileError, Manifest, remove_if_present};
+use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
 use crate::history::Match;
@@ -25,6 +27,17 @@ const EXACT: u32 = 8;
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
 /// of a chain of neighbours from adding up.
 const LINKS: [usize; 3] = [1, 2, 4];
+
+const PENDING: Manifest = Manifest { name: "rating", file: "rating.toml", version: 1 };
+
+/// The finished matches of a generation that is still being rated.
+#[derive(Serialize, Deserialize)]
+struct Pending {
+    /// The fingerprint of its weights.
+    weights: String,
+    pairs: u64,
+    matches: Vec<Match>,
+}
 
 /// Plays the rating matches, and keeps the weights at hand that the next ones will need.
 #[derive(Default)]
@@ -58,18 +71,29 @@ impl Rater {
         let mut openings = Openings::balanced(weights.rules(), seed, &judge);
         let openings = openings.first(pairs as usize)?;
         let newcomer = player(generation, weights.clone());
-        let mut matches = Vec::new();
-        for opponent in opponents {
+        let fresh = Pending { weights: weights.fingerprint().into(), pairs, matches: Vec::new() };
+        let is_ours = |begun: &Pending| (&begun.weights, begun.pairs) == (&fresh.weights, pairs);
+        let mut done = PENDING.read(folder.path()).ok().flatten().filter(is_ours).unwrap_or(fresh);
+        for opponent in opponents.into_iter().skip(done.matches.len()) {
             let elder = player(opponent, self.load(folder, opponent)?);
             let Wdl { wins, draws, losses } =
                 play_pairs([&newcomer, &elder], openings, seed, stop)?.distinct;
-            matches.push(Match { generation, opponent, wins, draws, losses });
+            if stop.load(Ordering::Relaxed) {
+                break;
+            }
+            done.matches.push(Match { generation, opponent, wins, draws, losses });
+            PENDING.replace(folder.path(), &done)?;
         }
 
         self.loaded.insert(generation, weights.clone());
         self.loaded
             .retain(|&kept, _| kept == best || LINKS.iter().any(|link| kept + link > generation));
-        Ok(matches)
+        Ok(done.matches)
+    }
+
+    /// Removes the record of matches that the history now holds.
+    pub fn forget(folder: &Folder) -> Result<(), FileError> {
+        remove_if_present(&folder.path().join(PENDING.file))
     }
 
     fn load(&mut self, folder: &Folder, generation: usize) -> Result<Arc<Weights>, LearnError> {

@@ -1,29 +1,27 @@
 //! The loop.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-use cpu_time::ProcessTime;
-use outflank_engine::Searcher;
-use outflank_eval::{Lesson, Weights};
-use outflank_game::random::stream;
+use outflank_eval::Lesson;
 use outflank_records::Dataset;
-use outflank_selfplay::Recipe;
-use outflank_store::{At, FileError, FolderLock, Problem, write_whole};
-use outflank_train::{Course, Model, Progress, Specimens, Standing, TrainError};
-use rand::Rng;
+use outflank_store::{At, FileError, FolderLock, remove_if_present, write_whole};
+use outflank_train::{Model, Specimens};
+use serde::de::IgnoredAny;
 
-use crate::folder::Folder;
+use crate::budget::make_room;
+use crate::cost::{Cost, Meter};
 use crate::history::rounded;
 use crate::rating::Rater;
-use crate::schedule::{Plan, plan};
-use crate::{Generation, Goal, History, LearnError, RUN_FOLDER, Settings, report};
+use crate::study::Study;
+use crate::{Generation, Goal, History, Homework, LearnError, State, report};
 
 /// The nodes spent on a generation's pruning statistics, for each of its games and at most.
 const FIT_NODES: (u64, u64) = (40, 30_000_000);
+/// From so many games on, their time tells their speed.
+const TELLING_GAMES: u64 = 100;
 
 /// What a run is doing.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +38,10 @@ pub struct Step {
 
 /// A run folder that this process has to itself.
 pub struct Run {
-    folder: Folder,
-    settings: Settings,
-    history: History,
-    /// How generation 0 was trained.
-    origin: Vec<Lesson>,
-    latest: Arc<Weights>,
+    state: State,
+    /// The bytes that the folder may take.
+    budget: u64,
+    deleted: Vec<PathBuf>,
     /// The trainer as it was after the latest generation, if that is at hand.
     model: Option<Model>,
     rater: Rater,
@@ -53,41 +49,18 @@ pub struct Run {
 }
 
 impl Run {
-    /// Begins a run or takes one up again. `from` is generation 0 if [`Settings::from`] names one;
-    /// a run that has begun does not need it again.
-    pub fn open(
-        path: &Path,
-        settings: Settings,
-        from: Option<&Weights>,
-    ) -> Result<Self, LearnError> {
-        if !settings.are_possible() {
-            let why = "a setting is out of range; restore the file, or choose another folder";
-            return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)).into());
+    /// Begins a run or takes one up again, in a folder that may take `budget` bytes.
+    pub fn open(mut state: State, budget: u64) -> Result<Self, LearnError> {
+        state.begin()?;
+        let _lock = FolderLock::acquire(state.folder.path())?;
+        // Whoever had the lock may have added a generation since the state was read.
+        if History::read(&state.folder)? != state.history {
+            state = State::of(&state.folder.0, state.settings, None)?;
         }
-        // Settings that cannot work must not be pinned.
-        let is_known = from.is_some() || settings.from.is_none();
-        let zero = is_known.then(|| settings.training.origin(&settings.game, from)).transpose()?;
-        RUN_FOLDER.pin(path, &settings)?;
-        let (_lock, folder) = (FolderLock::acquire(path)?, Folder(path.to_owned()));
-        if !folder.weights(0).exists() {
-            let missing = || Problem::Other("is missing; give --from again".into());
-            write_whole(
-                &folder.weights(0),
-                &zero.ok_or_else(missing).at(&folder.weights(0))?.to_bytes(),
-            )?;
-        }
-        if !folder.training().exists() {
-            write_whole(&folder.training(), settings.training.to_file().as_bytes())?;
-        }
-        let history = History::read(&folder)?;
-        let origin = Weights::load(&folder.weights(0))?.training().to_vec();
-        let latest = Arc::new(Weights::load(&folder.weights(history.last().generation))?);
         let run = Self {
-            folder,
-            settings,
-            history,
-            origin,
-            latest,
+            state,
+            budget,
+            deleted: Vec::new(),
             model: None,
             rater: Rater::default(),
             _lock,
@@ -98,17 +71,12 @@ impl Run {
 
     /// The generations so far.
     pub fn history(&self) -> &History {
-        &self.history
+        &self.state.history
     }
 
-    /// The file of a generation's weights.
-    pub fn weights_path(&self, generation: usize) -> PathBuf {
-        self.folder.weights(generation)
-    }
-
-    /// The page that shows the run.
-    pub fn report_path(&self) -> PathBuf {
-        self.folder.report()
+    /// The folders of games that were deleted to make room, since this was last asked.
+    pub fn take_deleted(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.deleted)
     }
 
     /// Makes one more generation. It says `false`, having saved any games, if the goal is reached
@@ -119,182 +87,145 @@ impl Run {
         stop: &AtomicBool,
         on_step: &mut (dyn FnMut(Step) + Send),
     ) -> Result<bool, LearnError> {
-        let earlier_games =
-            self.origin.iter().fold(0_u64, |sum, lesson| sum.saturating_add(lesson.games));
-        let Some(plan) = plan(&self.settings, &self.history, earlier_games, goal) else {
-            return Ok(false);
+        let meter = Meter::start();
+        let Some(homework) = self.assign(goal)? else { return Ok(false) };
+        let (generation, activity, total) = (homework.generation, "playing", homework.games());
+        let report = |progress: outflank_selfplay::Progress| {
+            on_step(Step { generation, activity, done: progress.done(), total })
         };
-        let (began, before) = (Instant::now(), self.history.last().clone());
-        let (generation, processor) = (before.generation + 1, ProcessTime::now());
-        let mut tell = |activity, done, total| on_step(Step { generation, activity, done, total });
+        let played = homework.recipe().fill(&homework.folder, 0..total, stop, report)?.played;
+        // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
+        let factor = if played >= TELLING_GAMES { total as f64 / played as f64 } else { 1.0 };
+        let has_speed = played >= TELLING_GAMES.min(total);
+        self.finish(&homework, meter.read() * factor, has_speed, stop, on_step)
+    }
 
-        // 1. Play.
-        let played = self.play(&plan, stop, &mut tell)?;
-        let (playing, playing_cpu) =
-            (began.elapsed().as_secs_f64(), processor.elapsed().as_secs_f64());
+    /// Makes room and a folder for the next generation's games, unless the goal is reached.
+    pub fn assign(&mut self, goal: Goal) -> Result<Option<Homework>, LearnError> {
+        let Some(homework) = self.state.homework(goal) else { return Ok(None) };
+        let model = self.take_model()?;
+        let checkpoint_bytes = self.model.insert(model).checkpoint_bytes();
+        self.deleted.extend(make_room(&self.state, &homework, checkpoint_bytes, self.budget)?);
+        homework.begin()?;
+        Ok(Some(homework))
+    }
+
+    /// The rest of [`Self::advance`], once others have played the `homework` at this `cost`.
+    pub fn learn(
+        &mut self,
+        homework: &Homework,
+        cost: Cost,
+        stop: &AtomicBool,
+    ) -> Result<bool, LearnError> {
+        self.finish(homework, cost, true, stop, &mut |_| {})
+    }
+
+    fn finish(
+        &mut self,
+        homework: &Homework,
+        playing: Cost,
+        has_speed: bool,
+        stop: &AtomicBool,
+        on_step: &mut (dyn FnMut(Step) + Send),
+    ) -> Result<bool, LearnError> {
         if stop.load(Ordering::Relaxed) {
             return Ok(false);
         }
+        let (generation, plan) = (homework.generation, &homework.plan);
+        let mut tell = |activity, done, total| on_step(Step { generation, activity, done, total });
+        let mut model = self.take_model()?;
+        let State { folder, history, settings, .. } = &self.state;
+        let before = history.last();
         // An earlier attempt may have had time for more than this one planned.
-        let new_games = Dataset::open(&[self.folder.games(generation)])?;
+        let new_games = Dataset::open(std::slice::from_ref(&homework.folder))?;
 
-        // 2. Train.
-        let mut model = self.model.take().map_or_else(|| self.restore_model(), Ok)?;
-        let Some(standing) = self.train(&mut model, &plan, new_games.games(), stop, &mut tell)?
-        else {
-            return Ok(false);
-        };
-        let training = began.elapsed().as_secs_f64() - playing;
+        // 1. Train.
+        let task = (&self.state, homework, new_games.games());
+        let show = |done, total| tell("training", done, total);
+        let Some(study) = Study::pursue(task, &mut model, stop, show)? else { return Ok(false) };
+        let (standing, meter) = (&study.standing, Meter::start());
         let (games, samples) =
             (before.games + new_games.games(), before.samples + standing.samples());
 
-        // 3. Rate, and meanwhile save the trainer.
+        // 2. Rate, and meanwhile save the trainer.
         tell("rating", 0, 2 * plan.rating_pairs);
-        let checkpoint = self.folder.checkpoint(generation);
-        let save = || model.save(&checkpoint, &());
+        let lessons = self.lessons(games, samples, homework);
+        let save = || model.save(&folder.checkpoint(generation), &study);
         let examine = || -> Result<_, LearnError> {
             let specimens = Specimens::of(&new_games)?;
             let nodes = (FIT_NODES.0 * new_games.games() * u64::from(plan.depth)).min(FIT_NODES.1);
-            let weights = Arc::new(
-                specimens.fit_pruning(model.weights(self.lessons(games, samples, &plan)), nodes),
-            );
-            write_whole(&self.folder.weights(generation), &weights.to_bytes())?;
-            let pairs = (plan.rating_pairs, self.seed("rating", generation));
-            let matches = self.rater.play((&self.folder, &self.history), &weights, pairs, stop)?;
+            let weights = Arc::new(specimens.fit_pruning(model.weights(lessons), nodes));
+            write_whole(&folder.weights(generation), &weights.to_bytes())?;
+            let pairs = (plan.rating_pairs, homework.seed("rating"));
+            let matches = self.rater.play((folder, history), &weights, pairs, stop)?;
             Ok((specimens, weights, matches))
         };
         let (examined, saved) = rayon::join(examine, save);
         let (specimens, weights, matches) = saved.map_err(LearnError::from).and(examined)?;
         if stop.load(Ordering::Relaxed) {
             // A tournament would take it for a finished generation.
-            fs::remove_file(self.folder.weights(generation)).at(self.folder.path())?;
+            fs::remove_file(folder.weights(generation)).at(folder.path())?;
             return Ok(false);
         }
 
-        // 4. Commit.
-        let scale = self.settings.game.scale();
+        // 3. Commit.
+        let scale = settings.game.scale();
         let epoch = standing.epochs.first().copied().unwrap_or_default();
-        // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
-        let saved =
-            (new_games.games() as f64 / played.max(1) as f64 - 1.0) * f64::from(played >= 100);
-        let cpu_seconds = saved * playing_cpu + processor.elapsed().as_secs_f64();
+        let cost = playing + study.cost + meter.read();
+        let speed = homework.games() as f64 / playing.seconds;
         let row = Generation {
             generation,
             games,
             samples,
-            seconds: rounded(before.seconds + saved * playing + began.elapsed().as_secs_f64(), 3),
-            cpu_seconds: rounded(before.cpu_seconds + cpu_seconds, 3),
+            seconds: rounded(before.seconds + cost.seconds, 3),
+            cpu_seconds: rounded(before.cpu_seconds + cost.cpu_seconds, 3),
             depth: plan.depth,
             train_loss: epoch.train.overall(scale).map(|loss| rounded(loss, 3)),
             validation_loss: epoch.validation.overall(scale).map(|loss| rounded(loss, 3)),
-            games_per_second: (played > 0).then(|| rounded(played as f64 / playing, 0)),
-            samples_per_second: Some(rounded(standing.samples() as f64 / training, 0)),
+            games_per_second: (has_speed && speed.is_finite()).then(|| rounded(speed, 0)),
+            samples_per_second: Some(rounded(standing.samples() as f64 / study.cost.seconds, 0)),
             ..Generation::default()
         };
-        self.history.push(row, matches);
-        (self.latest, self.model) = (weights, Some(model));
+        self.state.history.push(row, matches);
+        (self.state.latest, self.model) = (weights, Some(model));
         self.commit(&specimens)?;
         Ok(true)
     }
 
-    /// A seed for one purpose in one generation, within what TOML can hold.
-    fn seed(&self, purpose: &'static str, generation: usize) -> u64 {
-        stream(self.settings.seed, purpose, generation as u64).next_u64() >> 1
-    }
-
-    /// Plays the next generation's games, and says how many were not there before.
-    fn play(
-        &self,
-        plan: &Plan,
-        stop: &AtomicBool,
-        tell: &mut (impl FnMut(&'static str, u64, u64) + Send),
-    ) -> Result<u64, LearnError> {
-        let generation = self.history.generations().len();
-        let player = Searcher {
-            name: "self-play".into(),
-            weights: self.latest.clone(),
-            settings: plan.search.clone(),
-        };
-        let (rules, variety) = (&self.settings.game, self.settings.variety);
-        let recipe =
-            Recipe { rules, player: &player, seed: self.seed("games", generation), variety };
-        let folder = self.folder.games(generation);
-        // Extending a run can change the plan of a generation that was begun but not finished.
-        if outflank_selfplay::Settings::read(&folder)?
-            .is_some_and(|begun| begun.engine != outflank_engine::Player::identity(&player))
-        {
-            fs::remove_dir_all(&folder).at(&folder)?;
-        }
-        let report = |progress: outflank_selfplay::Progress| {
-            tell("playing", progress.done(), progress.total)
-        };
-        Ok(recipe.fill(&folder, 0..plan.games, stop, report)?.played)
-    }
-
     /// Without its checkpoint a run goes on from the latest weights, which loses little.
-    fn restore_model(&self) -> Result<Model, FileError> {
-        let checkpoint = self.folder.checkpoint(self.history.last().generation);
-        let network = self.settings.training.network;
-        if !checkpoint.exists() {
-            return Ok(Model::new(&self.latest, network, self.settings.seed));
+    fn take_model(&mut self) -> Result<Model, FileError> {
+        let State { folder, history, settings, latest, .. } = &self.state;
+        let checkpoint = folder.checkpoint(history.last().generation);
+        let network = settings.training.network;
+        match self.model.take() {
+            Some(model) => Ok(model),
+            None if !checkpoint.exists() => Ok(Model::new(latest, network, settings.seed)),
+            None => Model::load(&checkpoint, latest, network).map(|(model, IgnoredAny)| model),
         }
-        Model::load(&checkpoint, &self.latest, network).map(|(model, ())| model)
     }
 
-    fn train(
-        &self,
-        model: &mut Model,
-        plan: &Plan,
-        new_games: u64,
-        stop: &AtomicBool,
-        tell: &mut impl FnMut(&'static str, u64, u64),
-    ) -> Result<Option<Standing>, LearnError> {
-        let generation = self.history.generations().len();
-        // Old games may have been deleted to make room.
-        let window: Vec<_> = (plan.oldest..=generation)
-            .map(|g| self.folder.games(g))
-            .filter(|path| path.exists())
-            .collect();
-        let data = Dataset::open(&window)?;
-        let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
-        let usual = Course::new(&self.settings.training, self.seed("training", generation), games);
-        let course = Course { lambda: plan.lambda, ..usual };
-        let mut standing = Standing::default();
-        while !stop.load(Ordering::Relaxed) {
-            tell("training", standing.games, games);
-            match course.advance(model, &data, &mut standing) {
-                Ok(Progress::Ongoing) => {}
-                Ok(Progress::Finished) => return Ok(Some(standing)),
-                Err(TrainError::Diverged(_)) => {
-                    return Err(LearnError::Diverged(generation, self.folder.best()));
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
-        Ok(None)
-    }
-
-    fn lessons(&self, games: u64, samples: u64, plan: &Plan) -> Vec<Lesson> {
-        let (seed, training) = (self.settings.seed, &self.settings.training);
-        let generation = self.history.generations().len();
+    fn lessons(&self, games: u64, samples: u64, homework: &Homework) -> Vec<Lesson> {
+        let State { settings, origin, .. } = &self.state;
+        let (seed, training, search) = (settings.seed, &settings.training, &homework.plan.search);
         let settings =
-            format!("generation {generation}, {training}, last played with {}", plan.search);
-        [&self.origin[..], &[Lesson { command: "learn".into(), seed, games, samples, settings }]]
+            format!("generation {}, {training}, last played with {search}", homework.generation);
+        [&origin[..], &[Lesson { command: "learn".into(), seed, games, samples, settings }]]
             .concat()
     }
 
-    fn commit(&mut self, specimens: &Specimens) -> Result<(), FileError> {
-        let page = report::page(&self.settings, &self.history, &specimens.cell_worth(&self.latest));
-        write_whole(&self.folder.report(), page.as_bytes())?;
-        self.history.write(&self.folder)?;
+    fn commit(&self, specimens: &Specimens) -> Result<(), FileError> {
+        let State { folder, history, settings, latest, .. } = &self.state;
+        let page = report::page(settings, history, &specimens.cell_worth(latest));
+        write_whole(&folder.report(), page.as_bytes())?;
+        history.write(folder)?;
         self.publish_best()?;
-        // One that cannot be removed only takes up room.
-        let _ = fs::remove_file(self.folder.checkpoint(self.history.last().generation - 1));
-        Ok(())
+        remove_if_present(&folder.checkpoint(history.last().generation - 1))?;
+        Rater::forget(folder)
     }
 
     fn publish_best(&self) -> Result<(), FileError> {
-        let source = self.folder.weights(self.history.best().generation);
-        write_whole(&self.folder.best(), &fs::read(&source).at(&source)?)
+        let folder = &self.state.folder;
+        let source = folder.weights(self.history().best().generation);
+        write_whole(&folder.best(), &fs::read(&source).at(&source)?)
     }
 }

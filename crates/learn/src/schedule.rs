@@ -23,8 +23,9 @@ const RESULT_GENERATIONS: usize = 3;
 
 /// A depth of self-play, and what goes with it.
 struct Level {
-    /// The positions of experience from which it pays.
-    from: u64,
+    /// The positions of experience from which it pays, for the pattern and for the neural model. A
+    /// network has four times the weights, and gains longer from more games than from better ones.
+    from: [u64; 2],
     depth: u32,
     exact: u32,
     prune: u8,
@@ -33,10 +34,10 @@ struct Level {
 }
 
 const LEVELS: [Level; 4] = [
-    Level { from: 0, depth: 1, exact: 6, prune: 0, replay: 2.5 },
-    Level { from: 500_000, depth: 2, exact: 9, prune: 0, replay: 2.5 },
-    Level { from: 50_000_000, depth: 4, exact: 11, prune: 4, replay: 5.0 },
-    Level { from: 600_000_000, depth: 6, exact: 13, prune: 4, replay: 12.0 },
+    Level { from: [0, 0], depth: 1, exact: 6, prune: 0, replay: 2.5 },
+    Level { from: [500_000, 500_000], depth: 2, exact: 9, prune: 0, replay: 2.5 },
+    Level { from: [50_000_000, 180_000_000], depth: 4, exact: 11, prune: 4, replay: 5.0 },
+    Level { from: [600_000_000, 2_400_000_000], depth: 6, exact: 13, prune: 4, replay: 12.0 },
 ];
 
 /// Where there are a hundred moves, each depth is kept so many times as long.
@@ -83,7 +84,8 @@ pub fn plan(
     }
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
     let experience = if is_wide(&settings.game) { experience / WIDE_PATIENCE } else { experience };
-    let mut level = LEVELS.iter().rfind(|level| level.from <= experience)?;
+    let model = usize::from(settings.training.network.is_some());
+    let mut level = LEVELS.iter().rfind(|level| level.from[model] <= experience)?;
     // Nothing is known of the first generation's cost, so at a greater depth it is smaller.
     let dearness = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
     let fewest = ((FIRST_POSITIONS / plies) as f64 / dearness) as u64 + 1;
@@ -96,7 +98,7 @@ pub fn plan(
         let affordable =
             |level: &Level| affordable(history, settings.depth.unwrap_or(level.depth), time);
         // A deeper search is not begun for one last, small generation.
-        if settings.depth.is_none() && affordable(level) < 2 * games {
+        if settings.depth.is_none() && 2 * affordable(level) < games {
             level = LEVELS.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
         }
         if 4 * affordable(level) < games {
@@ -187,7 +189,7 @@ mod tests {
                 simulate(Goal { time: Some(Duration::from_secs(seconds)), ..Goal::default() });
             let share = run.last().unwrap().seconds / seconds as f64;
             assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
-            assert!((15..250).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
+            assert!((15..500).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
         }
     }
 

@@ -1,14 +1,10 @@
 //! What a run was begun with.
 
-use outflank_eval::Weights;
+use outflank_eval::{Kind, Weights};
 use outflank_rules::Rules;
 use outflank_selfplay::Variety;
-use outflank_store::Manifest;
 use outflank_train::Training;
 use serde::{Deserialize, Serialize};
-
-/// The run folder. Its version covers the two CSV files as well.
-pub const RUN_FOLDER: Manifest = Manifest { name: "run", file: "run.toml", version: 1 };
 
 /// All that decides a run's weights, but for the clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +46,11 @@ impl Settings {
 
     /// The settings that need no tuning.
     pub fn usual(game: &Rules, from: Option<&Weights>, seed: u64) -> Self {
+        let mut training = Training::usual(game, from);
+        // There the network is level after a minute and then pulls away. No other game is measured.
+        if from.is_none() && *game == Rules::othello() {
+            training = training.with_model(Kind::Neural);
+        }
         Self {
             game: game.clone(),
             seed,
@@ -59,7 +60,7 @@ impl Settings {
             generation_games: None,
             rating_pairs: None,
             variety: Variety::usual(game),
-            training: Training::usual(game, from),
+            training,
         }
     }
 }

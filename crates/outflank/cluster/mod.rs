@@ -4,12 +4,12 @@ mod follow;
 mod forecast;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
-use outflank_cluster::{Desk, End, Lead, MAX_TASKS, Next, Request, Role, usual_tasks};
+use outflank_cluster::{Desk, End, Lead, MAX_TASKS, Next, Queue, Request, Role, usual_tasks};
 use outflank_store::Aim;
 
 pub use self::forecast::{Forecast, seconds_each};
@@ -89,10 +89,34 @@ pub struct Errand<'a> {
     pub json: JsonArg,
 }
 
+/// Keeps a command that needs a folder to itself out of one whose jobs only wait for their turn.
+pub fn refuse_if_queued(folder: &Path) -> Result<()> {
+    let desk = Desk::find(folder).filter(|desk| desk.end().is_ok_and(|end| end.is_none()));
+    match desk.and_then(|desk| desk.queue().ok()).filter(Queue::is_alive) {
+        Some(queue) => bail!("{} has jobs; {}", folder.display(), wait_or_cancel(&queue)),
+        None => Ok(()),
+    }
+}
+
+fn wait_or_cancel(queue: &Queue) -> String {
+    let jobs: String = queue.ids().iter().map(|job| format!(" {job}")).collect();
+    format!("wait for them, or end them with `scancel{jobs}`")
+}
+
 impl ClusterArgs {
     /// Whether the command is to do its work here and now, and not to call [`Self::run`].
     pub fn is_local(&self) -> bool {
         self.cluster.is_none() && !self.dry_run
+    }
+
+    /// Whether the user has set the number of tasks.
+    pub fn has_tasks(&self) -> bool {
+        self.tasks.is_some()
+    }
+
+    /// The folder that this process works for, if it is a job.
+    pub fn folder_of_job(&self) -> Option<PathBuf> {
+        self.job.as_ref().and_then(|_| Desk::folder_of_job())
     }
 
     /// Whether the command may write nothing.
@@ -143,11 +167,7 @@ impl ClusterArgs {
         // Before the folder is begun, since this machine may have no Slurm.
         let queue = desk.queue()?;
         if queue.is_alive() && !Aim::read(folder)?.agrees(aim) {
-            let jobs: String = queue.ids().iter().map(|job| format!(" {job}")).collect();
-            bail!(
-                "{} has jobs with another goal; wait for them, or end them with `scancel{jobs}`",
-                folder.display()
-            );
+            bail!("{} has jobs with another goal; {}", folder.display(), wait_or_cancel(&queue));
         }
         work.begin()?;
         if !queue.is_alive() {

@@ -4,10 +4,12 @@ mod analysis;
 mod board;
 mod book;
 mod compare;
+mod completions;
 mod data;
 mod folders;
 mod protocol;
 mod search;
+#[cfg_attr(not(feature = "train"), path = "no_training.rs")]
 mod training;
 
 use anyhow::Result;
@@ -35,6 +37,8 @@ pub enum Command {
     Board(board::Command),
     #[command(flatten)]
     Protocol(protocol::Command),
+    /// Print a script that lets a shell complete commands and flags
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -49,6 +53,7 @@ impl Command {
             Self::Book(command) => command.run(),
             Self::Board(command) => command.run(),
             Self::Protocol(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -80,9 +80,10 @@ impl fmt::Display for Status {
         if let Some(error) = error {
             writeln!(f, "Error:       {error}")?;
         }
-        if ["stopped", "failed"].contains(state) {
-            writeln!(f, "The command that began it goes on from here.")?;
+        match *state {
+            "stopped" => writeln!(f, "The command that began it goes on from here."),
+            "failed" => writeln!(f, "Once that is mended, the same command goes on from here."),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }

@@ -6,7 +6,6 @@
 //! [`Corpus`] lays any of them out for training.
 
 mod block;
-mod cells;
 mod census;
 mod chunk;
 mod chunk_names;
@@ -28,7 +27,6 @@ mod survey;
 mod write;
 
 pub use block::Block;
-pub use cells::{guarded, unguarded};
 pub use census::Census;
 pub use chunk::{Batch, CHUNK, Chunk, MAX_GAMES};
 pub use corpus::{Bundle, Corpus, LeftOut, Sheet};

@@ -18,6 +18,8 @@ pub struct Aim {
     pub generations: Option<u64>,
     /// Seconds of learning.
     pub seconds: Option<f64>,
+    /// The gigabytes that a run's folder may take.
+    pub disk: Option<f64>,
     /// Whether the work has come to its end, which a verdict or the clock can bring early.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ended: bool,

@@ -5,6 +5,7 @@
 //! and [`read_text`] for text as people save it.
 
 mod aim;
+mod cells;
 mod disk;
 mod error;
 mod format;
@@ -13,6 +14,7 @@ mod manifest;
 mod text;
 
 pub use aim::Aim;
+pub use cells::{guarded, unguarded};
 pub use disk::{
     fingerprint, fingerprint_file, folder_of, remove_if_present, sweep_drafts, visible_entries,
     write_whole, write_whole_with,

@@ -61,9 +61,18 @@ impl Manifest {
             }
             self.create(&folder.join(self.file), &given)?;
         }
-        let path = folder.join(self.file);
-        let stored: T = self.parse(&read_text(&path)?).at(&path)?;
-        first_difference(&table(&stored).at(folder)?, &given).map_or(Ok(()), Err).at(folder)
+        self.confirm(folder, settings)
+    }
+
+    /// Checks that `folder` was begun with `settings`, if it was begun.
+    pub fn confirm<T: Serialize + DeserializeOwned>(
+        &self,
+        folder: &Path,
+        settings: &T,
+    ) -> Result<(), FileError> {
+        let Some(stored) = self.read::<T>(folder)? else { return Ok(()) };
+        let (stored, given) = (table(&stored).at(folder)?, table(settings).at(folder)?);
+        first_difference(&stored, &given).map_or(Ok(()), Err).at(folder)
     }
 
     /// Writes the file anew, for values that may change.

@@ -1,9 +1,10 @@
-//! A model in training, as a file.
+//! A model in training, as a file. Its payload is `f32`: for each parameter its weights and their
+//! rates, and in a neural model its row and the row's rate.
 
 use std::path::Path;
 
-use outflank_eval::{Layers, Weights};
-use outflank_store::{At, FileError, Format, Problem, write_whole};
+use outflank_eval::{CHECKPOINT, Layers, Weights};
+use outflank_store::{At, FileError, Problem, write_whole};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,6 @@ use crate::dense::Dense;
 use crate::model::Experience;
 use crate::rate::LANES;
 use crate::{Model, NetworkSettings};
-
-/// The checkpoint file. Its payload is `f32`: for each parameter its weights and their rates, and
-/// in a neural model its row and the row's rate.
-pub const CHECKPOINT: Format = Format { name: "checkpoint", magic: *b"OFTRAINS", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Header<T> {
@@ -54,7 +51,7 @@ impl Model {
         let mut model = Self { experience: header.experience, ..Self::new(like, settings, 0) };
         let (each, layers) = (model.stored_numbers(), header.layers.filter(Layers::is_valid));
         if header.game != String::from(model.rules.clone())
-            || payload.len() != model.used.len() * each * size_of::<f32>()
+            || payload.len() as u64 != model.checkpoint_bytes()
             || layers.as_ref().map(|layers| (layers.width, layers.hidden))
                 != settings.map(|settings| (settings.width, settings.hidden))
         {
@@ -75,6 +72,11 @@ impl Model {
             network.head = Dense::of(&layers);
         }
         Ok((model, header.work))
+    }
+
+    /// The size of its checkpoint, but for the header.
+    pub fn checkpoint_bytes(&self) -> u64 {
+        (self.used.len() * self.stored_numbers() * size_of::<f32>()) as u64
     }
 
     /// The numbers that a checkpoint has for each parameter.

@@ -4,17 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use outflank_eval::{Lesson, Weights};
+use outflank_eval::{CHECKPOINT, Lesson, Weights};
 use outflank_records::Corpus;
 use outflank_store::{At, write_whole};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    CHECKPOINT, Course, Model, Progress, Specimens, Standing, TrainError, Training, checkpoint,
-};
+use crate::{Course, Model, Progress, Specimens, Standing, TrainError, Training, checkpoint};
 
 /// The most work that a kill can lose, give or take a bag.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
+pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
 /// The nodes spent on pruning statistics, for each game of the data and at most.
 const FIT_NODES: (u64, u64) = (20, 30_000_000);
 

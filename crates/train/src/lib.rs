@@ -25,11 +25,10 @@ mod table;
 mod targets;
 
 pub use bag::Sourced;
-pub use checkpoint::CHECKPOINT;
 pub use course::{Course, Epoch, Progress, Standing};
 pub use dense::Dense;
 pub use error::TrainError;
-pub use job::Job;
+pub use job::{CHECKPOINT_INTERVAL, Job};
 pub use loss::{Loss, PHASES};
 pub use model::Model;
 pub use network::{Head, Network, UNIT, matrix};

@@ -140,6 +140,16 @@ onPage("files are dropped, chosen and pasted, and a bad one says why", async (pa
   await plies(page, 61);
 });
 
+onPage("an opened record keeps its game, its players and its result", async (page) => {
+  await choose(page, "anti");
+  await analyse(page, '[Black "Ada"]\n[Result "0-1"]\n\n1. f5 d6 0-1\n');
+  await says(page, "#status", "Recorded as a win for White");
+  await page.click("#to-play");
+  assert.equal(await page.inputValue("#games"), "othello");
+  await page.selectOption("#you", "white");
+  assert.match(await saved(page, "pgn"), /\[Black "Ada"\][^]*\[Result "0-1"\]/);
+});
+
 onPage("names stay text on the page and in all that is saved", async (page) => {
   await analyse(page, PGN + PGN);
   await says(page, "#about", "<i>Cup</i>");
@@ -167,7 +177,7 @@ onPage("a run's curve grows, and its generations play to the end", async (page) 
   const history = join(run, "generations.csv");
   const heads = readFileSync(history, "utf8").split("\n")[0].split(",");
   /** @type {Record<string, number>} */
-  const row = { generation: 2, elo: 321, elo_error: 45 };
+  const row = { generation: 2, games: 400, elo: 321, elo_error: 45 };
   appendFileSync(history, heads.map((head) => row[head] ?? 0).join(",") + "\n");
   await says(page, "#cards", "321 ± 45");
   assert.equal(await page.locator(".chart .dot").count(), 3);

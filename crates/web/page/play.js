@@ -121,7 +121,8 @@ games.onchange = () => {
 const restart = () => newGame((!part("other").hidden && spec.value.trim()) || state.game.rules);
 spec.addEventListener("keydown", ({ key }) => key === "Enter" && restart());
 part("new").onclick = restart;
-you.onchange = () => sitDown({ you: /** @type {Side | "both"} */ (you.value) });
+you.onchange = () =>
+  (state.seated ? sitDown : change)({ you: /** @type {Side | "both"} */ (you.value) });
 level.onchange = () => (state.seated ? sitDown : change)({ level: level.selectedIndex });
 hints.onchange = () => change({ hints: hints.checked });
 part("undo").onclick = () => {

@@ -72,7 +72,7 @@ export function takeRecords({ max_bytes: limit }) {
     file.value = "";
   };
   addEventListener("paste", (event) => {
-    const inField = event.target === text || event.target === part("spec");
+    const inField = [text, part("spec"), part("typed")].some((field) => field === event.target);
     if (inField) return;
     event.preventDefault();
     take(event.clipboardData);

@@ -25,7 +25,7 @@ export const NOBODY = { black: null, white: null, event: null, site: null, date:
 /** @type {Readonly<State>} */
 export const state = {
   view: "play",
-  game: { rules: "othello", start: "", moves: [], details: NOBODY, imposed: 0 },
+  game: { rules: "othello", start: "", moves: [], details: NOBODY, imposed: 0, stated: null },
   ply: 0,
   main: null,
   you: "black",
@@ -84,7 +84,7 @@ export function goTo(ply) {
 export function branched(ply, moves = []) {
   const { game } = state;
   const imposed = Math.min(game.imposed, ply);
-  return { ...game, moves: [...game.moves.slice(0, ply), ...moves], imposed };
+  return { ...game, moves: [...game.moves.slice(0, ply), ...moves], imposed, stated: null };
 }
 
 /**

@@ -32,6 +32,11 @@ function status(now) {
   const last = now.turns[state.ply - 1];
   const passed = last?.move === "pass" && !now.over ? `${capital(last.side)} passed. ` : "";
   const thinks = isEngine(now.side) && !now.over && state.ply === state.game.moves.length;
+  const { stated, moves } = state.game;
+  if (stated && !now.over && state.ply === moves.length) {
+    const winner = stated.margin > 0 ? "Black" : "White";
+    return `Recorded as ${stated.margin ? `a win for ${winner}` : "a draw"}`;
+  }
   return passed + (thinks && !now.must_pass ? `${capital(now.side)} is thinking…` : now.status);
 }
 

@@ -15,6 +15,8 @@ interface Game {
   moves: string[];
   details: Record<Side | "event" | "site" | "date", string | null>;
   imposed: number;
+  /** The result that its file stated, as Black's margin or only the sign of that. */
+  stated: { margin: number; known: boolean } | null;
 }
 
 /** A run's generation, or its best. */

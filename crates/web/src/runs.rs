@@ -2,25 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use outflank_learn::{Folder, Generation, History, RUN_FOLDER};
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem, read_text};
-use serde::{Deserialize, Serialize};
-
-const SETTINGS: &str = "run.toml";
-const GENERATIONS: &str = "generations.csv";
+use outflank_store::{At, FileError, Problem};
+use serde::Deserialize;
 
 /// A folder of `outflank learn`.
-pub struct Run(PathBuf);
-
-/// What the page shows of a row of `generations.csv`.
-#[derive(Deserialize, Serialize)]
-pub struct Generation {
-    pub generation: u32,
-    games: u64,
-    seconds: f64,
-    pub elo: f64,
-    pub elo_error: f64,
-}
+pub struct Run(Folder);
 
 /// The runs among `folders` and directly in them. Links in a folder are not followed.
 pub fn find(folders: &[PathBuf]) -> Vec<Run> {
@@ -31,23 +19,22 @@ pub fn find(folders: &[PathBuf]) -> Vec<Run> {
         entries.filter(is_folder).map(|entry| entry.path()).chain([folder.clone()])
     };
     let mut found: Vec<_> = folders.iter().flat_map(with_children).collect();
-    found.retain(|folder| folder.join(SETTINGS).is_file());
+    found.retain(|folder| RUN_FOLDER.recognises(folder));
     found.sort();
     found.dedup();
-    found.into_iter().map(Run).collect()
+    found.into_iter().map(Folder).map(Run).collect()
 }
 
 impl Run {
     /// What the page calls it. That name is only ever compared, and never opened.
     pub fn name(&self) -> String {
-        self.0.display().to_string()
+        self.0.path().display().to_string()
     }
 
     /// A file of the run, unless it is a link that leads out of the folder.
-    fn file(&self, name: &str) -> Result<PathBuf, FileError> {
-        let path = self.0.join(name);
+    fn inside(&self, path: PathBuf) -> Result<PathBuf, FileError> {
         let real = |path: &Path| path.canonicalize().at(path);
-        match real(&path)?.starts_with(real(&self.0)?) && path.is_file() {
+        match real(&path)?.starts_with(real(self.0.path())?) && path.is_file() {
             true => Ok(path),
             false => Err(Problem::Other("is not a file inside the run folder".into()).at(&path)),
         }
@@ -58,29 +45,23 @@ impl Run {
         struct Settings {
             game: Rules,
         }
-        let path = self.file(SETTINGS)?;
-        let settings = toml::from_str::<Settings>(&read_text(&path)?);
-        Ok(settings
-            .map_err(|error| Problem::Damaged("run", error.message().into()).at(&path))?
-            .game)
+        let path = self.inside(self.0.path().join(RUN_FOLDER.file))?;
+        let settings: Option<Settings> = RUN_FOLDER.read(self.0.path())?;
+        Ok(settings.ok_or_else(|| Problem::Other("is gone".into()).at(&path))?.game)
     }
 
     /// The finished generations; none while the first is being made.
     pub fn generations(&self) -> Result<Vec<Generation>, FileError> {
-        if !self.0.join(GENERATIONS).exists() {
+        if !self.0.generations().exists() {
             return Ok(Vec::new());
         }
-        let path = self.file(GENERATIONS)?;
-        let text = read_text(&path)?;
-        let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
-        rows.collect::<Result<_, _>>()
-            .map_err(|why| Problem::Damaged("run", why.to_string()).at(&path))
+        self.inside(self.0.generations())?;
+        self.inside(self.0.matches())?;
+        Ok(History::read(&self.0)?.generations().to_vec())
     }
 
     /// The weights of a generation, or the best.
     pub fn weights(&self, generation: Option<u32>) -> Result<PathBuf, FileError> {
-        self.file(
-            &generation.map_or("best.weights".into(), |number| format!("gen-{number:04}.weights")),
-        )
+        self.inside(generation.map_or(self.0.best(), |number| self.0.weights(number as usize)))
     }
 }

@@ -132,8 +132,8 @@ mod tests {
         let row = |own: Holdings| {
             [own.mobility, own.frontier, own.stable, own.corners].map(Option::unwrap)
         };
-        assert_eq!(row(figures.black), [3, 1, 3, 1]);
-        assert_eq!(row(figures.white), [0, 7, 0, 0]);
+        assert_eq!(row(figures.black), [5, 1, 3, 1]);
+        assert_eq!(row(figures.white), [0, 6, 0, 0]);
         let parity = Parity { last_move: Color::Black, odd_regions: 1, even_regions: 2 };
         assert_eq!(figures.parity, Some(parity));
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use outflank_records::guarded;
+use outflank_store::guarded;
 
 use crate::{Grade, Holdings, Review, spell};
 

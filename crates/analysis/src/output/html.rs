@@ -23,7 +23,7 @@ pub fn report(reviews: &[Review]) -> String {
     let diagrams = if reviews.len() <= FEW_GAMES { MOST_DIAGRAMS } else { 1 };
     let body = html! {
         (style)
-        (totals(&players.ranked(), 0))
+        @if !players.ranked().is_empty() { (totals(&players.ranked(), 0)) }
         h2 { "Games" }
         @for review in reviews {
             details.game {

@@ -109,6 +109,7 @@ impl Display for Digest<'_> {
 
 impl Display for Players {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        totals(f, &self.ranked(), 0)
+        let ranked = self.ranked();
+        if ranked.is_empty() { Ok(()) } else { totals(f, &ranked, 0) }
     }
 }

@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use outflank_stats::{Pairing, Rating, Wdl, rate};
+use outflank_store::guarded;
 use serde::Serialize;
 
 use crate::Results;
-use crate::names::guarded;
 
 /// The player who fixes the scale.
 #[derive(Clone, Debug, PartialEq)]

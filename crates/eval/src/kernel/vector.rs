@@ -1,9 +1,11 @@
 //! Sixteen numbers at once. All arithmetic wraps, so the kernels agree on any input.
+//!
+//! The compiler does not vectorise the portable kernel from plain loops, which makes it six times
+//! as slow, so that goes through `wide`: SSE2 or NEON where there is either.
 
-use std::array::from_fn;
-
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use outflank_game::simd::Simd;
+use wide::{i16x16, i32x8};
 
 /// One AVX2 register of `i16`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -14,11 +16,16 @@ impl Vector {
     pub const LANES: usize = 16;
 
     #[inline(always)]
+    fn portable(self) -> i16x16 {
+        cast(self)
+    }
+
+    #[inline(always)]
     pub fn add(self, simd: impl Simd, other: Self) -> Self {
         match simd.avx2() {
             #[cfg(target_arch = "x86_64")]
             Some(proof) => super::avx2::add(proof, self, other),
-            _ => Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane]))),
+            _ => cast(self.portable() + other.portable()),
         }
     }
 
@@ -27,7 +34,7 @@ impl Vector {
         match simd.avx2() {
             #[cfg(target_arch = "x86_64")]
             Some(proof) => super::avx2::max(proof, self, other),
-            _ => Self(from_fn(|lane| self.0[lane].max(other.0[lane]))),
+            _ => cast(self.portable().max(other.portable())),
         }
     }
 
@@ -38,9 +45,9 @@ impl Vector {
             #[cfg(target_arch = "x86_64")]
             Some(proof) => super::avx2::dot(proof, left, right),
             _ => {
-                let lanes = bytemuck::cast_slice::<_, i16>;
-                let products = lanes(left).iter().zip(lanes(right));
-                products.fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+                let products = left.iter().zip(right).map(|(a, b)| a.portable().dot(b.portable()));
+                let sums = products.fold(i32x8::ZERO, |sums, products| sums + products);
+                sums.to_array().into_iter().fold(0, i32::wrapping_add)
             }
         }
     }
@@ -48,6 +55,8 @@ impl Vector {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use outflank_game::random::stream;
     use outflank_game::simd::{Kernel, Portable};
     use rand::RngExt;

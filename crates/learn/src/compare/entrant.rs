@@ -38,11 +38,15 @@ impl Entrant {
         self.folder.path().display().to_string()
     }
 
-    /// Up to `count` generations, from the last one back. They are chosen by their games and never
-    /// by their ratings, which would flatter the run.
-    pub(super) fn milestones(&self, count: usize) -> Vec<&Generation> {
+    pub(super) fn games(&self) -> u64 {
+        self.history.last().games
+    }
+
+    /// Up to `count` generations, from that with so many `games` back. They are chosen by their
+    /// games and never by their ratings, which would flatter the run.
+    pub(super) fn milestones(&self, count: usize, games: u64) -> Vec<&Generation> {
         let nearest = |rank: usize| {
-            let wanted = self.history.last().games as f64 / STRIDE.powi(rank as i32);
+            let wanted = games as f64 / STRIDE.powi(rank as i32);
             let distance = |row: &Generation| (row.games as f64 / wanted).ln().abs();
             let rows = self.history.generations()[1..].iter();
             rows.min_by(|a, b| distance(a).total_cmp(&distance(b)))

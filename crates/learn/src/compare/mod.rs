@@ -98,8 +98,14 @@ impl Trial<'_> {
         stop: &AtomicBool,
         mut on_games: impl FnMut(u64, u64),
     ) -> Result<Option<Comparison>, LearnError> {
+        // A group goes as far as its shortest run, lest length pass for the spread between seeds.
+        let mut reach = vec![0; self.runs.len()];
+        for (_, members) in entrant::grouped(self.runs) {
+            let shortest = members.iter().map(|&run| self.runs[run].games()).min().unwrap_or(0);
+            members.iter().for_each(|&run| reach[run] = shortest);
+        }
         let seats = self.runs.iter().enumerate().flat_map(|(run, entrant)| {
-            let rows = entrant.milestones(self.milestones).into_iter().enumerate();
+            let rows = entrant.milestones(self.milestones, reach[run]).into_iter().enumerate();
             rows.map(move |(rank, row)| Seat { run, rank, row })
         });
         let seats: Vec<_> = seats.collect();

@@ -1,15 +1,12 @@
-//! `openings`, and the judge that matches use for theirs.
+//! `openings`.
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
 use outflank_arena::Openings;
-use outflank_engine::{Searcher, Settings};
-use outflank_eval::Weights;
-use outflank_rules::{Board, Rules};
+use outflank_rules::Board;
 use serde::Serialize;
 
 use crate::args::{ForceArg, GameArg, SeedArg, ThreadsArg};
@@ -17,14 +14,6 @@ use crate::engines::{EngineArg, Spec};
 use crate::output::{self, JsonArg, count};
 use crate::progress::Progress;
 use crate::shipped;
-
-/// Deep enough to see what a random move gave away, and cheap beside the games that follow.
-const JUDGE_DEPTH: u32 = 4;
-
-/// For a judge that knows nothing, and for games that begin with more than `FEW_MOVES`, in which
-/// judging would take longer than playing.
-const GLANCE_DEPTH: u32 = 2;
-const FEW_MOVES: usize = 20;
 
 /// Openings that are made between two looks at the progress.
 const STEP: usize = 500;
@@ -78,7 +67,7 @@ impl OpeningsArgs {
         let file = Some(self.out.as_path()).filter(|&path| path != "-");
         self.threads.install()?;
         let (rules, judge) = match self.engine {
-            None => (self.game.or_othello(), default_judge(&self.game.or_othello())),
+            None => (self.game.or_othello(), shipped::judge(&self.game.or_othello())),
             engine => EngineArg { engine }.searcher(self.game.game.as_ref())?,
         };
         let mut openings = Openings::balanced(&rules, self.seed.or(None)?, &judge);
@@ -105,16 +94,4 @@ fn make<'a>(openings: &'a mut Openings, wanted: usize) -> Result<&'a [Board]> {
         progress.update(openings.first(goal)?.len() as u64, wanted as u64, "");
     }
     Ok(openings.first(wanted)?)
-}
-
-/// The shipped weights. A game without any gets the untrained search, which passes every opening
-/// in which it sees no forced result.
-pub fn default_judge(rules: &Rules) -> Searcher {
-    let is_wide = rules.start(None).legal().len() > FEW_MOVES;
-    let (name, weights, depth) = match shipped::weights(rules) {
-        Ok(weights) => ("default", weights, if is_wide { GLANCE_DEPTH } else { JUDGE_DEPTH }),
-        Err(_) => ("untrained", Arc::new(Weights::untrained(rules)), GLANCE_DEPTH),
-    };
-    let settings = Settings { depth: Some(depth), hash_mb: Some(1), ..Settings::default() };
-    Searcher { name: format!("{name},depth={depth}"), weights, settings }
 }

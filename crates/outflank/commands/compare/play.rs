@@ -13,16 +13,16 @@ use outflank_rules::Rules;
 use outflank_stats::Sprt;
 use outflank_store::Aim;
 
-use super::openings::default_judge;
 use super::source::Source;
 use super::spread::Spread;
 use super::watch::Watch;
 use crate::args::{GameArg, SeedArg, ThreadsArg, Usage};
-use crate::cluster::{ClusterArgs, Errand};
+use crate::cluster::{self, ClusterArgs, Errand};
 use crate::engines::{EnginesArgs, Spec};
 use crate::input::SkipArg;
 use crate::interrupt;
 use crate::output::{self, JsonArg, count};
+use crate::shipped;
 
 /// The most that `--games` takes. Every opening stays in memory, at about 300 bytes.
 pub const MAX_GAMES: u64 = 20_000_000;
@@ -101,7 +101,7 @@ impl PlayArgs {
                 let opening = |entry: Entry| entry.into_record().opening(self.opening_plies);
                 Source::List(path.clone(), self.skip.read(path, Some(&field.rules), opening)?)
             }
-            None => Source::Judge(default_judge(&field.rules)),
+            None => Source::Judge(shipped::judge(&field.rules)),
         };
         let seed = self.seed.or(field.stored_seed)?;
         let settings = settings(field, &plan, &source, seed);
@@ -116,7 +116,9 @@ impl PlayArgs {
         if field.stored_seed.is_none() {
             contest.try_players(&mut openings)?;
         }
-        if !plan.cluster.is_local() {
+        if plan.cluster.is_local() {
+            self.out.as_deref().map_or(Ok(()), cluster::refuse_if_queued)?;
+        } else {
             let folder = self.shared_folder(plan.cluster)?;
             let (settings, contest, openings) = (&settings, &mut contest, &mut openings);
             let errand = Errand { folder, aim, threads: &self.threads, json: plan.json };

@@ -22,6 +22,9 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// The files of a finished folder with one chunk.
+    pub const FEWEST_FILES: u64 = OTHER_FILES + 1;
+
     /// The chunks of the folder, which may not have been begun.
     pub fn by_name(&self) -> Result<Inventory> {
         Ok(if self.folder.is_dir() {
@@ -29,6 +32,11 @@ impl Batch<'_> {
         } else {
             Inventory::default()
         })
+    }
+
+    /// The files of the finished folder.
+    pub fn files(&self) -> u64 {
+        self.games.div_ceil(self.recipe.settings().batch().block()) + OTHER_FILES
     }
 
     /// The seconds that a game takes, and the games that were played to find out.
@@ -56,7 +64,7 @@ impl Work for Batch<'_> {
             games,
             seconds: each * games as f64,
             bytes: batch.pack(&sample).len() as f64 / sample.len() as f64 * games as f64,
-            files: self.games.div_ceil(batch.block()) + OTHER_FILES,
+            files: self.files(),
             caveat: None,
             first: stored.gaps(&all),
             first_seconds: each * games as f64,

@@ -8,13 +8,13 @@ use anyhow::Result;
 use clap::Args;
 use outflank_arena::{MATCH_FOLDER, Results};
 use outflank_book::{BOOK, Book};
-use outflank_eval::{Summary, WEIGHTS, Weights};
+use outflank_eval::{CHECKPOINT, Summary, WEIGHTS, Weights};
 use outflank_learn::{Folder, History, RUN_FOLDER};
 use outflank_records::{CHUNK, Census, Dataset, Sources};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
 use outflank_store::{At, Format};
-use outflank_train::CHECKPOINT;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::records::Records;
@@ -111,7 +111,7 @@ impl Info {
     }
 
     fn examine(&self, path: &Path) -> Result<File> {
-        let (game, contents) = if RUN_FOLDER.read::<outflank_learn::Settings>(path)?.is_some() {
+        let (game, contents) = if RUN_FOLDER.read::<IgnoredAny>(path)?.is_some() {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?

@@ -2,8 +2,10 @@
 
 mod batch;
 mod convert;
+mod export;
 mod info;
 mod records;
+mod rescore;
 mod selfplay;
 
 use std::sync::atomic::AtomicBool;
@@ -20,8 +22,12 @@ use crate::progress::Progress;
 pub enum Command {
     /// Let an engine play itself, and store the games for training
     Selfplay(selfplay::Selfplay),
+    /// Score stored games again, with a deeper search or exact endings
+    Rescore(rescore::Rescore),
     /// Write games or positions in another format
     Convert(convert::Convert),
+    /// Write weights as safetensors, with what another engine needs to use them
+    Export(export::Export),
     /// Say what files and folders hold, and check them
     Info(info::Info),
 }
@@ -31,6 +37,8 @@ impl Command {
         match self {
             Self::Selfplay(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Rescore(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Info(command) => command.run(),
         }
     }

@@ -7,11 +7,10 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Result, bail};
 use clap::Args;
 use outflank_arena::MATCH_FOLDER;
-use outflank_eval::WEIGHTS;
+use outflank_eval::{CHECKPOINT, WEIGHTS};
 use outflank_learn::{History, RUN_FOLDER};
 use outflank_records::{CHUNK, DATA_FOLDER, Inventory, MAX_GAMES};
 use outflank_store::{Aim, At, FileError, Format};
-use outflank_train::CHECKPOINT;
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
@@ -138,7 +137,7 @@ impl Report {
         let gaps = found.gaps(&wanted);
         if !gaps.is_empty() {
             self.remedies.push(format!(
-                "{}: its selfplay command, with --games {}, plays just the missing games",
+                "{}: the command that made it, for all {} games, makes just the missing ones",
                 folder.display(),
                 wanted.end
             ));
@@ -175,7 +174,7 @@ impl Report {
                 path.display()
             ));
         }
-        RUN_FOLDER.read::<outflank_learn::Settings>(path)?;
+        RUN_FOLDER.read::<IgnoredAny>(path)?;
         for generation in 0..=History::read(&folder)?.last().generation {
             let weights = folder.weights(generation);
             weights.metadata().at(&weights).map(drop).unwrap_or_else(|error| self.add(error));

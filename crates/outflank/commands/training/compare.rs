@@ -1,5 +1,6 @@
 //! `outflank compare`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use clap::{Args, value_parser};
 use outflank_learn::{Entrant, Trial};
 use outflank_protocol::Lineup;
 
-use crate::args::{ForceArg, GameArg, SeedArg, ThreadsArg};
+use crate::args::{ForceArg, GameArg, SeedArg, ThreadsArg, Usage};
 use crate::engines::{self, EnginesArgs, Spec};
 use crate::output::{self, JsonArg};
 use crate::{interrupt, progress::Progress};
@@ -56,6 +57,12 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
         self.html.iter().chain(&self.svg).try_for_each(|path| self.force.check(path))?;
+        let mut places = HashSet::new();
+        let is_again =
+            |path: &&PathBuf| path.canonicalize().is_ok_and(|place| !places.insert(place));
+        if let Some(path) = self.runs.iter().find(is_again) {
+            return Err(Usage(format!("{} is given twice", path.display())).into());
+        }
         let runs = self.runs.iter().map(|path| Entrant::open(path));
         let runs = runs.collect::<Result<Vec<_>, _>>()?;
         let game = self.game.confirm(&runs[0].settings.game, &self.runs[0])?;
@@ -69,9 +76,18 @@ impl Compare {
         let outflank_protocol::Entrant::Search(stand_in) = stand_in.remove(0) else {
             unreachable!("untrained is our own search")
         };
+        // The runs have no ENGINE of their own, so --each must be free to hold keys that a program
+        // cannot be told.
+        let log = self.engines.log.open()?;
+        let anchor = |spec: &Spec| {
+            let each = lineup.each.filter(|_| !spec.is_program());
+            let lineup = Lineup { each, log: log.clone(), ..lineup };
+            Ok(engines::enter(&lineup, std::slice::from_ref(spec))?.1.remove(0).player())
+        };
+        let anchors = self.anchor.iter().map(anchor).collect::<Result<Vec<_>>>()?;
         let trial = Trial {
             runs: &runs,
-            anchors: &self.engines.players(&self.anchor, Some(&game))?.1,
+            anchors: &anchors,
             search: stand_in.settings,
             milestones: self.milestones.into(),
             pairs: self.games.div_ceil(2) as usize,

@@ -49,7 +49,8 @@ enum Model {
 #[derive(Args)]
 #[command(next_help_heading = "Training")]
 struct ModelArgs {
-    /// The kind of evaluator [default: that of --from, else pattern]
+    /// The kind of evaluator [default: that of --from; else neural when learning 8×8 Othello,
+    /// else pattern]
     #[arg(long, value_enum)]
     model: Option<Model>,
 

@@ -64,6 +64,11 @@ impl Spec {
         self
     }
 
+    /// Whether it names an outside program.
+    pub fn is_program(&self) -> bool {
+        matches!(self.source, Some(Source::Program(..)))
+    }
+
     /// The file or folder that holds its weights.
     pub fn path(&self) -> Option<&Path> {
         match &self.source {

@@ -15,11 +15,13 @@ const COMMENT_MARKS: [&str; 4] = ["#", "%", "//", "```"];
 pub(crate) struct Listing {
     text: Text,
     titles_left: usize,
+    /// The entry before.
+    last: String,
 }
 
 impl Listing {
     pub fn new(text: Text) -> Self {
-        Self { text, titles_left: MAX_TITLE_LINES }
+        Self { text, titles_left: MAX_TITLE_LINES, last: String::new() }
     }
 }
 
@@ -31,11 +33,31 @@ impl Parser for Listing {
                 text if self.titles_left > 0 && is_prose(text) => self.titles_left -= 1,
                 text => {
                     self.titles_left = 0;
-                    return Ok(Some(Parsed { line: Some(number), entry: parse(text, games) }));
+                    let entry =
+                        parse(text, games).map_err(|why| explain(why, text, &self.last, games));
+                    text.clone_into(&mut self.last);
+                    return Ok(Some(Parsed { line: Some(number), entry }));
                 }
             }
         }
         Ok(None)
+    }
+}
+
+/// Why a line is no entry, with the likely cause if it is a row of a table or goes on from `before`.
+fn explain(why: String, text: &str, before: &str, games: &mut Games) -> String {
+    const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+    let is_word = |field: &str| field.contains(char::is_alphanumeric) && is_prose(field);
+    let moves = past_spec(text);
+    if kind(text) == Kind::Transcripts
+        && moves.contains(SEPARATORS)
+        && moves.split(SEPARATORS).any(is_word)
+    {
+        format!("{why}; a table needs a header that names a column `moves`, or `board` and `side`")
+    } else if !before.is_empty() && parse(&format!("{before}{text}"), games).is_ok() {
+        format!("{why}; it goes on from the line before, but a game must be on one line")
+    } else {
+        why
     }
 }
 
@@ -153,7 +175,7 @@ fn is_diagram(text: &str) -> bool {
 
 /// Whether `text` is words, and not an entry with a mistake in it.
 pub(super) fn is_prose(text: &str) -> bool {
-    let opening = text.trim_start_matches(|c: char| !c.is_alphabetic());
+    let opening = past_spec(text).trim_start_matches(|c: char| !c.is_alphabetic());
     let begins_with_move = opening.get(..2).is_some_and(|start| cells_named(start) == 1);
     let head = text.split(';').next().unwrap_or(text);
     let is_underline = !text.contains(char::is_alphanumeric);

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 use outflank_rules::Rules;
-use outflank_store::{FileError, Manifest, Problem};
+use outflank_store::{FileError, Manifest, Problem, guarded, unguarded};
 use serde::Deserialize;
 
 use super::{Parsed, Parser, listing, margin_within, parse_number, positions};
 use crate::entry::detail;
 use crate::read::{Feed, Games, Text};
-use crate::{Details, Entry, Record, guarded, unguarded};
+use crate::{Details, Entry, Record};
 
 /// The folder of a match or tournament.
 pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml", version: 1 };

@@ -1,7 +1,7 @@
 //! A game as the page holds it.
 
-use outflank_game::Move;
-use outflank_records::{Details, Record};
+use outflank_game::{Color, Margin, Move};
+use outflank_records::{Details, Outcome, Record};
 use outflank_rules::{Board, Rules};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,16 @@ pub struct Game {
     #[serde(with = "DetailsInJson")]
     details: Details,
     imposed: usize,
+    /// The result that its file stated.
+    #[serde(default)]
+    stated: Option<Stated>,
+}
+
+/// Black's margin if that is `known`, else its sign.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+struct Stated {
+    margin: Margin,
+    known: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -32,7 +42,11 @@ struct DetailsInJson {
 }
 
 impl Game {
-    pub fn new(Record { board, details, imposed, .. }: Record) -> Self {
+    pub fn new(Record { board, details, imposed, stated, .. }: Record) -> Self {
+        let stated = stated.map(|outcome| match outcome {
+            Outcome::Margin(margin) => Stated { margin, known: true },
+            Outcome::Winner(side) => Stated { margin: side.sign(), known: false },
+        });
         let moves = board.moves().iter().map(Move::to_string).collect();
         Self {
             rules: board.rules().clone(),
@@ -40,6 +54,7 @@ impl Game {
             moves,
             details,
             imposed,
+            stated,
         }
     }
 
@@ -56,6 +71,12 @@ impl Game {
 
     pub fn record(&self) -> Result<Record, Refusal> {
         let (details, imposed) = (self.details.clone(), self.imposed.min(self.moves.len()));
-        Ok(Record { details, imposed, ..self.board()?.into() })
+        let scale = self.rules.scale();
+        let most = scale.margin(scale.max()) as Margin;
+        let stated = self.stated.map(|Stated { margin, known }| match known {
+            true => Outcome::Margin(margin.clamp(-most, most)),
+            false => Outcome::Winner(if margin > 0 { Color::Black } else { Color::White }),
+        });
+        Ok(Record { details, imposed, stated, ..self.board()?.into() })
     }
 }

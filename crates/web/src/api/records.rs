@@ -4,10 +4,9 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 use outflank_analysis::{MoveTable, kifu, report};
-use outflank_records::{Notation, ReadOptions, Reader};
+use outflank_records::{Kind, Notation, ReadOptions, Reader};
 use outflank_rules::Rules;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::search::Question;
 use super::{Answer, Api, Game};
@@ -17,15 +16,35 @@ use crate::http::{MAX_BODY, Refusal, Request, Response};
 const MOST_GAMES: usize = 5000;
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
-/// The games in the request's body, which is a file. Those that name no game are of the one in the
-/// header `Outflank-Rules`, or failing that of Othello.
+/// The games of a file, and what the user should know of them.
+#[derive(Serialize)]
+struct Opened {
+    games: Vec<Game>,
+    notes: Vec<String>,
+    #[serde(skip)]
+    invalid: u64,
+    /// Whether its format need not name a game.
+    #[serde(skip)]
+    is_bare: bool,
+}
+
+/// The games in the request's body, which is a file. Bare moves and positions are of the game in
+/// the header `Outflank-Rules`, unless more of them are valid in Othello.
 pub fn open(request: &Request) -> Answer {
     let bytes = unpacked(&request.body)?;
-    let rules = request.header("outflank-rules").map(str::parse).transpose();
-    match rules.map_err(Refusal::bad)?.filter(|rules| *rules != Rules::othello()) {
-        Some(rules) => read(&bytes, Some(rules)).or_else(|why| read(&bytes, None).or(Err(why))),
-        None => read(&bytes, None),
-    }
+    let rules = request.header("outflank-rules").map(str::parse::<Rules>).transpose();
+    let rules = rules.map_err(Refusal::bad)?.filter(|rules| *rules != Rules::othello());
+    let plain = read(&bytes, None);
+    let Some(rules) = rules else { return Ok(Response::json(&plain?)) };
+    let opened = match (read(&bytes, Some(rules.clone())), plain) {
+        (Ok(own), Ok(plain)) if !own.is_bare || plain.invalid < own.invalid => plain,
+        (Ok(mut own), Ok(_)) => {
+            own.notes.insert(0, format!("read as {rules}, the game that was on the board"));
+            own
+        }
+        (own, plain) => own.or_else(|why| plain.or(Err(why)))?,
+    };
+    Ok(Response::json(&opened))
 }
 
 /// The reader takes gzip too, but would go on for as long as that unpacks.
@@ -43,7 +62,7 @@ fn unpacked(body: &[u8]) -> Result<Vec<u8>, Refusal> {
     Ok(bytes)
 }
 
-fn read(bytes: &[u8], game: Option<Rules>) -> Answer {
+fn read(bytes: &[u8], game: Option<Rules>) -> Result<Opened, Refusal> {
     let options = ReadOptions { game, one_game: false, skip_invalid: true };
     let mut reader = Reader::from_bytes("this record", bytes, options);
     let games = reader
@@ -59,7 +78,8 @@ fn read(bytes: &[u8], game: Option<Rules>) -> Answer {
         notes.push(format!("these are the first {MOST_GAMES} games; outflank analyze takes more"));
     }
     notes.extend(first.map(|first| format!("{invalid} left out as invalid, such as {first}")));
-    Ok(Response::json(&json!({"games": games, "notes": notes})))
+    let is_bare = |kind: &Kind| !matches!(kind, Kind::Pgn | Kind::Ggf | Kind::Sgf | Kind::Wthor);
+    Ok(Opened { games, notes, invalid, is_bare: reader.kinds().iter().all(is_bare) })
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 use maud::Render;
 use outflank_chart::{Lines, Point, Series};
+use outflank_learn::Generation;
 use outflank_rules::PRESETS;
 use outflank_store::FileError;
 use serde_json::{Value, json};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use super::Api;
 use crate::http::{MAX_BODY, Response};
 use crate::levels::LEVELS;
-use crate::runs::{self, Generation, Run};
+use crate::runs::{self, Run};
 
 impl Api {
     pub(super) fn setup(&self) -> Response {
@@ -36,7 +37,7 @@ impl Api {
 fn progress(run: &Run) -> Result<Value, FileError> {
     let generations = run.generations()?;
     let point =
-        |row: &Generation| Point { x: row.generation.into(), y: row.elo, error: row.elo_error };
+        |row: &Generation| Point { x: row.generation as f64, y: row.elo, error: row.elo_error };
     let series = vec![Series { name: "Elo", points: generations.iter().map(point).collect() }];
     let chart = Lines { x_label: "generation", y_label: "Elo", series };
     let chart = chart.render().into_string();

@@ -1,23 +1,29 @@
 //! `outflank learn`.
 
-use std::fmt;
+mod outcome;
+mod spread;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use outflank_learn::{Generation, Goal, History, RUN_FOLDER, Run, Settings};
+use outflank_eval::Weights;
+use outflank_learn::{Folder, Goal, History, RUN_FOLDER, Run, Settings, State, USUAL_BUDGET};
 use outflank_rules::Rules;
-use serde::Serialize;
+use outflank_store::Aim;
 
-use super::{ModelArgs, between, loss_text};
+use self::outcome::{HEADINGS, Outcome, deletion, generation_line};
+use self::spread::Spread;
+use super::{ModelArgs, between};
 use crate::args::{GameArg, SeedArg, ThreadsArg};
-use crate::output::{self, JsonArg, count};
+use crate::cluster::{self, ClusterArgs, Errand};
+use crate::output::{self, JsonArg};
 use crate::{interrupt, progress::Progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-const HEADINGS: &str =
-    " gen       games depth   loss  games/s   seconds          Elo  over the best";
+const GIGABYTE: f64 = 1e9;
 
 #[derive(Args)]
 #[command(
@@ -41,6 +47,11 @@ pub struct Learn {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=outflank_records::MAX_GAMES))]
     games: Option<u64>,
 
+    /// The most that the folder may take. Its oldest games are deleted to keep within that
+    /// [default: as last given, else 10]
+    #[arg(long, value_name = "GB", value_parser = between(0.001, 1e9))]
+    disk: Option<f64>,
+
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
@@ -53,6 +64,8 @@ pub struct Learn {
     model: ModelArgs,
     #[command(flatten)]
     schedule: ScheduleArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 #[derive(Args)]
@@ -79,10 +92,19 @@ struct ScheduleArgs {
     random_moves: Option<f64>,
 }
 
+/// The run that a command line means.
+struct Plan {
+    folder: PathBuf,
+    settings: Settings,
+    origin: Option<Arc<Weights>>,
+    /// In gigabytes.
+    disk: Option<f64>,
+}
+
 impl Learn {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
-        let mut run = self.open()?;
+        let plan = self.plan()?;
         let is_unbounded = self.generations.is_none() && self.games.is_none();
         let goal = Goal {
             time: self.time.or(is_unbounded.then_some(DEFAULT_TIME)),
@@ -90,6 +112,27 @@ impl Learn {
             games: self.games,
         };
 
+        let (generations, seconds) =
+            (self.generations.map(u64::from), goal.time.map(|it| it.as_secs_f64()));
+        let aim = Aim { games: self.games, generations, seconds, disk: plan.disk, ended: false };
+        if self.cluster.is_local() {
+            self.learn(&plan, goal, aim)?;
+        } else {
+            let errand =
+                Errand { folder: &plan.folder, aim, threads: &self.threads, json: self.json };
+            let mut spread = Spread { plan: &plan, goal, is_free: !self.cluster.has_tasks() };
+            if self.cluster.run(errand, &mut spread)?.is_none() {
+                return Ok(());
+            }
+        }
+        let folder = Folder(plan.folder);
+        self.json.print(&Outcome::of(&folder, &History::read(&folder)?))
+    }
+
+    fn learn(&self, plan: &Plan, goal: Goal, aim: Aim) -> Result<()> {
+        cluster::refuse_if_queued(&plan.folder)?;
+        let mut run = plan.open()?;
+        aim.record(&plan.folder)?;
         // With --json, stdout is for the document alone.
         let say = |text: &str| {
             if self.json.json {
@@ -111,7 +154,11 @@ impl Learn {
                     &format!("generation {}: {}", step.generation, step.activity),
                 );
             };
-            if !run.advance(goal, stop, &mut show)? {
+            let advanced = run.advance(goal, stop, &mut show);
+            for games in run.take_deleted() {
+                progress.aside(|| output::note(deletion(&games)));
+            }
+            if !advanced? {
                 break;
             }
             if run.history().last().generation == first + 1 {
@@ -127,12 +174,18 @@ impl Learn {
                 "this run has reached its goal; a larger --time, --generations or --games extends it",
             );
         }
-        self.json.print(&Outcome::of(&run))
+        Ok(Aim { ended: true, ..aim }.record(&plan.folder)?)
     }
 
     /// The run with the given settings, else those that it was begun with, else the usual ones.
-    fn open(&self) -> Result<Run> {
+    fn plan(&self) -> Result<Plan> {
         let read = |folder: &Path| RUN_FOLDER.read::<Settings>(folder);
+        // The files that a job's command line names may have changed since it was submitted.
+        if let Some(folder) = self.cluster.folder_of_job()
+            && let Some(settings) = read(&folder)?
+        {
+            return Ok(Plan { disk: Aim::read(&folder)?.disk, folder, settings, origin: None });
+        }
         let stored_game =
             self.out.as_deref().map(read).transpose()?.flatten().map(|stored| stored.game);
         let game = self.game.game.clone().or(stored_game);
@@ -160,71 +213,20 @@ impl Learn {
             variety,
             training: self.model.training(base.training)?,
         };
-        Ok(Run::open(&folder, settings, origin.as_deref())?)
+        Ok(Plan { disk: self.disk.or(Aim::read(&folder)?.disk), folder, settings, origin })
     }
 }
 
-/// The latest generation, beside the one that was the `best` before it.
-fn generation_line(history: &History, best: usize) -> String {
-    let row = history.last();
-    let gain = history.ratings(best)[row.generation];
-    format!(
-        "{:4} {:>11} {:5} {:>6} {:>8} {:9.1} {:>+6.0} ± {:<3.0} {:>+5.0} ± {:<3.0} {}",
-        row.generation,
-        count(row.games),
-        row.depth,
-        loss_text(row.validation_loss),
-        row.games_per_second.map_or("n/a".to_owned(), |speed| count(speed as u64).to_string()),
-        row.seconds,
-        row.elo,
-        row.elo_error,
-        gain.elo,
-        gain.error,
-        if history.best() == row { "best" } else { "" },
-    )
-}
-
-#[derive(Serialize)]
-struct Outcome<'a> {
-    /// The best weights.
-    weights: PathBuf,
-    report: PathBuf,
-    generations: Vec<Row<'a>>,
-    #[serde(skip)]
-    best: &'a Generation,
-    #[serde(skip)]
-    zero: PathBuf,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    weights: PathBuf,
-    #[serde(flatten)]
-    figures: &'a Generation,
-}
-
-impl<'a> Outcome<'a> {
-    fn of(run: &'a Run) -> Self {
-        let row = |figures: &'a Generation| Row {
-            weights: run.weights_path(figures.generation),
-            figures,
-        };
-        let best = run.history().best();
-        Self {
-            weights: run.weights_path(best.generation),
-            report: run.report_path(),
-            generations: run.history().generations().iter().map(row).collect(),
-            best,
-            zero: run.weights_path(0),
-        }
+impl Plan {
+    fn state(&self) -> Result<State> {
+        Ok(State::of(&self.folder, self.settings.clone(), self.origin.as_deref())?)
     }
-}
 
-impl fmt::Display for Outcome<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Generation { elo, elo_error, .. } = self.best;
-        writeln!(f, "\nBest:   {}, {elo:+.0} ± {elo_error:.0} Elo", self.weights.display())?;
-        writeln!(f, "Zero:   {}, where the run began; intervals are 95%", self.zero.display())?;
-        writeln!(f, "Report: {}", self.report.display())
+    fn open(&self) -> Result<Run> {
+        Ok(Run::open(self.state()?, self.budget())?)
+    }
+
+    fn budget(&self) -> u64 {
+        self.disk.map_or(USUAL_BUDGET, |disk| (disk * GIGABYTE) as u64)
     }
 }

@@ -1,0 +1,71 @@
+//! What the numbers mean.
+
+use outflank_eval::{ANCHORS, Kind, Layout, Network, Phase, Weights};
+use outflank_game::{COUNTS, Cell};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Description {
+    version: u32,
+    game: String,
+    model: Kind,
+    fingerprint: String,
+    cells: Vec<String>,
+    radix: u16,
+    instances: Vec<Instance>,
+    count_offsets: [usize; COUNTS],
+    anchors: usize,
+    stages: u32,
+    phase_steps: u32,
+    score_unit: i32,
+    score_limit: i32,
+    network: Option<Sizes>,
+}
+
+#[derive(Serialize)]
+struct Instance {
+    name: String,
+    cells: Vec<String>,
+    offset: usize,
+}
+
+#[derive(Serialize)]
+struct Sizes {
+    width: usize,
+    hidden: usize,
+    shift: u32,
+}
+
+fn instances(layout: &Layout) -> Vec<Instance> {
+    let instance = |(name, (cells, offset)): (&str, (&[u8], usize))| Instance {
+        name: name.to_owned(),
+        cells: cells.iter().map(|&byte| Cell::from_byte(byte).to_string()).collect(),
+        offset,
+    };
+    layout.instance_names().zip(layout.instances()).map(instance).collect()
+}
+
+pub fn of(weights: &Weights) -> Description {
+    let (rules, layout) = (weights.rules(), weights.layout());
+    let sizes = |Network { layers, .. }: &Network| Sizes {
+        width: layers.width,
+        hidden: layers.hidden,
+        shift: Network::SHIFT,
+    };
+    Description {
+        version: crate::VERSION,
+        game: rules.clone().into(),
+        model: weights.kind(),
+        fingerprint: weights.fingerprint().to_owned(),
+        cells: rules.shape().cells.iter().map(Cell::to_string).collect(),
+        radix: layout.radix(),
+        instances: instances(layout),
+        count_offsets: layout.count_tables(),
+        anchors: ANCHORS,
+        stages: rules.shape().stages,
+        phase_steps: Phase::WHOLE,
+        score_unit: rules.scale().score(1),
+        score_limit: rules.scale().max() - 1,
+        network: weights.network().map(sizes),
+    }
+}

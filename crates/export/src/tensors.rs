@@ -1,0 +1,40 @@
+//! The numbers, as a safetensors file.
+
+use outflank_eval::{ANCHORS, Layers, Network, Weights};
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+
+/// A matrix of `i16` with its name and shape.
+struct Matrix(&'static str, [usize; 2], Vec<u8>);
+
+fn bytes<'a>(numbers: impl IntoIterator<Item = &'a i16>) -> Vec<u8> {
+    numbers.into_iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+/// Tables are unfolded: each entry has its own copy of the parameter that it shares.
+pub fn file(weights: &Weights) -> Vec<u8> {
+    let folding = weights.layout().folding();
+    let parameters = || folding.parameter.iter().map(|&parameter| parameter as usize);
+    let entries = folding.parameter.len();
+    let at = |anchor| parameters().map(move |parameter| &weights.at_anchor(anchor)[parameter]);
+    let mut matrices =
+        vec![Matrix("patterns", [ANCHORS, entries], bytes((0..ANCHORS).flat_map(at)))];
+
+    if let Some(Network { layers, rows, .. }) = weights.network() {
+        let &Layers { width, hidden, .. } = layers;
+        let rows = parameters().flat_map(|parameter| &rows[parameter * width..][..width]);
+        matrices.extend([
+            Matrix("rows", [entries, width], bytes(rows)),
+            Matrix("output", [ANCHORS, width], bytes(&layers.output)),
+            Matrix("hidden_weights", [hidden, width], bytes(&layers.hidden_weights)),
+            Matrix("hidden_biases", [ANCHORS, hidden], bytes(&layers.hidden_biases)),
+            Matrix("hidden_output", [ANCHORS, hidden], bytes(&layers.hidden_output)),
+        ]);
+    }
+
+    let views = matrices.iter().map(|Matrix(name, shape, bytes)| {
+        (name, TensorView::new(Dtype::I16, shape.into(), bytes).expect("the shape fits"))
+    });
+    let metadata = [("version".to_owned(), crate::VERSION.to_string())].into_iter().collect();
+    safetensors::serialize(views, Some(metadata)).expect("the tensors are valid")
+}

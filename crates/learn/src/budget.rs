@@ -1,0 +1,62 @@
+//! Keeping a run folder within its room on disk, by giving up its oldest games.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use outflank_store::{At, FileError, visible_entries};
+
+use crate::LearnError;
+use crate::state::{Homework, State};
+
+/// The bytes that a run folder may take unless the user says otherwise.
+pub const USUAL_BUDGET: u64 = 10_000_000_000;
+
+/// Twice what a position takes, as its chunk may be merged with others.
+const POSITION_BYTES: u64 = 6;
+/// For the tables, the report, and weights that are larger than the last.
+const SLACK: u64 = 4_000_000;
+
+/// Deletes games, the oldest first, until the folder stays within `budget` while the generation of
+/// `homework` is made. Nothing that an earlier attempt at that generation wrote is counted, so a
+/// run that is resumed keeps the same games as one left alone. Gives the deleted folders.
+pub(crate) fn make_room(
+    state: &State,
+    homework: &Homework,
+    checkpoint_bytes: u64,
+    budget: u64,
+) -> Result<Vec<PathBuf>, LearnError> {
+    let (folder, next) = (&state.folder, homework.generation);
+    let bin = folder.path().join(".deleted");
+    empty(&bin)?;
+
+    let weights: Vec<_> = (0..next).map(|generation| bytes(&folder.weights(generation))).collect();
+    let positions = homework.games() * u64::from(state.settings.game.typical_plies());
+    // The new weights; the best beside its successor; the checkpoint beside two states of the next.
+    let coming = 3 * weights[next - 1] + 3 * checkpoint_bytes + POSITION_BYTES * positions;
+    let needed = weights.iter().sum::<u64>() + coming + SLACK;
+    let mut room = budget.checked_sub(needed).ok_or(LearnError::NoRoom(next, needed))?;
+
+    let (mut is_full, mut doomed) = (false, Vec::new());
+    for games in (1..next).rev().map(|old| folder.games(old)).filter(|games| games.exists()) {
+        let size = visible_entries(&games)?.iter().map(|file| bytes(file)).sum();
+        is_full |= size > room;
+        room = room.saturating_sub(size);
+        if is_full {
+            doomed.push(games);
+        }
+    }
+    // Each goes in one step, lest a kill leave a part that fits.
+    for games in doomed.iter().rev() {
+        fs::rename(games, &bin).at(games)?;
+        empty(&bin)?;
+    }
+    Ok(doomed)
+}
+
+fn empty(bin: &Path) -> Result<(), FileError> {
+    if bin.exists() { fs::remove_dir_all(bin).at(bin) } else { Ok(()) }
+}
+
+fn bytes(file: &Path) -> u64 {
+    file.metadata().map_or(0, |found| found.len())
+}

@@ -1,0 +1,160 @@
+//! A run as its folder has it. Any process may look, also while another works on it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use outflank_engine::{Player, Searcher};
+use outflank_eval::{ANCHORS, Lesson, Weights};
+use outflank_game::random::stream;
+use outflank_selfplay::Recipe;
+use outflank_store::{Aim, At, FileError, Problem, write_whole};
+use outflank_train::Model;
+use rand::Rng;
+
+use crate::schedule::{Plan, plan};
+use crate::{Folder, Generation, Goal, History, LearnError, RUN_FOLDER, Settings};
+
+/// A run up to its latest generation.
+pub struct State {
+    pub(crate) folder: Folder,
+    pub(crate) settings: Settings,
+    pub(crate) history: History,
+    /// How generation 0 was trained.
+    pub(crate) origin: Vec<Lesson>,
+    pub(crate) latest: Arc<Weights>,
+}
+
+/// The games that a generation is to learn from.
+pub struct Homework {
+    /// The generation.
+    pub generation: usize,
+    /// Where they belong.
+    pub folder: PathBuf,
+    pub(crate) plan: Plan,
+    player: Searcher,
+    settings: Settings,
+}
+
+impl State {
+    /// A run as it is or would begin; this writes nothing. `from` is generation 0 if
+    /// [`Settings::from`] names one. A run that has begun does not need it again.
+    pub fn of(path: &Path, settings: Settings, from: Option<&Weights>) -> Result<Self, LearnError> {
+        if !settings.are_possible() {
+            let why = "a setting is out of range; restore the file, or choose another folder";
+            return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)).into());
+        }
+        let folder = Folder(path.to_owned());
+        RUN_FOLDER.confirm(path, &settings)?;
+        let zero = if folder.weights(0).exists() {
+            Weights::load(&folder.weights(0))?
+        } else if from.is_some() || settings.from.is_none() {
+            settings.training.origin(&settings.game, from)?
+        } else {
+            return Err(Problem::Other("is missing; give --from again".into())
+                .at(&folder.weights(0))
+                .into());
+        };
+        let (history, origin) = (History::read(&folder)?, zero.training().to_vec());
+        let latest = Arc::new(match history.last().generation {
+            0 => zero,
+            generation => Weights::load(&folder.weights(generation))?,
+        });
+        Ok(Self { folder, settings, history, origin, latest })
+    }
+
+    /// Makes the folder with its settings and generation 0, as far as they are not there.
+    pub fn begin(&self) -> Result<(), FileError> {
+        let Self { folder, settings, .. } = self;
+        RUN_FOLDER.pin(folder.path(), settings)?;
+        if self.history.last().generation == 0 && !folder.weights(0).exists() {
+            write_whole(&folder.weights(0), &self.latest.to_bytes())?;
+        }
+        if !folder.training().exists() {
+            write_whole(&folder.training(), settings.training.to_file().as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// The generations so far.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The next generation's games, unless the goal is reached.
+    pub fn homework(&self, goal: Goal) -> Option<Homework> {
+        self.homework_after(&self.history, goal)
+    }
+
+    /// The games of all coming generations, as if the latest weights played them. How far a goal in
+    /// time leads is not known, so with no other goal this is the next generation alone.
+    pub fn outlook(&self, goal: Goal) -> impl Iterator<Item = Homework> {
+        let (mut history, mut next) = (self.history.clone(), self.homework(goal));
+        let has_end = goal.games.is_some() || goal.generations.is_some();
+        std::iter::from_fn(move || {
+            let homework = next.take()?;
+            let (generation, games) =
+                (homework.generation, history.last().games + homework.games());
+            history.suppose(Generation { generation, games, ..Generation::default() });
+            next = self.homework_after(&history, Goal { time: None, ..goal }).filter(|_| has_end);
+            Some(homework)
+        })
+    }
+
+    /// About what a generation's weights take on disk, at a byte a number, and the most that the
+    /// checkpoint does.
+    pub fn model_bytes(&self) -> [u64; 2] {
+        let model = Model::new(&self.latest, self.settings.training.network, 0);
+        let width = self.settings.training.network.map_or(0, |network| network.width);
+        [(self.latest.at_anchor(0).len() * (ANCHORS + width)) as u64, model.checkpoint_bytes()]
+    }
+
+    fn homework_after(&self, history: &History, goal: Goal) -> Option<Homework> {
+        let earlier_games =
+            self.origin.iter().fold(0_u64, |sum, lesson| sum.saturating_add(lesson.games));
+        let plan = plan(&self.settings, history, earlier_games, goal)?;
+        let (weights, settings) = (self.latest.clone(), plan.search.clone());
+        let generation = history.generations().len();
+        Some(Homework {
+            generation,
+            folder: self.folder.games(generation),
+            plan,
+            player: Searcher { name: "self-play".into(), weights, settings },
+            settings: self.settings.clone(),
+        })
+    }
+}
+
+impl Homework {
+    /// How many there are.
+    pub fn games(&self) -> u64 {
+        self.plan.games
+    }
+
+    /// The depth of their search.
+    pub fn depth(&self) -> u32 {
+        self.plan.depth
+    }
+
+    /// How they are played.
+    pub fn recipe(&self) -> Recipe<'_> {
+        let Settings { game, variety, .. } = &self.settings;
+        Recipe { rules: game, player: &self.player, seed: self.seed("games"), variety: *variety }
+    }
+
+    /// A seed for one purpose in this generation, within what TOML can hold.
+    pub(crate) fn seed(&self, purpose: &'static str) -> u64 {
+        stream(self.settings.seed, purpose, self.generation as u64).next_u64() >> 1
+    }
+
+    /// Makes their folder ready.
+    pub(crate) fn begin(&self) -> Result<(), LearnError> {
+        // Extending a run can change the plan of a generation that was begun but not finished.
+        let begun = outflank_selfplay::Settings::read(&self.folder)?;
+        if begun.is_some_and(|begun| begun.engine != self.player.identity()) {
+            fs::remove_dir_all(&self.folder).at(&self.folder)?;
+        }
+        self.recipe().begin(&self.folder)?;
+        Ok(Aim { games: Some(self.games()), ..Aim::default() }.record(&self.folder)?)
+    }
+}

@@ -1,0 +1,34 @@
+//! A generation that is stopped part way.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use outflank_eval::Kind;
+use outflank_learn::{Folder, Goal, Run, Settings, State, Step, USUAL_BUDGET};
+
+/// Works on a first generation, up to the `last` activity. Gives the games that it found trained on.
+fn work(folder: &Path, last: &str) -> u64 {
+    let mut settings = Settings::usual(&"othello,size=4x6".parse().unwrap(), None, 1);
+    (settings.generation_games, settings.rating_pairs) = (Some(300), Some(10));
+    settings.training = settings.training.with_model(Kind::Neural);
+    let mut run = Run::open(State::of(folder, settings, None).unwrap(), USUAL_BUDGET).unwrap();
+    let (stop, mut found) = (AtomicBool::new(false), None);
+    let mut watch = |step: Step| {
+        stop.fetch_or(step.activity == last, Ordering::Relaxed);
+        found = found.or((step.activity == "training").then_some(step.done));
+    };
+    run.advance(Goal::default(), &stop, &mut watch).unwrap();
+    found.unwrap()
+}
+
+#[test]
+fn training_goes_on_from_where_it_was_to_the_same_weights() {
+    let [cut, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    assert_eq!(["training", "rating", "none"].map(|last| work(cut.path(), last)), [0, 300, 375]);
+    work(whole.path(), "none");
+    let [cut, whole] = [&cut, &whole].map(|folder| {
+        let folder = Folder(folder.path().into());
+        [folder.weights(1), folder.matches()].map(|file| std::fs::read(file).unwrap())
+    });
+    assert!(cut == whole);
+}
