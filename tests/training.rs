@@ -127,6 +127,8 @@ fn a_run_keeps_within_its_disk_by_giving_up_its_oldest_games() {
     };
     (1..=3).for_each(swell);
     scratch.refuses(&format!("{learn} 4 --disk 0.001"), 1, &["generation 4", "--disk"]);
+    let warning = predicates::str::contains("larger --disk");
+    scratch.run(&format!("{learn} 400 --disk 0.01 --dry-run")).success().stderr(warning);
     let kept =
         || [1, 2, 3, 4].map(|number| scratch.path(&format!("run/games/gen-000{number}")).exists());
     assert_eq!(kept(), [true, true, true, false]);

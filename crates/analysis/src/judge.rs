@@ -1,10 +1,10 @@
 //! The search's opinion of a move.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use outflank_engine::{Analysis, Analyst, Line, Query, Settings};
+use outflank_engine::{Analysis, Analyst, Line, Pool, Query, Settings};
 use outflank_eval::Weights;
 use outflank_game::Move;
 use outflank_records::Record;
@@ -56,16 +56,15 @@ pub struct Candidate {
 /// Each position is searched from an empty table. Unless a time limit cuts in, a verdict thus
 /// depends neither on the number of threads nor on what was judged before.
 pub struct Judge {
-    weights: Arc<Weights>,
+    pool: Pool,
     settings: Settings,
     longest: Option<Duration>,
-    idle: Mutex<Vec<Analyst>>,
 }
 
 impl Judge {
     /// A judge whose effort is the default one unless `settings` has a depth, nodes or a time.
     pub fn new(weights: Arc<Weights>, settings: Settings) -> Self {
-        Self { weights, settings, longest: None, idle: Mutex::default() }
+        Self { pool: Pool::new(weights), settings, longest: None }
     }
 
     /// The same judge, with no search lasting more than `longest`.
@@ -127,17 +126,9 @@ impl Judge {
     }
 
     fn with_analyst<T>(&self, board: &Board, work: impl FnOnce(&mut Analyst) -> T) -> T {
-        let idle = || self.idle.lock().expect("nothing panics under this lock");
-        let spare = idle().pop();
-        let mut analyst =
-            spare.unwrap_or_else(|| Analyst::new(self.weights.clone(), Settings::default()));
         let settings = settings_for(&self.settings, board);
         let time = settings.time.into_iter().chain(self.longest).min();
-        *analyst.settings_mut() = Settings { time, ..settings };
-        analyst.forget();
-        let result = work(&mut analyst);
-        idle().push(analyst);
-        result
+        self.pool.with(Settings { time, ..settings }, work)
     }
 }
 

@@ -18,6 +18,7 @@ use outflank_eval::Weights;
 use outflank_game::Margin;
 use outflank_game::random::stream;
 use outflank_stats::{Margins, Model, Pentanomial, Samples, Sprt, Verdict};
+use outflank_store::RunFolder;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
@@ -74,7 +75,7 @@ fn main() -> Result<()> {
 }
 
 fn generations(run: &Path) -> Vec<PathBuf> {
-    let paths = (0..).map(|number| run.join(format!("gen-{number:04}.weights")));
+    let paths = (0..).map(|number| RunFolder(run.into()).weights(number));
     paths.take_while(|path| path.is_file()).collect()
 }
 

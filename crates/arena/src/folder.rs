@@ -5,14 +5,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, FolderLock, Manifest, unguarded};
+use outflank_store::{At, FileError, FolderLock, MATCH_FOLDER, MATCH_GAMES, unguarded};
 use serde::{Deserialize, Serialize};
 
-use crate::games_file::{GAMES_FILE, GamesFile, Row, read_pairs};
+use crate::games_file::{GamesFile, Row, read_pairs};
 use crate::{Contest, Openings, Pair};
-
-/// The settings file. Its version is also that of `games.csv`.
-pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml", version: 1 };
 
 /// All that a folder must be resumed with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +66,7 @@ impl Folder {
         let names = settings.players.clone();
         let pairings = Pairings::of(contest, &names);
         let mut rounds = 0;
-        let games = GamesFile::open(path.join(GAMES_FILE), |rows| {
+        let games = GamesFile::open(path.join(MATCH_GAMES), |rows| {
             let tally = &mut contest.tallies[pairings.find(&rows)?];
             let due = tally.pairs_played() + 1;
             if rows.iter().any(|row| row.pair != due) {
@@ -94,7 +91,7 @@ impl Folder {
 
     /// Replays the games of the folder at `path`, and gives their number. It changes nothing.
     pub fn verify(path: &Path, game: &Rules) -> Result<u64, FileError> {
-        let (path, mut games, mut played) = (path.join(GAMES_FILE), 0, HashMap::new());
+        let (path, mut games, mut played) = (path.join(MATCH_GAMES), 0, HashMap::new());
         let check = |rows: [Row; 2]| {
             let due: &mut u64 = played.entry(players_of(&rows)?.map(str::to_owned)).or_default();
             (*due, games) = (*due + 1, games + 2);

@@ -13,8 +13,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Ending, Outcome, Pair};
 
-pub(crate) const GAMES_FILE: &str = "games.csv";
-
 /// The most that a power cut can take of what was appended.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 

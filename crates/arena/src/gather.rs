@@ -4,10 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use outflank_stats::Sprt;
-use outflank_store::{At, FileError, remove_if_present, write_whole, write_whole_with};
+use outflank_store::{
+    At, FileError, MATCH_GAMES, remove_if_present, write_whole, write_whole_with,
+};
 
 use crate::contest::schedule;
-use crate::games_file::{GAMES_FILE, HEADER, Row, lines_of};
+use crate::games_file::{HEADER, Row, lines_of};
 use crate::parts::{ORDER, PARTS, Stock, part_files, stock};
 use crate::{ArenaError, Contest, Folder, Openings, Tally};
 
@@ -130,7 +132,7 @@ impl Folder {
     /// processes have played counts twice until it is gathered.
     pub fn count(path: &Path) -> Result<u64, FileError> {
         let mut games = 0;
-        for file in [path.join(GAMES_FILE)].into_iter().chain(part_files(path, "")?) {
+        for file in [path.join(MATCH_GAMES)].into_iter().chain(part_files(path, "")?) {
             match outflank_store::count_lines(&file) {
                 Err(error) if error.is_gone() => {}
                 lines => games += lines?.saturating_sub(1) / 2 * 2,

@@ -31,7 +31,7 @@ mod tally;
 
 pub use contest::{Contest, Pair, play_pairs};
 pub use error::ArenaError;
-pub use folder::{Folder, MATCH_FOLDER, Settings, TestSettings};
+pub use folder::{Folder, Settings, TestSettings};
 pub use game::{Effort, Ending, Outcome, Played};
 pub use gather::Finish;
 pub use openings::Openings;

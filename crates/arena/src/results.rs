@@ -5,10 +5,9 @@ use std::path::Path;
 
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 use outflank_stats::Wdl;
-use outflank_store::{At, FileError, Problem, read_text, unguarded};
+use outflank_store::{At, FileError, MATCH_GAMES, Problem, read_text, unguarded};
 
 use crate::Contest;
-use crate::games_file::GAMES_FILE;
 use crate::names::{outline, tidied};
 
 /// Rating a pool takes time with the cube of its size: seconds at this limit.
@@ -75,7 +74,7 @@ impl Results {
 
     /// Adds the games of a file, or of a match folder.
     pub fn read(&mut self, path: &Path) -> Result<(), FileError> {
-        let file = if path.is_dir() { path.join(GAMES_FILE) } else { path.to_owned() };
+        let file = if path.is_dir() { path.join(MATCH_GAMES) } else { path.to_owned() };
         self.parse(&read_text(&file)?).at(&file)
     }
 

@@ -1,9 +1,8 @@
 //! From counted positions to a book with scores.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 
-use outflank_engine::{Analyst, Player, Query, Searcher};
+use outflank_engine::{Analyst, Player, Pool, Query, Searcher};
 use outflank_game::{Move, Score};
 use outflank_rules::Board;
 use rayon::prelude::*;
@@ -74,13 +73,9 @@ impl Draft {
     /// clock or threads of its own, they do not depend on the machine. `progress` gets the
     /// positions searched so far, and all.
     pub fn score(self, searcher: &Searcher, mut progress: impl FnMut(u64, u64)) -> Vec<u8> {
-        let (positions, idle) = (&self.positions, Mutex::new(Vec::new()));
+        let (positions, pool) = (&self.positions, Pool::new(searcher.weights.clone()));
         let search = |position: &Position| {
-            let analyst = idle.lock().expect("no search panics").pop();
-            let mut analyst = analyst.unwrap_or_else(|| searcher.analyst());
-            let exit = position.best_exit(&mut analyst);
-            idle.lock().expect("no search panics").push(analyst);
-            exit
+            pool.with(searcher.settings.clone(), |analyst| position.best_exit(analyst))
         };
         let mut exits = Vec::new();
         for batch in positions.chunks(SEARCHES_PER_REPORT * rayon::current_num_threads()) {
@@ -110,7 +105,6 @@ impl Position {
         if self.links.len() == self.board.legal().len() {
             return None;
         }
-        analyst.forget();
         let query = Query { lines: self.links.len() + 1, ..Query::default() };
         let lines = analyst.analyse(&self.board, &query, &mut |_| {}).lines;
         let mut moves = lines.iter().map(|line| (line.moves[0], line.score));

@@ -22,7 +22,6 @@ const SLACK: u64 = 4_000_000;
 pub(crate) fn make_room(
     state: &State,
     homework: &Homework,
-    checkpoint_bytes: u64,
     budget: u64,
 ) -> Result<Vec<PathBuf>, LearnError> {
     let (folder, next) = (&state.folder, homework.generation);
@@ -32,7 +31,7 @@ pub(crate) fn make_room(
     let weights: Vec<_> = (0..next).map(|generation| bytes(&folder.weights(generation))).collect();
     let positions = homework.games() * u64::from(state.settings.game.typical_plies());
     // The new weights; the best beside its successor; the checkpoint beside two states of the next.
-    let coming = 3 * weights[next - 1] + 3 * checkpoint_bytes + POSITION_BYTES * positions;
+    let coming = 3 * weights[next - 1] + 3 * state.checkpoint_bytes() + POSITION_BYTES * positions;
     let needed = weights.iter().sum::<u64>() + coming + SLACK;
     let mut room = budget.checked_sub(needed).ok_or(LearnError::NoRoom(next, needed))?;
 

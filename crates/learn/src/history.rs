@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use outflank_stats::{Pairing, Rating, Wdl, rate};
-use outflank_store::{FileError, Problem, read_text, write_whole};
+use outflank_store::{FileError, Problem, RunFolder, read_text, write_whole};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::folder::Folder;
 
 /// A row of `generations.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,7 +56,7 @@ pub struct History {
 
 impl History {
     /// The history in a folder. A generation counts once it is in `generations.csv`.
-    pub fn read(folder: &Folder) -> Result<Self, FileError> {
+    pub fn read(folder: &RunFolder) -> Result<Self, FileError> {
         // The first generation may have been cut short, but a second one means that it was rated.
         if !folder.generations().exists() && !folder.weights(2).exists() {
             return Ok(Self { generations: vec![Generation::default()], matches: Vec::new() });
@@ -77,7 +75,7 @@ impl History {
     }
 
     /// Writes both files. The second commits the latest generation.
-    pub(crate) fn write(&self, folder: &Folder) -> Result<(), FileError> {
+    pub(crate) fn write(&self, folder: &RunFolder) -> Result<(), FileError> {
         write_rows(&folder.matches(), &self.matches)?;
         write_rows(&folder.generations(), &self.generations)
     }

@@ -6,10 +6,8 @@
 
 #![cfg_attr(not(feature = "train"), allow(dead_code, reason = "only a run writes its folder"))]
 
-mod folder;
 mod history;
 
-pub use folder::{Folder, RUN_FOLDER};
 pub use history::{Generation, History};
 
 #[cfg(feature = "train")]

@@ -9,10 +9,9 @@ use outflank_engine::{Searcher, Settings};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_stats::Wdl;
-use outflank_store::{FileError, Manifest, remove_if_present};
+use outflank_store::{FileError, Manifest, RunFolder, remove_if_present};
 use serde::{Deserialize, Serialize};
 
-use crate::folder::Folder;
 use crate::history::Match;
 use crate::schedule::{is_wide, like_cost};
 use crate::{History, LearnError};
@@ -55,7 +54,7 @@ impl Rater {
     /// If `stop` is raised they are incomplete.
     pub fn play(
         &mut self,
-        (folder, history): (&Folder, &History),
+        (folder, history): (&RunFolder, &History),
         weights: &Arc<Weights>,
         (pairs, seed): (u64, u64),
         stop: &AtomicBool,
@@ -92,16 +91,31 @@ impl Rater {
     }
 
     /// Removes the record of matches that the history now holds.
-    pub fn forget(folder: &Folder) -> Result<(), FileError> {
+    pub fn forget(folder: &RunFolder) -> Result<(), FileError> {
         remove_if_present(&folder.path().join(PENDING.file))
     }
 
-    fn load(&mut self, folder: &Folder, generation: usize) -> Result<Arc<Weights>, LearnError> {
+    fn load(&mut self, folder: &RunFolder, generation: usize) -> Result<Arc<Weights>, LearnError> {
         if let Some(weights) = self.loaded.get(&generation) {
             return Ok(weights.clone());
         }
         let weights = Arc::new(Weights::load(&folder.weights(generation))?);
         self.loaded.insert(generation, weights.clone());
         Ok(weights)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn pending_matches_of_format_version_1_are_read() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/files/rating-v1");
+        let Pending { weights, pairs, matches } = PENDING.read(&folder).unwrap().unwrap();
+        assert_eq!((weights.len(), pairs), (16, 4000));
+        assert_eq!((matches.len(), matches[0].generation, matches[0].opponent), (1, 2, 1));
     }
 }

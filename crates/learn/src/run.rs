@@ -15,7 +15,6 @@ use crate::budget::make_room;
 use crate::cost::{Cost, Meter};
 use crate::history::rounded;
 use crate::rating::Rater;
-use crate::study::Study;
 use crate::{Generation, Goal, History, Homework, LearnError, State, report};
 
 /// The nodes spent on a generation's pruning statistics, for each of its games and at most.
@@ -87,8 +86,17 @@ impl Run {
         stop: &AtomicBool,
         on_step: &mut (dyn FnMut(Step) + Send),
     ) -> Result<bool, LearnError> {
+        self.assign(goal)?.map_or(Ok(false), |homework| self.play(&homework, stop, on_step))
+    }
+
+    /// The rest of [`Self::advance`], once the `homework` is assigned.
+    pub fn play(
+        &mut self,
+        homework: &Homework,
+        stop: &AtomicBool,
+        on_step: &mut (dyn FnMut(Step) + Send),
+    ) -> Result<bool, LearnError> {
         let meter = Meter::start();
-        let Some(homework) = self.assign(goal)? else { return Ok(false) };
         let (generation, activity, total) = (homework.generation, "playing", homework.games());
         let report = |progress: outflank_selfplay::Progress| {
             on_step(Step { generation, activity, done: progress.done(), total })
@@ -97,20 +105,18 @@ impl Run {
         // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
         let factor = if played >= TELLING_GAMES { total as f64 / played as f64 } else { 1.0 };
         let has_speed = played >= TELLING_GAMES.min(total);
-        self.finish(&homework, meter.read() * factor, has_speed, stop, on_step)
+        self.finish(homework, meter.read() * factor, has_speed, stop, on_step)
     }
 
     /// Makes room and a folder for the next generation's games, unless the goal is reached.
     pub fn assign(&mut self, goal: Goal) -> Result<Option<Homework>, LearnError> {
         let Some(homework) = self.state.homework(goal) else { return Ok(None) };
-        let model = self.take_model()?;
-        let checkpoint_bytes = self.model.insert(model).checkpoint_bytes();
-        self.deleted.extend(make_room(&self.state, &homework, checkpoint_bytes, self.budget)?);
+        self.deleted.extend(make_room(&self.state, &homework, self.budget)?);
         homework.begin()?;
         Ok(Some(homework))
     }
 
-    /// The rest of [`Self::advance`], once others have played the `homework` at this `cost`.
+    /// The rest of [`Self::play`], once others have played the `homework` at this `cost`.
     pub fn learn(
         &mut self,
         homework: &Homework,
@@ -140,9 +146,9 @@ impl Run {
         let new_games = Dataset::open(std::slice::from_ref(&homework.folder))?;
 
         // 1. Train.
-        let task = (&self.state, homework, new_games.games());
         let show = |done, total| tell("training", done, total);
-        let Some(study) = Study::pursue(task, &mut model, stop, show)? else { return Ok(false) };
+        let study = self.state.study(homework, new_games.games(), &mut model, stop, show)?;
+        let Some(study) = study else { return Ok(false) };
         let (standing, meter) = (&study.standing, Meter::start());
         let (games, samples) =
             (before.games + new_games.games(), before.samples + standing.samples());
@@ -171,7 +177,7 @@ impl Run {
         // 3. Commit.
         let scale = settings.game.scale();
         let epoch = standing.epochs.first().copied().unwrap_or_default();
-        let cost = playing + study.cost + meter.read();
+        let cost = playing + study.more.cost + meter.read();
         let speed = homework.games() as f64 / playing.seconds;
         let row = Generation {
             generation,
@@ -183,7 +189,10 @@ impl Run {
             train_loss: epoch.train.overall(scale).map(|loss| rounded(loss, 3)),
             validation_loss: epoch.validation.overall(scale).map(|loss| rounded(loss, 3)),
             games_per_second: (has_speed && speed.is_finite()).then(|| rounded(speed, 0)),
-            samples_per_second: Some(rounded(standing.samples() as f64 / study.cost.seconds, 0)),
+            samples_per_second: Some(rounded(
+                standing.samples() as f64 / study.more.cost.seconds,
+                0,
+            )),
             ..Generation::default()
         };
         self.state.history.push(row, matches);

@@ -162,14 +162,15 @@ fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use outflank_store::RunFolder;
+
     use super::*;
     use crate::Generation;
-    use crate::folder::Folder;
 
     /// The generations of a run in which a game at depth 2 takes 0.1 ms.
     fn simulate(goal: Goal) -> Vec<Generation> {
         let settings = Settings::usual(&Rules::othello(), None, 1);
-        let mut history = History::read(&Folder("nowhere".into())).unwrap();
+        let mut history = History::read(&RunFolder("nowhere".into())).unwrap();
         while let Some(Plan { games, depth, .. }) = plan(&settings, &history, 0, goal) {
             let last = history.last();
             let seconds = last.seconds + games as f64 * 1e-4 * COST_PER_PLY.powi(depth as i32 - 2);

@@ -8,16 +8,16 @@ use outflank_engine::{Player, Searcher};
 use outflank_eval::{ANCHORS, Lesson, Weights};
 use outflank_game::random::stream;
 use outflank_selfplay::Recipe;
-use outflank_store::{Aim, At, FileError, Problem, write_whole};
+use outflank_store::{Aim, At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
 use outflank_train::Model;
 use rand::Rng;
 
 use crate::schedule::{Plan, plan};
-use crate::{Folder, Generation, Goal, History, LearnError, RUN_FOLDER, Settings};
+use crate::{Generation, Goal, History, LearnError, Settings};
 
 /// A run up to its latest generation.
 pub struct State {
-    pub(crate) folder: Folder,
+    pub(crate) folder: RunFolder,
     pub(crate) settings: Settings,
     pub(crate) history: History,
     /// How generation 0 was trained.
@@ -44,22 +44,21 @@ impl State {
             let why = "a setting is out of range; restore the file, or choose another folder";
             return Err(Problem::Other(why.into()).at(&path.join(RUN_FOLDER.file)).into());
         }
-        let folder = Folder(path.to_owned());
+        let folder = RunFolder(path.to_owned());
         RUN_FOLDER.confirm(path, &settings)?;
-        let zero = if folder.weights(0).exists() {
-            Weights::load(&folder.weights(0))?
+        let history = History::read(&folder)?;
+        let generation = history.last().generation;
+        let file = folder.weights(generation);
+        let latest = Arc::new(if generation > 0 || file.exists() {
+            Weights::load(&file)?
         } else if from.is_some() || settings.from.is_none() {
             settings.training.origin(&settings.game, from)?
         } else {
-            return Err(Problem::Other("is missing; give --from again".into())
-                .at(&folder.weights(0))
-                .into());
-        };
-        let (history, origin) = (History::read(&folder)?, zero.training().to_vec());
-        let latest = Arc::new(match history.last().generation {
-            0 => zero,
-            generation => Weights::load(&folder.weights(generation))?,
+            return Err(Problem::Other("is missing; give --from again".into()).at(&file).into());
         });
+        // Every generation after 0 has the same lessons, and then the run's own.
+        let mut origin = latest.training().to_vec();
+        origin.pop_if(|_| generation > 0);
         Ok(Self { folder, settings, history, origin, latest })
     }
 
@@ -101,12 +100,15 @@ impl State {
         })
     }
 
-    /// About what a generation's weights take on disk, at a byte a number, and the most that the
-    /// checkpoint does.
-    pub fn model_bytes(&self) -> [u64; 2] {
-        let model = Model::new(&self.latest, self.settings.training.network, 0);
+    /// About what a generation's weights take on disk, at a byte a number.
+    pub fn weights_bytes(&self) -> u64 {
         let width = self.settings.training.network.map_or(0, |network| network.width);
-        [(self.latest.at_anchor(0).len() * (ANCHORS + width)) as u64, model.checkpoint_bytes()]
+        (self.latest.at_anchor(0).len() * (ANCHORS + width)) as u64
+    }
+
+    /// The most that a checkpoint takes.
+    pub fn checkpoint_bytes(&self) -> u64 {
+        Model::checkpoint_bytes(&self.latest, self.settings.training.network)
     }
 
     fn homework_after(&self, history: &History, goal: Goal) -> Option<Homework> {

@@ -1,73 +1,61 @@
 //! Training a generation, so that a kill loses only seconds of it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
 
-use outflank_records::Dataset;
-use outflank_train::{CHECKPOINT_INTERVAL, Course, Model, Progress, Standing, TrainError};
+use outflank_records::{Corpus, Dataset};
+use outflank_train::{Course, Model, Progress, Standing, TrainError, Work};
 use serde::{Deserialize, Serialize};
 
 use crate::cost::{Cost, Meter};
 use crate::{Homework, LearnError, State};
 
-/// The note in a run's checkpoint: what a generation is trained on, and how far that is.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Study {
-    data: String,
-    course: Course,
-    pub standing: Standing,
-    /// What it has taken, earlier attempts included.
+/// The note in a run's checkpoint.
+pub(crate) type Study = Work<Effort>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Effort {
+    /// What the training has taken, earlier attempts included.
     pub cost: Cost,
 }
 
-impl Study {
+impl State {
     /// Trains `model` on the `homework`, which has so many `new_games`, and on the games before it.
     /// It goes on from the checkpoint of an earlier attempt, and is done unless `stop` is raised.
-    pub fn pursue(
-        (state, homework, new_games): (&State, &Homework, u64),
+    pub(crate) fn study(
+        &self,
+        homework: &Homework,
+        new_games: u64,
         model: &mut Model,
         stop: &AtomicBool,
         mut on_games: impl FnMut(u64, u64),
-    ) -> Result<Option<Self>, LearnError> {
-        let State { folder, settings, latest, .. } = state;
+    ) -> Result<Option<Study>, LearnError> {
+        let Self { folder, settings, latest, .. } = self;
         let (Homework { generation, plan, .. }, meter) = (homework, Meter::start());
         // Old games may have been deleted to make room.
         let window = (plan.oldest..=*generation).map(|generation| folder.games(generation));
         let data = Dataset::open(&window.filter(|path| path.exists()).collect::<Vec<_>>())?;
         let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
         let usual = Course::new(&settings.training, homework.seed("training"), games);
-        let course = Course { lambda: plan.lambda, ..usual };
-        let (standing, cost) = Default::default();
-        let mut study = Self { data: data.fingerprint(), course, standing, cost };
+        let (data, course) = (Corpus::from(data), Course { lambda: plan.lambda, ..usual });
+        let mut study = Study::new(&data, course, Effort::default());
 
         let path = folder.checkpoint(*generation);
         // One that cannot be read, or is of another plan, only means training again.
-        if let Ok((begun, note)) = Model::load::<Self>(&path, latest, settings.training.network)
+        if let Ok((begun, note)) = Model::load::<Study>(&path, latest, settings.training.network)
             && (&note.data, note.course) == (&study.data, course)
         {
             (*model, study) = (begun, note);
         }
-        let (earlier, mut saved) = (study.cost, Instant::now());
-        loop {
-            on_games(study.standing.games, games);
-            let progress = course.advance(model, &data, &mut study.standing);
-            study.cost = earlier + meter.read();
-            match progress {
-                Ok(Progress::Ongoing) => {}
-                Ok(Progress::Finished) => return Ok(Some(study)),
-                Err(TrainError::Diverged(_)) => {
-                    return Err(LearnError::Diverged(*generation, folder.best()));
-                }
-                Err(error) => return Err(error.into()),
-            }
-            let is_stopped = stop.load(Ordering::Relaxed);
-            if is_stopped || saved.elapsed() >= CHECKPOINT_INTERVAL {
-                model.save(&path, &study)?;
-                saved = Instant::now();
-            }
-            if is_stopped {
-                return Ok(None);
-            }
+        on_games(study.standing.games, games);
+        let earlier = study.more.cost;
+        let after_bag = |standing: &Standing, effort: &mut Effort| {
+            effort.cost = earlier + meter.read();
+            on_games(standing.games, games);
+        };
+        match study.pursue(model, &data, &path, stop, after_bag) {
+            Ok(progress) => Ok((progress == Progress::Finished).then_some(study)),
+            Err(TrainError::Diverged(_)) => Err(LearnError::Diverged(*generation, folder.best())),
+            Err(error) => Err(error.into()),
         }
     }
 }

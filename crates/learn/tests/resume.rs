@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_eval::Kind;
-use outflank_learn::{Folder, Goal, Run, Settings, State, Step, USUAL_BUDGET};
+use outflank_learn::{Goal, Run, Settings, State, Step, USUAL_BUDGET};
+use outflank_store::RunFolder;
 
 /// Works on a first generation, up to the `last` activity. Gives the games that it found trained on.
 fn work(folder: &Path, last: &str) -> u64 {
@@ -27,7 +28,7 @@ fn training_goes_on_from_where_it_was_to_the_same_weights() {
     assert_eq!(["training", "rating", "none"].map(|last| work(cut.path(), last)), [0, 300, 375]);
     work(whole.path(), "none");
     let [cut, whole] = [&cut, &whole].map(|folder| {
-        let folder = Folder(folder.path().into());
+        let folder = RunFolder(folder.path().into());
         [folder.weights(1), folder.matches()].map(|file| std::fs::read(file).unwrap())
     });
     assert!(cut == whole);

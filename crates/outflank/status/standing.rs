@@ -4,10 +4,9 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use outflank_arena::MATCH_FOLDER;
-use outflank_learn::{History, RUN_FOLDER};
+use outflank_learn::History;
 use outflank_records::{DATA_FOLDER, Inventory, MAX_GAMES};
-use outflank_store::{Aim, At, FileError};
+use outflank_store::{Aim, At, FileError, MATCH_FOLDER, RUN_FOLDER, RunFolder};
 use serde::Serialize;
 
 use crate::output::count;
@@ -69,7 +68,7 @@ impl Standing {
 impl Run {
     /// The games of a run's finished generations, and the rest.
     fn of(folder: &Path, aim: Aim) -> Result<(u64, Self), FileError> {
-        let folder = outflank_learn::Folder(folder.to_owned());
+        let folder = RunFolder(folder.to_owned());
         let last = History::read(&folder)?.last().clone();
         let games = folder.games(last.generation + 1);
         let planned = Aim::read(&games)?;

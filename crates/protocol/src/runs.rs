@@ -2,21 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use outflank_store::{At, FileError, Problem};
+use outflank_store::{At, FileError, Problem, RunFolder};
 
 use crate::Spec;
 use crate::spec::{Key, Source, WORDS, nearest};
 
-const BEST: &str = "best.weights";
-
 /// The weights file that a path stands for: itself, or the best of a run folder.
 pub fn weights_file(path: &Path) -> Result<PathBuf, FileError> {
-    let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
+    let file = if path.is_dir() { RunFolder(path.into()).best() } else { path.to_owned() };
     if file.try_exists().at(&file)? {
         return Ok(file);
     }
     let why = match nearest(&path.to_string_lossy(), WORDS.iter().map(|(word, _)| *word)) {
-        _ if path.is_dir() => format!("holds no {BEST}; name a folder of `outflank learn`"),
+        _ if path.is_dir() => "holds no best.weights; name a folder of `outflank learn`".into(),
         Some(word) => format!("no such weights file or run folder; did you mean `{word}`?"),
         None => "no such weights file or run folder (a program goes after gtp= or nboard=)".into(),
     };
@@ -33,7 +31,7 @@ impl Spec {
         let mut found = Vec::new();
         for entry in folder.read_dir().at(folder)? {
             let path = entry.at(folder)?.path();
-            found.extend(generation(&path).map(|number| (number, path)));
+            found.extend(RunFolder::generation_of(&path).map(|number| (number, path)));
         }
         if found.is_empty() {
             let why = "holds no generations; name a folder of `outflank learn`";
@@ -43,17 +41,13 @@ impl Spec {
         Ok(found.into_iter().map(|(number, path)| self.of_generation(number, path)).collect())
     }
 
-    fn of_generation(&self, number: u32, path: PathBuf) -> Self {
+    fn of_generation(&self, number: usize, path: PathBuf) -> Self {
         let mut spec = Self { source: Some(Source::Path(path)), ..Self::default() };
         if let Some(name) = self.options.texts(Key::Name).next() {
-            let name = format!("{name}/gen-{number:04}");
+            let name = format!("{name}/{}", RunFolder::stem(number));
             spec.options.set(Key::Name, &name).expect("any text is a name");
         }
         spec.options.fill_from(&self.options, |_| true);
         spec
     }
-}
-
-fn generation(file: &Path) -> Option<u32> {
-    file.file_name()?.to_str()?.strip_prefix("gen-")?.strip_suffix(".weights")?.parse().ok()
 }

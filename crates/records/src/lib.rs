@@ -34,7 +34,6 @@ pub use course::Stop;
 pub use dataset::{DATA_FOLDER, Dataset};
 pub use entry::{Details, Entry, Origin, Outcome, Problem, Record, Theory};
 pub use export::{Export, ExportError, Exported};
-pub use formats::table::MATCH_FOLDER;
 pub use formats::wthor::{NAME_FILES, count_names};
 pub use formats::{Unfit, ggf};
 pub use inventory::Inventory;

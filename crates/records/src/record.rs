@@ -1,6 +1,6 @@
 //! A self-play game as it is stored.
 
-use outflank_game::{Cell, Margin, Move};
+use outflank_game::{Cell, Margin, Move, Score};
 use outflank_rules::{Board, IllegalMove, Rules};
 
 /// A move, and what was known before it was played.
@@ -11,12 +11,19 @@ use outflank_rules::{Board, IllegalMove, Rules};
 pub struct Ply {
     /// The move.
     pub mv: Move,
-    /// The search's [`Score`](outflank_game::Score) for the side to move, before the move.
+    /// The search's [`Score`] for the side to move, before the move.
     pub score: Option<i16>,
     /// Whether the move was drawn at random.
     pub random: bool,
     /// Whether the score is the result of perfect play.
     pub exact: bool,
+}
+
+impl Ply {
+    /// A score as a ply keeps it. That of an outside program may be of any size.
+    pub fn narrow(score: Score) -> i16 {
+        score.clamp(-Score::from(i16::MAX), i16::MAX.into()) as i16
+    }
 }
 
 /// A finished game from the usual start.

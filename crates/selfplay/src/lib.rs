@@ -6,6 +6,7 @@
 
 mod batch;
 mod error;
+mod post;
 mod recipe;
 mod rescore;
 mod runs;
@@ -13,8 +14,8 @@ mod shard;
 mod shelf;
 mod table;
 
-pub use batch::Progress;
 pub use error::SelfplayError;
+pub use post::Progress;
 pub use recipe::{Recipe, Settings, Variety};
 pub use rescore::Rescoring;
 pub use shard::{Shard, ShardError};

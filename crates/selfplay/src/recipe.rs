@@ -5,7 +5,7 @@ use std::path::Path;
 use outflank_engine::Player;
 use outflank_records::{Batch, DATA_FOLDER};
 use outflank_rules::Rules;
-use outflank_store::{FileError, fingerprint};
+use outflank_store::{FileError, fingerprint_number};
 use serde::{Deserialize, Serialize};
 
 /// What makes the games of a deterministic engine differ.
@@ -68,8 +68,7 @@ impl Settings {
         let Self { seed, engine, .. } = self;
         let game = String::from(self.game.clone());
         let text = format!("{game}\n{seed}\n{engine}\n{fewest}\n{most}\n{random_moves}\n");
-        let id = u64::from_str_radix(&fingerprint(text.as_bytes()), 16);
-        Batch::new(&self.game, id.expect("a fingerprint is 16 hexadecimal digits"))
+        Batch::new(&self.game, fingerprint_number(text.as_bytes()))
     }
 }
 

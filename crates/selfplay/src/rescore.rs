@@ -2,19 +2,15 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::SyncSender;
 
-use outflank_engine::{Analyst, Player, Query, Searcher};
-use outflank_game::Score;
-use outflank_records::{DATA_FOLDER, Dataset, GameRecord, Ply, ReplayError};
+use outflank_engine::{Analyst, Player, Pool, Query, Searcher};
+use outflank_records::{DATA_FOLDER, Dataset, GameRecord, Inventory, Ply, ReplayError};
 use outflank_store::{Aim, FileError, FolderLock};
 use rayon::prelude::*;
 
 use crate::shelf::Shelf;
 use crate::{Progress, Settings, Variety};
-
-/// The games between two saves are doubled while they take less than this.
-const BRISK: Duration = Duration::from_secs(2);
 
 /// The games of `data` with the scores of another search, numbered from 0 in their order.
 #[derive(Clone, Copy)]
@@ -33,51 +29,41 @@ impl Rescoring<'_> {
         &self,
         folder: &Path,
         stop: &AtomicBool,
-        mut report: impl FnMut(Progress),
+        report: impl FnMut(Progress) + Send,
     ) -> Result<Progress, FileError> {
         let (settings, all) = (self.settings(), 0..self.data.games());
         DATA_FOLDER.pin(folder, &settings)?;
         let _lock = FolderLock::acquire(folder)?;
         Aim { games: Some(all.end), ..Aim::default() }.record(folder)?;
-        let mut shelf = Shelf::new(self.data.rules(), folder, settings.batch());
-        let inventory = shelf.inspect(&all, stop)?;
-        let (found, damaged) = (all.end - inventory.lacking(&all), inventory.faults.len() as u64);
-        let mut progress = Progress { total: all.end, found, played: 0, damaged };
+        let shelf = Shelf::new(self.data.rules(), folder, settings.batch());
+        shelf.fill(all, stop, report, |inventory, post| self.post_all(inventory, &post, stop))
+    }
 
-        let (mut first, mut stride) = (0, rayon::current_num_threads() as u64);
+    /// Posts the games that the `inventory` lacks, roughly in order.
+    fn post_all(
+        &self,
+        inventory: &Inventory,
+        post: &SyncSender<GameRecord>,
+        stop: &AtomicBool,
+    ) -> Result<(), FileError> {
+        let (pool, mut first) = (Pool::new(self.searcher.weights.clone()), 0);
         for block in self.data.blocks() {
             let gaps = inventory.gaps(&(first..first + block.games()));
             let games = if gaps.is_empty() { Vec::new() } else { block.read()? };
-            for mut gap in gaps {
-                while !gap.is_empty() {
-                    let chunk_end = (gap.start + 1).next_multiple_of(shelf.block());
-                    let (end, began) =
-                        (gap.end.min(gap.start + stride).min(chunk_end), Instant::now());
-                    let rescore = |analyst: &mut Analyst, number: u64| {
-                        let game = &games[(number - first) as usize];
-                        let plies = self.plies(analyst, game, stop);
-                        let plies = plies.map_err(|why| block.damaged(game.number, why))?;
-                        Ok(GameRecord { number, plies, ..*game })
-                    };
-                    let numbers = (gap.start..end).into_par_iter();
-                    let new: Result<Vec<_>, FileError> =
-                        numbers.map_init(|| self.searcher.analyst(), rescore).collect();
-                    if stop.load(Ordering::Relaxed) {
-                        return Ok(progress);
-                    }
-                    shelf.add(&new?)?;
-                    if began.elapsed() < BRISK && end - gap.start == stride {
-                        stride *= 2;
-                    }
-                    progress.played += end - gap.start;
-                    gap.start = end;
-                    report(progress);
-                }
+            let goes_on = |number: u64| {
+                let (game, settings) = (&games[(number - first) as usize], &self.searcher.settings);
+                let plies = pool.with(settings.clone(), |analyst| self.plies(analyst, game, stop));
+                let plies = plies.map_err(|why| block.damaged(game.number, why))?;
+                let game = GameRecord { number, plies, ..*game };
+                Ok(!stop.load(Ordering::Relaxed) && post.send(game).is_ok())
+            };
+            let outcomes = gaps.into_iter().flatten().par_bridge().map(goes_on);
+            if let Some(end) = outcomes.find_any(|outcome| !matches!(outcome, Ok(true))) {
+                return end.map(drop);
             }
             first += block.games();
         }
-        shelf.tidy(&all)?;
-        Ok(progress)
+        Ok(())
     }
 
     /// What tells this folder from any other batch. Nothing is random here.
@@ -102,7 +88,6 @@ impl Rescoring<'_> {
         let (mut boards, mut plies) = (Vec::new(), game.plies.clone());
         game.replay(self.data.rules(), |board, _| boards.push(board.clone()))?;
         let query = Query { stop: Some(stop), ..Query::default() };
-        analyst.forget();
         // The random opening and forced passes get no score, as in self-play.
         let opening = plies.iter().take_while(|ply| ply.random && ply.score.is_none()).count();
         let positions = plies.iter_mut().zip(&boards).skip(opening);
@@ -114,7 +99,7 @@ impl Rescoring<'_> {
             if ply.exact && !found.exact {
                 continue;
             }
-            let score = found.score.clamp(-Score::from(i16::MAX), i16::MAX.into()) as i16;
+            let score = Ply::narrow(found.score);
             // After a move that this search would not play, the game says nothing of the position.
             let strays = found.lines[0].moves[0] != ply.mv;
             *ply = Ply { mv: ply.mv, score: Some(score), random: strays, exact: found.exact };

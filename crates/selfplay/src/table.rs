@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use outflank_engine::{Choice, Clock, Engine, Fault, StartError};
+use outflank_game::Move;
 use outflank_game::random::{Stream, stream};
-use outflank_game::{Move, Score};
 use outflank_records::{GameRecord, Ply};
 use outflank_rules::Board;
 use rand::seq::IndexedRandom;
@@ -84,9 +84,7 @@ impl<'a> Table<'a> {
     fn vary(&self, choice: Choice, board: &Board, random: &mut Stream) -> Ply {
         let strays = !choice.exact && random.random::<f64>() < self.recipe.variety.random_moves;
         let drawn = if strays { board.legal().choose(random).copied() } else { None };
-        // An outside program's score may be of any size.
-        let narrow = |score: Score| score.clamp(-Score::from(i16::MAX), i16::MAX.into()) as i16;
-        let (mv, score) = (drawn.unwrap_or(choice.mv), choice.score.map(narrow));
+        let (mv, score) = (drawn.unwrap_or(choice.mv), choice.score.map(Ply::narrow));
         Ply { mv, score, random: strays, exact: choice.exact }
     }
 }

@@ -109,7 +109,12 @@ pub fn folder_of(path: &Path) -> &Path {
 /// assert_eq!(outflank_store::fingerprint(b"abc"), "ba7816bf8f01cfea");
 /// ```
 pub fn fingerprint(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:016x}", fingerprint_number(bytes))
+}
+
+/// The [`fingerprint`] as a number.
+pub fn fingerprint_number(bytes: &[u8]) -> u64 {
+    u64::from_be_bytes(Sha256::digest(bytes).as_chunks().0[0])
 }
 
 /// The [`fingerprint`] of a file.

@@ -8,6 +8,7 @@ mod aim;
 mod cells;
 mod disk;
 mod error;
+mod folders;
 mod format;
 mod lock;
 mod manifest;
@@ -16,10 +17,11 @@ mod text;
 pub use aim::Aim;
 pub use cells::{guarded, unguarded};
 pub use disk::{
-    fingerprint, fingerprint_file, folder_of, remove_if_present, sweep_drafts, visible_entries,
-    write_whole, write_whole_with,
+    fingerprint, fingerprint_file, fingerprint_number, folder_of, remove_if_present, sweep_drafts,
+    visible_entries, write_whole, write_whole_with,
 };
 pub use error::{At, FileError, Problem};
+pub use folders::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder};
 pub use format::Format;
 pub use lock::FolderLock;
 pub use manifest::Manifest;

@@ -24,7 +24,8 @@ struct Header<T> {
 impl Model {
     /// Saves the model with a note of the `work` that it is in.
     pub fn save(&self, path: &Path, work: &impl Serialize) -> Result<(), FileError> {
-        let mut payload = Vec::with_capacity(self.used.len() * self.stored_numbers());
+        let settings = self.network.as_ref().map(|network| network.settings);
+        let mut payload = Vec::with_capacity(self.used.len() * stored_numbers(settings));
         for &entry in &self.used {
             let parameter = &self.table.parameters[entry as usize];
             let row = self.network.as_ref().map_or(&[][..], |network| network.rows.get(entry));
@@ -49,9 +50,9 @@ impl Model {
         let (header, payload): (Header<T>, _) =
             CHECKPOINT.unpack(&bytes).at(path).map_err(unusable)?;
         let mut model = Self { experience: header.experience, ..Self::new(like, settings, 0) };
-        let (each, layers) = (model.stored_numbers(), header.layers.filter(Layers::is_valid));
+        let (each, layers) = (stored_numbers(settings), header.layers.filter(Layers::is_valid));
         if header.game != String::from(model.rules.clone())
-            || payload.len() as u64 != model.checkpoint_bytes()
+            || payload.len() as u64 != Self::checkpoint_bytes(like, settings)
             || layers.as_ref().map(|layers| (layers.width, layers.hidden))
                 != settings.map(|settings| (settings.width, settings.hidden))
         {
@@ -74,15 +75,15 @@ impl Model {
         Ok((model, header.work))
     }
 
-    /// The size of its checkpoint, but for the header.
-    pub fn checkpoint_bytes(&self) -> u64 {
-        (self.used.len() * self.stored_numbers() * size_of::<f32>()) as u64
+    /// The size of the checkpoint that [`Self::load`] takes with the same arguments, but for its header.
+    pub fn checkpoint_bytes(like: &Weights, settings: Option<NetworkSettings>) -> u64 {
+        (like.at_anchor(0).len() * stored_numbers(settings) * size_of::<f32>()) as u64
     }
+}
 
-    /// The numbers that a checkpoint has for each parameter.
-    fn stored_numbers(&self) -> usize {
-        2 * LANES + self.network.as_ref().map_or(0, |network| network.rows.width() + 1)
-    }
+/// The numbers that a checkpoint has for each parameter.
+fn stored_numbers(network: Option<NetworkSettings>) -> usize {
+    2 * LANES + network.map_or(0, |network| network.width + 1)
 }
 
 /// The note of the checkpoint at `path`, without its model.

@@ -1,8 +1,7 @@
 //! One training from data to a weights file, which can be stopped and taken up again.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
 
 use outflank_eval::{CHECKPOINT, Lesson, Weights};
 use outflank_records::Corpus;
@@ -11,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Course, Model, Progress, Specimens, Standing, TrainError, Training, checkpoint};
 
-/// The most work that a kill can lose, give or take a bag.
-pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
+type Work = crate::Work<Origin>;
+
 /// The nodes spent on pruning statistics, for each game of the data and at most.
 const FIT_NODES: (u64, u64) = (20, 30_000_000);
 
@@ -32,27 +31,25 @@ pub struct Job<'a> {
     pub out: &'a Path,
 }
 
-/// What a checkpoint was begun with, and how far it is.
+/// What a job was begun with, besides its data and course.
 #[derive(Serialize, Deserialize)]
-struct Work {
-    data: String,
+struct Origin {
     from: Option<String>,
     training: Training,
-    course: Course,
-    standing: Standing,
 }
 
 impl Work {
     fn contradiction(&self, other: &Self) -> Option<&'static str> {
+        let (ours, theirs) = (&self.more.training, &other.more.training);
         let agreements = [
             ("other data", self.data == other.data),
-            ("another --from", self.from == other.from),
+            ("another --from", self.more.from == other.more.from),
             ("another --seed", self.course.seed == other.course.seed),
             ("another --epochs", self.course.games == other.course.games),
-            ("another --model", self.training.model == other.training.model),
-            ("another --lambda", self.training.lambda == other.training.lambda),
-            ("another --rate", self.training.rate == other.training.rate),
-            ("other --settings", self.training == other.training),
+            ("another --model", ours.model == theirs.model),
+            ("another --lambda", ours.lambda == theirs.lambda),
+            ("another --rate", ours.rate == theirs.rate),
+            ("other --settings", ours == theirs),
         ];
         agreements.iter().find(|(_, agrees)| !agrees).map(|&(what, _)| what)
     }
@@ -89,27 +86,11 @@ impl Job<'_> {
         let (mut model, mut work) = self.take_up(&origin, force)?;
         // A place that cannot be written should show now, not after the training.
         model.save(&path, &work)?;
-        let mut saved = Instant::now();
-        loop {
-            match work.course.advance_with(
-                &mut model,
-                self.data.games(),
-                self.data.sheets(),
-                &mut work.standing,
-            ) {
-                Ok(Progress::Finished) => break,
-                Ok(Progress::Ongoing) => on_progress(&work.standing),
-                Err(TrainError::File(error)) => return Err(error.into()),
-                Err(error) => return Err(self.give_up(&origin, error)?),
-            }
-            let is_stopped = stop.load(Ordering::Relaxed);
-            if is_stopped || saved.elapsed() >= CHECKPOINT_INTERVAL {
-                model.save(&path, &work)?;
-                saved = Instant::now();
-            }
-            if is_stopped {
-                return Ok(None);
-            }
+        match work.pursue(&mut model, self.data, &path, stop, |standing, _| on_progress(standing)) {
+            Ok(Progress::Finished) => {}
+            Ok(Progress::Ongoing) => return Ok(None),
+            Err(TrainError::File(error)) => return Err(error.into()),
+            Err(error) => return Err(self.give_up(&origin, error)?),
         }
         if work.standing.samples() == 0 {
             return Err(self.give_up(&origin, TrainError::NoGames)?);
@@ -121,13 +102,9 @@ impl Job<'_> {
 
     /// The model and the work of the checkpoint if there is one, else new ones.
     fn take_up(&self, origin: &Weights, force: bool) -> Result<(Model, Work), TrainError> {
-        let work = Work {
-            data: self.data.fingerprint(),
-            from: self.from.map(|weights| weights.fingerprint().to_owned()),
-            training: self.training.clone(),
-            course: Course::new(self.training, self.seed, self.epochs * self.data.size()),
-            standing: Standing::default(),
-        };
+        let from = self.from.map(|weights| weights.fingerprint().to_owned());
+        let course = Course::new(self.training, self.seed, self.epochs * self.data.size());
+        let work = Work::new(self.data, course, Origin { from, training: self.training.clone() });
         let path = Self::checkpoint(self.out);
         match Self::stored(self.out)?.map(|stored| stored.contradiction(&work)) {
             Some(None) => Ok(Model::load(&path, origin, self.training.network)?),

@@ -23,12 +23,13 @@ mod settings;
 mod specimens;
 mod table;
 mod targets;
+mod work;
 
 pub use bag::Sourced;
 pub use course::{Course, Epoch, Progress, Standing};
 pub use dense::Dense;
 pub use error::TrainError;
-pub use job::{CHECKPOINT_INTERVAL, Job};
+pub use job::Job;
 pub use loss::{Loss, PHASES};
 pub use model::Model;
 pub use network::{Head, Network, UNIT, matrix};
@@ -37,6 +38,7 @@ pub use settings::{NetworkSettings, Optimizer, Schedule, Training};
 pub use specimens::Specimens;
 pub use table::Table;
 pub use targets::targets;
+pub use work::Work;
 
 #[cfg(test)]
 mod tests;

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use outflank_learn::{Folder, Generation, History, RUN_FOLDER};
+use outflank_learn::{Generation, History};
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem};
+use outflank_store::{At, FileError, Problem, RUN_FOLDER, RunFolder};
 use serde::Deserialize;
 
 /// A folder of `outflank learn`.
-pub struct Run(Folder);
+pub struct Run(RunFolder);
 
 /// The runs among `folders` and directly in them. Links in a folder are not followed.
 pub fn find(folders: &[PathBuf]) -> Vec<Run> {
@@ -22,7 +22,7 @@ pub fn find(folders: &[PathBuf]) -> Vec<Run> {
     found.retain(|folder| RUN_FOLDER.recognises(folder));
     found.sort();
     found.dedup();
-    found.into_iter().map(Folder).map(Run).collect()
+    found.into_iter().map(RunFolder).map(Run).collect()
 }
 
 impl Run {

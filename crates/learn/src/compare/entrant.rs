@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use outflank_store::{FileError, Problem};
+use outflank_store::{FileError, Problem, RUN_FOLDER, RunFolder};
 use serde_json::Value;
 
-use crate::{Folder, Generation, History, RUN_FOLDER, Settings};
+use crate::{Generation, History, Settings};
 
 /// Each milestone has about so many times the games of the one before.
 const STRIDE: f64 = 3.0;
 
 /// A run, as far as it has come. It may still be running.
 pub struct Entrant {
-    pub(super) folder: Folder,
+    pub(super) folder: RunFolder,
     /// What it was begun with.
     pub settings: Settings,
     history: History,
@@ -26,7 +26,7 @@ impl Entrant {
         let settings = RUN_FOLDER.read(path)?;
         let settings =
             settings.ok_or_else(|| refuse("is not a run folder; `outflank learn` makes one"))?;
-        let folder = Folder(path.to_owned());
+        let folder = RunFolder(path.to_owned());
         let history = History::read(&folder)?;
         if history.last().generation == 0 {
             return Err(refuse("has no generation yet; let `outflank learn` finish one"));

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
-use outflank_arena::{Contest, Finish, Folder, MATCH_FOLDER, Openings, Settings, TestSettings};
+use outflank_arena::{Contest, Finish, Folder, Openings, Settings, TestSettings};
 use outflank_engine::Player;
 use outflank_records::Entry;
 use outflank_rules::Rules;
 use outflank_stats::Sprt;
-use outflank_store::Aim;
+use outflank_store::{Aim, MATCH_FOLDER};
 
 use super::source::Source;
 use super::spread::Spread;

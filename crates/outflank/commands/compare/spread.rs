@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-use outflank_arena::{ArenaError, Contest, Finish, Folder, MATCH_FOLDER, Openings, Settings};
+use outflank_arena::{ArenaError, Contest, Finish, Folder, Openings, Settings};
 use outflank_cluster::{Desk, Lead, Next, Order};
 use outflank_game::hash_words;
+use outflank_store::MATCH_FOLDER;
 
 use super::figures::standing;
 use crate::cluster::{Forecast, Work, seconds_each};

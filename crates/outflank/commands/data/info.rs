@@ -6,14 +6,14 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use clap::Args;
-use outflank_arena::{MATCH_FOLDER, Results};
+use outflank_arena::Results;
 use outflank_book::{BOOK, Book};
 use outflank_eval::{CHECKPOINT, Summary, WEIGHTS, Weights};
-use outflank_learn::{Folder, History, RUN_FOLDER};
+use outflank_learn::History;
 use outflank_records::{CHUNK, Census, Dataset, Sources};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
-use outflank_store::{At, Format};
+use outflank_store::{At, Format, MATCH_FOLDER, RUN_FOLDER, RunFolder};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -155,7 +155,7 @@ fn is(format: Format, path: &Path) -> bool {
 }
 
 fn run_folder(folder: &Path) -> Result<(Rules, Contents)> {
-    let last = History::read(&Folder(folder.to_owned()))?.last().clone();
+    let last = History::read(&RunFolder(folder.to_owned()))?.last().clone();
     let (generations, games) = (last.generation as u64, last.games);
     let best = Weights::load(&outflank_protocol::weights_file(folder)?)?;
     Ok((best.rules().clone(), Contents::Run { generations, games, weights: best.summary() }))

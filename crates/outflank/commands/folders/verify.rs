@@ -6,11 +6,10 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use outflank_arena::MATCH_FOLDER;
 use outflank_eval::{CHECKPOINT, WEIGHTS};
-use outflank_learn::{History, RUN_FOLDER};
+use outflank_learn::History;
 use outflank_records::{CHUNK, DATA_FOLDER, Inventory, MAX_GAMES};
-use outflank_store::{Aim, At, FileError, Format};
+use outflank_store::{Aim, At, FileError, Format, MATCH_FOLDER, RUN_FOLDER, RunFolder};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
@@ -164,7 +163,7 @@ impl Report {
     }
 
     fn run(&mut self, path: &Path) -> Result<(), FileError> {
-        let (folder, remedies) = (outflank_learn::Folder(path.to_owned()), self.remedies.len());
+        let (folder, remedies) = (RunFolder(path.to_owned()), self.remedies.len());
         self.entries(path, 2)?;
         if self.remedies.len() > remedies {
             self.remedies.truncate(remedies);

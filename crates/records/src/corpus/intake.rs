@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use outflank_game::Score;
 use outflank_rules::{Board, Rules};
-use outflank_store::{At, FileError};
+use outflank_store::{At, FileError, fingerprint_number};
 use tempfile::TempDir;
 
-use super::{Corpus, LeftOut, Sheet, id_of};
+use super::{Corpus, LeftOut, Sheet};
 use crate::{Batch, Dataset, Entry, GameRecord, Record, Stop, planes};
 
 /// A sheet ends at about the memory that a block of games takes.
@@ -77,7 +77,8 @@ impl Intake {
         let (games, path) =
             (take(&mut self.games), self.folder.path().join(self.batches.len().to_string()));
         if !games.is_empty() {
-            Batch::new(&self.rules, id_of(&planes::encode(&games))).write(&path, &games)?;
+            Batch::new(&self.rules, fingerprint_number(&planes::encode(&games)))
+                .write(&path, &games)?;
             self.batches.push(path);
         }
         Ok(())

@@ -87,8 +87,3 @@ impl Corpus {
         self.sheets.iter().fold(self.games.fingerprint(), add)
     }
 }
-
-/// A number for some contents.
-fn id_of(bytes: &[u8]) -> u64 {
-    u64::from_str_radix(&fingerprint(bytes), 16).expect("a fingerprint is 64 bits in hexadecimal")
-}

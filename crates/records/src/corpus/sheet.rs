@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use outflank_game::Score;
 use outflank_rules::{Board, Rules};
-use outflank_store::{At, FileError, Problem};
-
-use super::id_of;
+use outflank_store::{At, FileError, Problem, fingerprint_number};
 
 /// The positions that are read together.
 #[derive(Debug)]
@@ -35,7 +33,7 @@ impl Sheet {
 
     pub(super) fn write(path: PathBuf, rules: &Rules, lines: &str) -> Result<Self, FileError> {
         fs::write(&path, lines).at(&path)?;
-        let (id, positions) = (id_of(lines.as_bytes()), lines.lines().count() as u64);
+        let (id, positions) = (fingerprint_number(lines.as_bytes()), lines.lines().count() as u64);
         Ok(Self { path, id, positions, bundle: rules.typical_plies().max(1) as usize })
     }
 

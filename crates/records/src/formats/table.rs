@@ -5,16 +5,13 @@ use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 use outflank_rules::Rules;
-use outflank_store::{FileError, Manifest, Problem, guarded, unguarded};
+use outflank_store::{FileError, MATCH_FOLDER, MATCH_GAMES, Problem, guarded, unguarded};
 use serde::Deserialize;
 
 use super::{Parsed, Parser, listing, margin_within, parse_number, positions};
 use crate::entry::detail;
 use crate::read::{Feed, Games, Text};
 use crate::{Details, Entry, Record};
-
-/// The folder of a match or tournament.
-pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml", version: 1 };
 
 pub(crate) const HEADER: &str = "black,white,margin,finished,event,site,date,opening,moves";
 
@@ -82,7 +79,7 @@ pub(crate) fn game_beside(path: &Path) -> Result<Option<Rules>, FileError> {
     struct Settings {
         game: Rules,
     }
-    if !path.ends_with("games.csv") && !path.ends_with("games.csv.gz") {
+    if !path.ends_with(MATCH_GAMES) && !path.ends_with(format!("{MATCH_GAMES}.gz")) {
         return Ok(None);
     }
     let settings: Option<Settings> =

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use outflank_store::{At, FileError, visible_entries};
+use outflank_store::{
+    At, FileError, MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, visible_entries,
+};
 
-use crate::{CHUNK, DATA_FOLDER, MATCH_FOLDER};
-
-/// Our folders that hold games among other things: the file that marks each, and where they are.
-const OWN_FOLDERS: [(&str, &str); 2] = [("run.toml", "games"), (MATCH_FOLDER.file, "games.csv")];
+use crate::{CHUNK, DATA_FOLDER};
 
 /// Files and folders, sorted into self-play data and the rest.
 #[derive(Clone, Debug, Default)]
@@ -79,9 +78,11 @@ impl Sources {
     }
 }
 
+/// Where the games are, in those folders of ours that hold other things too.
 fn games_inside(folder: &Path) -> Option<PathBuf> {
-    let (_, games) = OWN_FOLDERS.iter().find(|(mark, _)| folder.join(mark).is_file())?;
-    Some(folder.join(games)).filter(|games| games.exists() && !games.is_symlink())
+    let of_run = RUN_FOLDER.recognises(folder).then(|| RunFolder(folder.into()).all_games());
+    let games = of_run.or(MATCH_FOLDER.recognises(folder).then(|| folder.join(MATCH_GAMES)));
+    games.filter(|games| games.exists() && !games.is_symlink())
 }
 
 /// A chunk counts by its name too, so that one whose magic is lost is called that.

@@ -10,9 +10,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use outflank_eval::Weights;
-use outflank_learn::{Folder, Goal, History, RUN_FOLDER, Run, Settings, State, USUAL_BUDGET};
+use outflank_learn::{Goal, History, Run, Settings, State, USUAL_BUDGET};
 use outflank_rules::Rules;
-use outflank_store::Aim;
+use outflank_store::{Aim, RUN_FOLDER, RunFolder};
 
 use self::outcome::{HEADINGS, Outcome, deletion, generation_line};
 use self::spread::Spread;
@@ -125,7 +125,7 @@ impl Learn {
                 return Ok(());
             }
         }
-        let folder = Folder(plan.folder);
+        let folder = RunFolder(plan.folder);
         self.json.print(&Outcome::of(&folder, &History::read(&folder)?))
     }
 

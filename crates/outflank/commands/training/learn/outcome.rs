@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use outflank_learn::{Folder, Generation, History};
+use outflank_learn::{Generation, History};
+use outflank_store::RunFolder;
 use serde::Serialize;
 
 use crate::commands::training::loss_text;
@@ -56,7 +57,7 @@ struct Row<'a> {
 }
 
 impl<'a> Outcome<'a> {
-    pub fn of(folder: &Folder, history: &'a History) -> Self {
+    pub fn of(folder: &RunFolder, history: &'a History) -> Self {
         let row =
             |figures: &'a Generation| Row { weights: folder.weights(figures.generation), figures };
         let best = history.best();

@@ -11,6 +11,7 @@ use super::Plan;
 use super::outcome::{HEADINGS, deletion, generation_line};
 use crate::cluster::{Forecast, Work};
 use crate::commands::data::Batch;
+use crate::output;
 
 /// A lead job plays a generation itself if that takes under so many seconds, which is less than an
 /// array would wait.
@@ -24,6 +25,15 @@ pub struct Spread<'a> {
     pub goal: Goal,
     /// Whether the user has left the number of tasks open.
     pub is_free: bool,
+}
+
+/// What one game of a search was found to take.
+#[derive(Default)]
+struct Price {
+    /// The identity of the search.
+    search: String,
+    seconds: f64,
+    bytes: f64,
 }
 
 fn batch(homework: &Homework) -> Batch<'_> {
@@ -45,28 +55,31 @@ impl Work for Spread<'_> {
         let state = self.plan.state()?;
         let caveat = "These are the coming generations, or with only --time the next one. The \
                       core-hours are of self-play, without training and rating.";
-        let [weights, checkpoint] = state.model_bytes();
-        let mut all = Forecast { caveat: Some(caveat), ..Forecast::default() };
-        // Each search is timed once: its identity, and the seconds and bytes of a game.
-        let mut sample = (String::new(), 0.0, 0.0);
+        let (mut all, mut price) =
+            (Forecast { caveat: Some(caveat), ..Forecast::default() }, Price::default());
+        let (done, mut coming) = (state.history().last().generation as u64, 0);
         for homework in state.outlook(self.goal) {
             let (search, mut games) = (homework.recipe().player.identity(), homework.games());
-            if search != sample.0 {
+            if search != price.search {
                 let found = batch(&homework).forecast()?;
                 let each = |total: f64| total / found.games.max(1) as f64;
-                (sample, games) = ((search, each(found.seconds), each(found.bytes)), found.games);
-                if all.files == 0 {
+                price = Price { search, seconds: each(found.seconds), bytes: each(found.bytes) };
+                games = found.games;
+                if coming == 0 {
                     (all.first, all.first_seconds) = (found.first, found.first_seconds);
                 }
             }
             all.games += games;
-            all.seconds += sample.1 * games as f64;
-            all.bytes += sample.2 * games as f64;
-            all.bytes += weights as f64;
+            all.seconds += price.seconds * games as f64;
+            all.bytes += price.bytes * games as f64;
             all.files += batch(&homework).files() + 1;
+            coming += 1;
         }
-        let done = state.history().last().generation as u64;
-        all.bytes += if done == 0 { (weights + checkpoint) as f64 } else { 0.0 };
+        let (weights, checkpoint) = (state.weights_bytes(), state.checkpoint_bytes());
+        if (done + coming + 1) * weights + checkpoint > self.plan.budget() {
+            output::note("the weights of these generations may not fit; give a larger --disk");
+        }
+        all.bytes += (coming * weights + if done == 0 { weights + checkpoint } else { 0 }) as f64;
         all.bytes = all.bytes.min(self.plan.budget() as f64);
         all.files += RUN_FILES + done * (Batch::FEWEST_FILES + 1);
         Ok(all)
@@ -74,22 +87,21 @@ impl Work for Spread<'_> {
 
     fn lead(&mut self, desk: &Desk, lead: &Lead, stop: &AtomicBool) -> Result<Next> {
         let mut run = self.plan.open()?;
-        // A depth, and what a game at that depth takes on one core. The tasks' processor time is not
-        // known here, so this also stands for it.
-        let mut sample = (0, 0.0);
+        // The tasks' processor time is not known here, so that of a trial stands for it.
+        let (mut depth, mut game_seconds) = (0, 0.0);
         while let Some(homework) = run.assign(self.goal)? {
             run.take_deleted().iter().for_each(|games| desk.tell(&deletion(games)));
-            if sample.0 != homework.depth() {
-                sample = (homework.depth(), batch(&homework).unit_seconds(stop)?);
+            if depth != homework.depth() {
+                (depth, game_seconds) = (homework.depth(), batch(&homework).unit_seconds(stop)?);
             }
             let (stage, best) = (homework.generation as u64, run.history().best().generation);
-            let cpu_seconds = sample.1 * homework.games() as f64;
+            let cpu_seconds = game_seconds * homework.games() as f64;
             let missing = homework.recipe().mend(&homework.folder, 0..homework.games(), stop)?;
             let is_done = if missing.is_empty() {
                 let seconds = lead.waited(stage).map_or(cpu_seconds, |time| time.as_secs_f64());
                 run.learn(&homework, Cost { seconds, cpu_seconds }, stop)?
             } else if self.is_free && cpu_seconds < TRIFLE * rayon::current_num_threads() as f64 {
-                run.advance(self.goal, stop, &mut |_| {})?
+                run.play(&homework, stop, &mut |_| {})?
             } else {
                 return Ok(Next::Play(Order { stage, missing, unit: "games" }));
             };

@@ -1,35 +1,55 @@
-//! Where things lie in a run folder.
+//! Where things lie in the folders that several crates look into.
 
 use std::path::{Path, PathBuf};
 
-use outflank_store::Manifest;
+use crate::Manifest;
+
+/// The folder of a match or tournament. Its version covers [`MATCH_GAMES`] as well.
+pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml", version: 1 };
+/// The table of games in such a folder.
+pub const MATCH_GAMES: &str = "games.csv";
 
 /// The run folder. Its version covers the two CSV files as well.
 pub const RUN_FOLDER: Manifest = Manifest { name: "run", file: "run.toml", version: 1 };
 
 /// A run folder.
 #[derive(Clone, Debug)]
-pub struct Folder(pub PathBuf);
+pub struct RunFolder(pub PathBuf);
 
-impl Folder {
+impl RunFolder {
     /// The folder itself.
     pub fn path(&self) -> &Path {
         &self.0
     }
 
+    /// What a generation's files are called.
+    pub fn stem(generation: usize) -> String {
+        format!("gen-{generation:04}")
+    }
+
+    /// The generation whose weights `file` is named for.
+    pub fn generation_of(file: &Path) -> Option<usize> {
+        file.file_name()?.to_str()?.strip_prefix("gen-")?.strip_suffix(".weights")?.parse().ok()
+    }
+
     /// The weights of a generation.
     pub fn weights(&self, generation: usize) -> PathBuf {
-        self.0.join(format!("gen-{generation:04}.weights"))
+        self.0.join(Self::stem(generation) + ".weights")
+    }
+
+    /// The folder above those of each generation's games.
+    pub fn all_games(&self) -> PathBuf {
+        self.0.join("games")
     }
 
     /// The games that were played to train a generation.
     pub fn games(&self, generation: usize) -> PathBuf {
-        self.0.join("games").join(format!("gen-{generation:04}"))
+        self.all_games().join(Self::stem(generation))
     }
 
     /// The trainer as it was after a generation. Only the latest is kept.
-    pub(crate) fn checkpoint(&self, generation: usize) -> PathBuf {
-        self.0.join(format!("gen-{generation:04}.checkpoint"))
+    pub fn checkpoint(&self, generation: usize) -> PathBuf {
+        self.0.join(Self::stem(generation) + ".checkpoint")
     }
 
     /// The copy of the best weights.
@@ -48,7 +68,7 @@ impl Folder {
     }
 
     /// The trainer's settings, as a file to copy and change.
-    pub(crate) fn training(&self) -> PathBuf {
+    pub fn training(&self) -> PathBuf {
         self.0.join("training.toml")
     }
 

@@ -1,0 +1,33 @@
+//! Analysts for any number of threads.
+
+use std::sync::{Arc, Mutex};
+
+use outflank_eval::Weights;
+
+use crate::{Analyst, Settings};
+
+/// Lends out analysts of the same weights, and keeps their tables, which take time to make.
+pub struct Pool {
+    weights: Arc<Weights>,
+    idle: Mutex<Vec<Analyst>>,
+}
+
+impl Pool {
+    /// A pool that makes its analysts as they are needed.
+    pub fn new(weights: Arc<Weights>) -> Self {
+        Self { weights, idle: Mutex::default() }
+    }
+
+    /// Does some `work` with an analyst of these `settings` that remembers no earlier search.
+    pub fn with<T>(&self, settings: Settings, work: impl FnOnce(&mut Analyst) -> T) -> T {
+        let idle = || self.idle.lock().expect("nothing panics under this lock");
+        let spare = idle().pop();
+        let mut analyst =
+            spare.unwrap_or_else(|| Analyst::new(self.weights.clone(), Settings::default()));
+        *analyst.settings_mut() = settings;
+        analyst.forget();
+        let result = work(&mut analyst);
+        idle().push(analyst);
+        result
+    }
+}
