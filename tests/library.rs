@@ -15,8 +15,7 @@ fn fault<T: std::fmt::Debug>(result: outflank::Result<T>) -> String {
 
 #[test]
 fn every_preset_has_shipped_weights_that_beat_greedy() {
-    for rules in outflank_rules::Rules::presets() {
-        let game = game(&rules.to_string());
+    for game in Game::presets() {
         let weights = Weights::shipped(&game).unwrap();
         assert_eq!(weights.game(), game);
         let (ours, greedy) =
@@ -24,6 +23,18 @@ fn every_preset_has_shipped_weights_that_beat_greedy() {
         let result = play_match(&ours.unwrap(), &greedy.unwrap(), 20, 1).unwrap();
         assert!(result.score >= 0.7, "{game}: {result:?}");
     }
+}
+
+#[test]
+fn engines_play_in_a_pool_of_the_caller_s_on_a_board_from_a_file() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/diamond-v1.board");
+    let diamond = Game::load(path).unwrap();
+    let [search, random] = ["untrained", "random"].map(|spec| Engine::new(&diamond, spec).unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let result = pool.install(|| play_match(&search, &random, 10, 1)).unwrap();
+    assert_eq!(result.wins + result.draws + result.losses, 10);
+    let holed = |seed| game("black-hole").seeded_start(seed).to_string();
+    assert!((1..9).any(|seed| holed(seed) != holed(0)));
 }
 
 #[test]
@@ -59,6 +70,7 @@ fn games_and_matches_are_those_of_the_command_line() {
     let games =
         |name| scratch.text(&format!("convert {} --to transcript", quoted(&scratch.path(name))));
     assert_eq!(games("called"), games("typed"));
+    assert_eq!(scratch.read("called/goal.toml"), scratch.read("typed/goal.toml"));
 
     let called = play_match(&deep, &shallow, 60, 3).unwrap();
     let typed = scratch.json("match depth=2 depth=1 --game mini --games 60 --seed 3");

@@ -1,7 +1,7 @@
 //! Arguments that several commands share.
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -9,7 +9,7 @@ use outflank_cluster::allocated_cores;
 use outflank_rules::{Board, Rules};
 use rand::TryRng;
 
-use crate::output;
+use crate::output::{self, JsonArg};
 
 /// A mistake on the command line that only shows after parsing. It exits with status 2.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +51,11 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
+    /// The game whose spec the position or the moves begin with.
+    pub fn named(&self) -> Option<Rules> {
+        Rules::named_in(self.position.as_deref().or(self.moves.as_deref())?)
+    }
+
     pub fn board(&self, rules: &Rules) -> Result<Board> {
         let moves = self.moves.as_deref().unwrap_or("");
         let Some(diagram) = &self.position else {
@@ -117,6 +122,19 @@ pub struct ForceArg {
 }
 
 impl ForceArg {
+    /// Refuses outputs that would be lost or mixed up, and says whether stdout is left for the result.
+    pub fn check_all(&self, paths: &[&Option<PathBuf>], json: JsonArg) -> Result<bool> {
+        let paths: Vec<_> = paths.iter().copied().flatten().collect();
+        let takes_stdout = paths.iter().any(|&path| path == "-");
+        if takes_stdout && json.json || (1..paths.len()).any(|at| paths[..at].contains(&paths[at]))
+        {
+            let why = "two outputs would go to one place; give each a file of its own";
+            return Err(Usage(why.into()).into());
+        }
+        paths.into_iter().try_for_each(|path| self.check(path))?;
+        Ok(!takes_stdout)
+    }
+
     /// Refuses to replace a file unasked.
     pub fn check(&self, path: &Path) -> Result<()> {
         if path == "-" {

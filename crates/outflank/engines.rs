@@ -65,26 +65,44 @@ impl EngineArg {
 
     /// As [`Self::entrant`], for a command that plays with our own search and any `book=`.
     pub fn with_book(&self, game: Option<&Rules>) -> Result<(Rules, Searcher, Option<Arc<Book>>)> {
-        let why = "this command needs Outflank's own search: give --engine a weights file, \
-                   a run folder, default or untrained";
-        match self.entrant(game)? {
-            (rules, Entrant::Search(searcher)) => Ok((rules, searcher, None)),
-            (rules, Entrant::Booked(Booked { searcher, book })) => {
-                Ok((rules, searcher, Some(book)))
-            }
-            _ => Err(Usage(why.into()).into()),
-        }
+        let (rules, entrant) = self.entrant(game)?;
+        own_search(entrant).map(|(searcher, book)| (rules, searcher, book))
     }
 
     /// As [`Self::entrant`], for a command that analyses with our own search.
     pub fn searcher(&self, game: Option<&Rules>) -> Result<(Rules, Searcher)> {
-        let (rules, searcher, None) = self.with_book(game)? else {
-            return Err(
-                Usage("this command searches every position; leave out book=".into()).into()
-            );
-        };
-        Ok((rules, searcher))
+        let (rules, entrant) = self.entrant(game)?;
+        Ok((rules, analysing(entrant)?))
     }
+}
+
+/// Our search and its book. Any other engine is refused.
+fn own_search(entrant: Entrant) -> Result<(Searcher, Option<Arc<Book>>)> {
+    let why = "this command needs Outflank's own search: give --engine a weights file, \
+               a run folder, default or untrained";
+    match entrant {
+        Entrant::Search(searcher) => Ok((searcher, None)),
+        Entrant::Booked(Booked { searcher, book }) => Ok((searcher, Some(book))),
+        _ => Err(Usage(why.into()).into()),
+    }
+}
+
+/// Our search, for a command that searches every position.
+pub fn without_book(entrant: Entrant) -> Result<Searcher> {
+    let (searcher, None) = own_search(entrant)? else {
+        return Err(Usage("this command searches every position; leave out book=".into()).into());
+    };
+    Ok(searcher)
+}
+
+/// The same for one that searches single positions, where no clock runs.
+pub fn analysing(entrant: Entrant) -> Result<Searcher> {
+    let searcher = without_book(entrant)?;
+    if searcher.settings.clock.is_some() {
+        let why = "this command has no clock: give depth=, nodes= or time=, not tc=";
+        return Err(Usage(why.into()).into());
+    }
+    Ok(searcher)
 }
 
 /// What the engines of a command that has several share.

@@ -51,6 +51,11 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }
 
+/// The `result` of printing, for a command that has more to do even if the reader has had enough.
+pub fn unless_closed(result: Result<()>) -> Result<()> {
+    result.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
 /// A count with thousands separators.
 pub fn count(number: u64) -> impl Display {
     indicatif::HumanCount(number).to_string()

@@ -63,7 +63,7 @@ pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
 /// The engine that chooses level openings, unless the user names one.
 pub fn judge(rules: &Rules) -> Searcher {
     let weights = or_untrained(rules);
-    let knows = !weights.training().is_empty();
+    let knows = weights.is_trained();
     let is_wide = rules.start(None).legal().len() > FEW_MOVES;
     let depth = if knows && !is_wide { JUDGE_DEPTH } else { GLANCE_DEPTH };
     let name = format!("{},depth={depth}", if knows { "default" } else { "untrained" });

@@ -35,7 +35,7 @@ pub fn turns(game: &Board) -> impl Iterator<Item = (Turn, Board)> {
 /// A player's name, or else the colour.
 pub(crate) fn name(details: &Details, side: Color) -> String {
     let name = if side == Color::Black { &details.black } else { &details.white };
-    name.clone().unwrap_or_else(|| spell::side(side).to_owned())
+    name.clone().unwrap_or_else(|| side.name().to_owned())
 }
 
 /// How a game stands, with the discs unless they do not count.

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use outflank_game::Color;
 use serde::Serializer;
 
 pub fn one<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
@@ -16,12 +15,4 @@ pub fn each<S: Serializer>(values: &[impl Display], to: S) -> Result<S::Ok, S::E
 /// The values with spaces between them.
 pub fn spaced(values: &[impl Display]) -> String {
     values.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-}
-
-/// A colour as a player's name.
-pub fn side(color: Color) -> &'static str {
-    match color {
-        Color::Black => "Black",
-        Color::White => "White",
-    }
 }

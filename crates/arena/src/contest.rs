@@ -122,7 +122,7 @@ impl<'a> Contest<'a> {
         stop: &AtomicBool,
         mut on_pair: impl FnMut(&Pair, &Tally) -> Result<ControlFlow<()>, ArenaError> + Send,
     ) -> Result<(), ArenaError> {
-        let complete = self.tallies.iter().map(Tally::pairs_played).min().unwrap_or(0);
+        let complete = self.rounds();
         let last = rounds.unwrap_or(u64::MAX);
         for start in (complete / STAGE * STAGE..last).step_by(STAGE as usize) {
             let end = last.min(start + STAGE);
@@ -148,6 +148,15 @@ impl<'a> Contest<'a> {
         Ok(())
     }
 
+    /// The rounds that every pairing has played.
+    pub(crate) fn rounds(&self) -> u64 {
+        self.played().into_iter().min().unwrap_or(0)
+    }
+
+    pub(crate) fn played(&self) -> Vec<u64> {
+        self.tallies.iter().map(Tally::pairs_played).collect()
+    }
+
     /// Plays the pairs of these `rounds` that the tallies lack.
     fn play_stage(
         &mut self,
@@ -156,7 +165,7 @@ impl<'a> Contest<'a> {
         stop: &AtomicBool,
         mut on_pair: impl FnMut(&Pair, &Tally) -> Result<ControlFlow<()>, ArenaError> + Send,
     ) -> Result<ControlFlow<()>, ArenaError> {
-        let played: Vec<_> = self.tallies.iter().map(Tally::pairs_played).collect();
+        let played = self.played();
         let halt = AtomicBool::new(false);
         let abandoned = || halt.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed);
         let Self { stable, pairings, seed, tallies } = self;

@@ -69,9 +69,7 @@ impl Folder {
         let games = GamesFile::open(path.join(MATCH_GAMES), |rows| {
             let tally = &mut contest.tallies[pairings.find(&rows)?];
             let due = tally.pairs_played() + 1;
-            if rows.iter().any(|row| row.pair != due) {
-                return Err(format!("pair {due} of these players is due here"));
-            }
+            check_due(&rows, due)?;
             if due > rounds {
                 let opening = settings.game.parse_transcript(&rows[0].opening);
                 openings.push(opening.map_err(|why| format!("the opening: {why}"))?);
@@ -95,14 +93,17 @@ impl Folder {
         let check = |rows: [Row; 2]| {
             let due: &mut u64 = played.entry(players_of(&rows)?.map(str::to_owned)).or_default();
             (*due, games) = (*due + 1, games + 2);
-            if rows.iter().any(|row| row.pair != *due) {
-                return Err(format!("pair {due} of these players is due here"));
-            }
+            check_due(&rows, *due)?;
             rows.iter().try_for_each(|row| row.verify(game))
         };
         read_pairs(&File::open(&path).at(&path)?, check).at(&path)?;
         Ok(games)
     }
+}
+
+fn check_due(rows: &[Row; 2], due: u64) -> Result<(), String> {
+    let is_due = rows.iter().all(|row| row.pair == due);
+    is_due.then_some(()).ok_or_else(|| format!("pair {due} of these players is due here"))
 }
 
 /// The number of each pairing, by the names of its players.

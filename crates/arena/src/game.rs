@@ -115,9 +115,8 @@ impl Seat {
         if let Some(nodes) = choice.nodes {
             self.effort.nodes = Some(self.effort.nodes.unwrap_or(0).saturating_add(nodes));
         }
-        if let Some(clock) = &mut self.clock {
-            let left = clock.remaining.checked_sub(spent).ok_or(Fault::Time)?;
-            clock.remaining = left.saturating_add(clock.increment);
+        if self.clock.as_mut().is_some_and(|clock| !clock.charge(spent)) {
+            return Err(Fault::Time.into());
         }
         let illegal =
             |_| Forfeit(Ending::Illegal, format!("played {}, an illegal move", choice.mv));

@@ -20,7 +20,7 @@ use crate::contest::play_pair;
 use crate::folder::Pairings;
 use crate::games_file::{GamesFile, Row, lines_of, read_pairs};
 use crate::in_order::in_order;
-use crate::{ArenaError, Contest, Pair, Tally};
+use crate::{ArenaError, Contest, Pair};
 
 pub(crate) const PARTS: &str = "parts";
 /// Its payload has a line for each pair: the pairing, the round and the opening.
@@ -34,15 +34,6 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 pub(crate) type Stock = BTreeMap<(usize, u64), [Row; 2]>;
 
 impl Contest<'_> {
-    /// The rounds that every pairing has played.
-    pub(crate) fn rounds(&self) -> u64 {
-        self.played().into_iter().min().unwrap_or(0)
-    }
-
-    pub(crate) fn played(&self) -> Vec<u64> {
-        self.tallies.iter().map(Tally::pairs_played).collect()
-    }
-
     /// Plays the pairs at these `places` of the order in `folder`, until `stop` is raised. Those
     /// that an earlier process has played for the same places are left out.
     pub fn play_part(

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 use outflank_stats::Wdl;
-use outflank_store::{At, FileError, MATCH_GAMES, Problem, read_text, unguarded};
+use outflank_store::{
+    At, FileError, MATCH_GAMES, Problem, Row, Table, Text, open_text, parse_number,
+};
 
 use crate::Contest;
 use crate::names::{outline, tidied};
@@ -13,10 +14,7 @@ use crate::names::{outline, tidied};
 /// Rating a pool takes time with the cube of its size: seconds at this limit.
 const MAX_PLAYERS: usize = 2000;
 
-/// The header may come after a title, within this many rows.
-const HEADER_ROWS: usize = 20;
-
-const DELIMITERS: [u8; 4] = *b",;\t|";
+const COLUMNS: [&str; 3] = ["black", "white", "margin"];
 
 /// Who took what from whom. Players are known by their names.
 #[derive(Debug, Default)]
@@ -75,41 +73,36 @@ impl Results {
     /// Adds the games of a file, or of a match folder.
     pub fn read(&mut self, path: &Path) -> Result<(), FileError> {
         let file = if path.is_dir() { path.join(MATCH_GAMES) } else { path.to_owned() };
-        self.parse(&read_text(&file)?).at(&file)
+        self.parse(open_text(&file)?).at(&file)
     }
 
-    fn parse(&mut self, text: &str) -> Result<(), Problem> {
-        let Some((columns, mut reader)) = DELIMITERS.iter().find_map(|&by| past_header(text, by))
-        else {
+    fn parse(&mut self, text: Text) -> Result<(), Problem> {
+        let fits = |found: &[String]| COLUMNS.iter().all(|name| found.iter().any(|it| it == name));
+        let Some(mut table) = Table::new(text, fits)? else {
             let why = "no header with the columns black, white and margin (Black's final lead)";
             return Err(Problem::Other(why.to_owned()));
         };
-        for row in reader.records() {
-            let row = row.map_err(std::io::Error::from)?;
-            // Files that were joined repeat their header.
-            if row.iter().any(|cell| !cell.is_empty()) && Columns::find(&row).is_none() {
-                self.add(&columns, &row).map_err(|why| Problem::Line(line_of(&row, text), why))?;
-            }
+        while let Some(row) = table.row()? {
+            self.add(row).map_err(|why| Problem::Line(row.line, why))?;
+            table.use_row();
         }
         Ok(())
     }
 
-    fn add(&mut self, columns: &Columns, row: &StringRecord) -> Result<(), String> {
-        if row.iter().skip(columns.count).any(|cell| !cell.is_empty()) {
-            return Err(
-                "more cells than the header has; put quotes around a name with a comma".into()
-            );
-        }
-        let cell = |column: usize| row.get(column).filter(|cell| !cell.is_empty());
-        let (Some(black), Some(white), Some(margin)) = columns.needed.map(cell).into() else {
+    fn add(&mut self, row: Row) -> Result<(), String> {
+        row.check_length()?;
+        let cell = |column| Some(row.get(column)).filter(|cell| !cell.is_empty());
+        let [Some(black), Some(white), Some(margin)] = COLUMNS.map(cell) else {
             return Err(
                 "a game needs black, white and margin; fill them in or remove the line".into()
             );
         };
-        let sign = sign_of(margin).ok_or_else(|| {
+        // Ratings need only its sign, so `1,5` is not ambiguous.
+        let margin = parse_number(margin).ok_or_else(|| {
             format!("the margin {margin:.20?} is not a number; give Black's lead, such as -12")
         })?;
-        let [black, white] = [black, white].map(|cell| tidied(unguarded(cell)));
+        let sign = i32::from(margin > 0.0) - i32::from(margin < 0.0);
+        let [black, white] = [black, white].map(tidied);
         if black == white {
             self.against_self += 1;
             return Ok(());
@@ -118,7 +111,7 @@ impl Results {
         if self.names.len() > MAX_PLAYERS {
             return Err(format!("more players than the limit of {MAX_PLAYERS}; rate a part"));
         }
-        match columns.key.and_then(cell) {
+        match cell("game_key") {
             Some(key) if !self.seen.insert((players, key.to_owned())) => self.repeats += 1,
             _ => self.met.entry(players).or_default().add(sign),
         }
@@ -134,53 +127,17 @@ impl Results {
     }
 }
 
-/// Where the header has what we read.
-struct Columns {
-    /// `black`, `white` and `margin`.
-    needed: [usize; 3],
-    key: Option<usize>,
-    count: usize,
-}
-
-impl Columns {
-    fn find(header: &StringRecord) -> Option<Self> {
-        let find = |name| header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-        let needed = [find("black")?, find("white")?, find("margin")?];
-        Some(Self { needed, key: find("game_key"), count: header.len() })
-    }
-}
-
-/// The columns and the rows below them, if this `delimiter` gives a header.
-fn past_header(text: &str, delimiter: u8) -> Option<(Columns, Reader<&[u8]>)> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    let mut reader = builder.from_reader(text.as_bytes());
-    let columns = reader.records().take(HEADER_ROWS).find_map(|row| Columns::find(&row.ok()?))?;
-    Some((columns, reader))
-}
-
-/// The line of a row. Its position is that of any empty lines before it.
-fn line_of(row: &StringRecord, text: &str) -> usize {
-    let start = row.position().expect("the row was read");
-    let skipped =
-        text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
-    start.line() as usize + skipped.count()
-}
-
-/// The sign of a number as people write it. Ratings need no more, so `1,5` is not ambiguous.
-fn sign_of(cell: &str) -> Option<i32> {
-    let plain = unguarded(cell).replace(['−', '–'], "-").replace(',', ".");
-    let number = plain.parse::<f64>().ok().filter(|number| number.is_finite())?;
-    Some(i32::from(number > 0.0) - i32::from(number < 0.0))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Results, String> {
         let mut results = Results::default();
-        results.parse(text).map(|()| results).map_err(|why| why.to_string())
+        let source = Box::new(std::io::Cursor::new(text.to_owned()));
+        results
+            .parse(Text::new(source, b"").unwrap())
+            .map(|()| results)
+            .map_err(|why| why.to_string())
     }
 
     #[test]

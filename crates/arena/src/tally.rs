@@ -9,7 +9,8 @@ use crate::{Ending, Outcome};
 /// All that the pairs between two players have shown, as the first of them sees it.
 ///
 /// A game that the same players have played before with the same colours is no new evidence. It
-/// counts in [`Tally::all`] and among the forfeits, and its pair counts nowhere else.
+/// counts in [`Tally::all`] and among the forfeits, and its pair is no sample. A new game
+/// beside it still counts in [`Tally::distinct`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Every game.

@@ -72,6 +72,12 @@ impl<'a> Lead<'a> {
         Ok(arrays.is_empty())
     }
 
+    /// Takes note that this job has finished a stage, after which earlier setbacks no longer count.
+    pub fn progressed(&mut self) -> Result<(), ClusterError> {
+        self.ledger.setbacks = 0;
+        self.desk.record(&self.ledger)
+    }
+
     /// The wall time since the games of this `stage` were first submitted, if they were the latest.
     pub fn waited(&self, stage: u64) -> Option<Duration> {
         self.ledger.age(stage)

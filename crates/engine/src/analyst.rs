@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use outflank_eval::Weights;
 use outflank_game::{Cell, Move, Score};
-use outflank_rules::Board;
+use outflank_rules::{Board, Rules};
 use outflank_search::Limits;
 
 use crate::bound::{AnySearch, Bind};
@@ -74,14 +74,14 @@ pub struct Analyst {
     settings: Settings,
     /// Made for the first board, and again when the resources that it was made with change.
     search: Option<(Box<dyn AnySearch>, (usize, usize))>,
-    /// The hole of the board that the table's entries are about.
-    hole: Option<Cell>,
+    /// The game and the drawn hole that the table's entries are about.
+    setting: Option<(Rules, Option<Cell>)>,
 }
 
 impl Analyst {
     /// An engine that has searched nothing yet.
     pub fn new(weights: Arc<Weights>, settings: Settings) -> Self {
-        Self { weights, settings, search: None, hole: None }
+        Self { weights, settings, search: None, setting: None }
     }
 
     /// The settings of the next search.
@@ -126,7 +126,9 @@ impl Analyst {
     }
 
     fn search_for(&mut self, board: &Board, clock: Option<Clock>) -> &mut dyn AnySearch {
-        if std::mem::replace(&mut self.hole, board.hole()) != board.hole() {
+        let (rules, hole) = (board.rules(), board.hole());
+        if self.setting.as_ref().is_none_or(|had| (&had.0, had.1) != (rules, hole)) {
+            self.setting = Some((rules.clone(), hole));
             self.forget();
         }
         let resources = self.settings.resources(clock.is_some());

@@ -14,6 +14,15 @@ pub struct Clock {
     pub increment: Duration,
 }
 
+impl Clock {
+    /// Takes off the time that a move took, and adds the increment. Says whether it was in time.
+    pub fn charge(&mut self, spent: Duration) -> bool {
+        let is_in_time = spent <= self.remaining;
+        self.remaining = self.remaining.saturating_sub(spent).saturating_add(self.increment);
+        is_in_time
+    }
+}
+
 /// An engine's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice {

@@ -135,6 +135,11 @@ impl Weights {
         })
     }
 
+    /// Whether they have learnt anything.
+    pub fn is_trained(&self) -> bool {
+        !self.header.training.is_empty()
+    }
+
     /// The game that they are for.
     pub fn rules(&self) -> &Rules {
         &self.header.game

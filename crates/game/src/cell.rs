@@ -25,6 +25,14 @@ impl Color {
         }
     }
 
+    /// `Black` or `White`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Black => "Black",
+            Self::White => "White",
+        }
+    }
+
     /// `X` or `O`.
     #[inline]
     pub const fn symbol(self) -> char {

@@ -68,17 +68,14 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The first position.
     fn start(&self) -> Self::Position;
-    /// The position of a diagram, if the game can stand so and the diagram says enough.
-    fn setup(&self, own: Self::Cells, other: Self::Cells) -> Option<Self::Position>;
-    /// [`Game::setup`] for a diagram that also shows [`Game::marks`], and holes that move in play.
-    fn setup_in_full(
+    /// The position of a diagram, if the game can stand so and the diagram says enough. It shows
+    /// the discs of the mover and of the other, any [`Game::marks`], and any holes that move in play.
+    fn setup(
         &self,
-        [own, other]: [Self::Cells; 2],
+        discs: [Self::Cells; 2],
         marks: Self::Cells,
         gaps: Self::Cells,
-    ) -> Option<Self::Position> {
-        self.setup(own, other).filter(|_| (marks | gaps).is_empty())
-    }
+    ) -> Option<Self::Position>;
     /// The moves, without a forced pass: none if the player must pass or the game is over.
     fn actions(&self, position: &Self::Position) -> Self::Actions;
     /// The position after a legal move or a pass.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use outflank_chart::{Lines, Point, Series};
 use outflank_stats::{Pairing, Rating, Wdl, rate};
 use outflank_store::{FileError, Problem, RunFolder, read_text, write_whole};
 use serde::de::DeserializeOwned;
@@ -35,6 +36,16 @@ pub struct Generation {
     pub games_per_second: Option<f64>,
     /// The speed of its training.
     pub samples_per_second: Option<f64>,
+}
+
+impl Generation {
+    /// The Elo of these `rows`, with its intervals.
+    pub fn chart(rows: &[Self]) -> Lines<'static> {
+        let point =
+            |row: &Self| Point { x: row.generation as f64, y: row.elo, error: row.elo_error };
+        let series = vec![Series { name: "Elo", points: rows.iter().map(point).collect() }];
+        Lines { x_label: "generation", y_label: "Elo above generation 0", series }
+    }
 }
 
 /// A row of `matches.csv`: the results of a generation against an earlier one.

@@ -23,7 +23,7 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
             strong { "generation " (best.generation) ", at " (elo(best)) " Elo" } "."
         }
         h2 { "Strength" }
-        (strength(history))
+        (Generation::chart(history.generations()))
         p.note {
             "Zero is generation 0: " (zero) ". Each generation plays several earlier ones at depth "
             (rating::depth(game)) ", and all ratings are fitted to all those games together. The band is the 95% "
@@ -64,13 +64,6 @@ pub(crate) fn grouped(number: u64) -> String {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
-}
-
-fn strength(history: &History) -> Lines<'static> {
-    let point =
-        |row: &Generation| Point { x: row.generation as f64, y: row.elo, error: row.elo_error };
-    let series = Series { name: "Elo", points: history.generations().iter().map(point).collect() };
-    Lines { x_label: "generation", y_label: "Elo above generation 0", series: vec![series] }
 }
 
 type Column = (&'static str, fn(&Generation) -> Option<f64>);

@@ -112,11 +112,8 @@ pub fn plan(
     games = games.min(goal.games.map_or(u64::MAX, |total| total.saturating_sub(last.games)));
 
     let depth = settings.depth.unwrap_or(level.depth);
-    let (usual_exact, prune) = if settings.depth.is_some() {
-        ((2 * depth + 4).min(16), 0)
-    } else {
-        (level.exact, level.prune)
-    };
+    let usual_exact = settings.depth.map_or(level.exact, |depth| (2 * depth + 4).min(16));
+    let prune = LEVELS.iter().rfind(|level| level.depth <= depth).map_or(0, |level| level.prune);
     let search = SearchSettings {
         prune: Some(prune),
         ..SearchSettings::fixed(

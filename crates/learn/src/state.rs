@@ -8,7 +8,7 @@ use outflank_engine::{Player, Searcher};
 use outflank_eval::{ANCHORS, Lesson, Weights};
 use outflank_game::random::stream;
 use outflank_selfplay::Recipe;
-use outflank_store::{Aim, At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
+use outflank_store::{At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
 use outflank_train::Model;
 use rand::Rng;
 
@@ -156,7 +156,6 @@ impl Homework {
         if begun.is_some_and(|begun| begun.engine != self.player.identity()) {
             fs::remove_dir_all(&self.folder).at(&self.folder)?;
         }
-        self.recipe().begin(&self.folder)?;
-        Ok(Aim { games: Some(self.games()), ..Aim::default() }.record(&self.folder)?)
+        Ok(self.recipe().aim_at(&self.folder, self.games())?)
     }
 }

@@ -9,7 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
-use outflank_cluster::{Desk, End, Lead, MAX_TASKS, Next, Queue, Request, Role, usual_tasks};
+use outflank_cluster::{
+    ClusterError, Desk, End, Lead, MAX_TASKS, Next, Queue, Request, Role, usual_tasks,
+};
 use outflank_store::Aim;
 
 pub use self::forecast::{Forecast, seconds_each};
@@ -71,7 +73,7 @@ pub trait Work {
     fn forecast(&mut self) -> Result<Forecast>;
 
     /// Does all that is not units, until some are missing or the work is done.
-    fn lead(&mut self, desk: &Desk, lead: &Lead, stop: &AtomicBool) -> Result<Next>;
+    fn lead(&mut self, desk: &Desk, lead: &mut Lead, stop: &AtomicBool) -> Result<Next>;
 
     /// What one of the missing units takes on one core.
     fn unit_seconds(&mut self, stop: &AtomicBool) -> Result<f64>;
@@ -196,7 +198,7 @@ impl ClusterArgs {
             if !lead.begin()? {
                 return Ok(None);
             }
-            let next = work.lead(desk, &lead, stop)?;
+            let next = work.lead(desk, &mut lead, stop)?;
             interrupt::check("the next lead job goes on")?;
             let order = match next {
                 Next::Done(result) => return Ok(Some(result)),
@@ -216,6 +218,12 @@ impl ClusterArgs {
             }
             // A job that was only stopped leaves its successor to go on.
             Err(error) if stop.load(Ordering::Relaxed) => Err(error),
+            // So does one whose question a busy controller did not answer.
+            Err(error)
+                if matches!(error.downcast_ref(), Some(ClusterError::Refused("squeue", _))) =>
+            {
+                Err(error)
+            }
             Err(error) => {
                 lead.finish(End::Failed(format!("{error:#}")))?;
                 Err(error)

@@ -1,7 +1,7 @@
 //! Searching.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use outflank_engine::{Player, Searcher};
 use outflank_game::Move;
@@ -14,8 +14,8 @@ use crate::{Error, Game, Position, Result, Weights, shipped};
 pub struct Engine {
     pub(crate) rules: Rules,
     pub(crate) player: Arc<dyn Player>,
-    /// Started by the first search.
-    running: Option<Box<dyn outflank_engine::Engine>>,
+    /// Started by the first search. It is never locked: the mutex only lets threads share `&Self`.
+    running: Mutex<Option<Box<dyn outflank_engine::Engine>>>,
 }
 
 /// What a search found.
@@ -32,9 +32,14 @@ pub struct Choice {
 
 impl Engine {
     /// The engine of an ENGINE spec, such as `default,depth=6`, `runs/othello,time=100ms` or `greedy`.
+    /// Without a limit, it searches to depth 4.
     /// A spec can name a program to run, so take none from a stranger.
     pub fn new(game: &Game, spec: &str) -> Result<Self> {
-        Ok(Self { rules: game.0.clone(), player: enter(&game.0, spec)?.player(), running: None })
+        Ok(Self {
+            rules: game.0.clone(),
+            player: enter(&game.0, spec)?.player(),
+            running: Mutex::default(),
+        })
     }
 
     /// Our search with these weights, and limits such as `depth=6,exact=14`.
@@ -52,10 +57,11 @@ impl Engine {
             return Err(Error::saying("book= needs the weights in a file, and Engine::new"));
         };
         let searcher = Searcher { name: "weights".into(), weights: weights.0.clone(), ..searcher };
-        Ok(Self { rules, player: Arc::new(searcher), running: None })
+        Ok(Self { rules, player: Arc::new(searcher), running: Mutex::default() })
     }
 
-    /// Chooses a move in a game that is not over. Earlier searches do not change the answer.
+    /// Chooses a move in a game that is not over. Earlier searches do not change the answer,
+    /// so with `tc=` each has the whole clock to plan with.
     pub fn search(&mut self, position: &Position) -> Result<Choice> {
         position.check_game(&self.rules)?;
         let board = &position.0;
@@ -67,12 +73,13 @@ impl Engine {
         }
         // An engine that fails is not put back, so the next search starts another.
         let start = || self.player.start(&self.rules).map_err(Error::new);
-        let mut engine = self.running.take().map_or_else(start, Ok)?;
+        let running = self.running.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let mut engine = running.take().map_or_else(start, Ok)?;
         engine.accepts(board).map_err(Error::new)?;
         engine.new_game(board, board.position_key()).map_err(Error::new)?;
         let choice = engine.choose(board, self.player.clock()).map_err(Error::new)?;
         board.clone().play(choice.mv).map_err(Error::new)?;
-        self.running = Some(engine);
+        *running = Some(engine);
         let score = choice.score.map(|score| self.rules.scale().margin(score));
         Ok(Choice { mv: choice.mv.to_string(), score, exact: choice.exact })
     }

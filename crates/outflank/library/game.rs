@@ -12,9 +12,24 @@ use crate::{Error, Result};
 pub struct Game(pub(crate) Rules);
 
 impl Game {
-    /// The position in which the game begins.
+    /// The games that have a name of their own.
+    pub fn presets() -> Vec<Self> {
+        Rules::presets().into_iter().map(Self).collect()
+    }
+
+    /// The game of a spec or of a board file, as `--game` takes it. Parsing opens no file.
+    pub fn load(spec_or_path: &str) -> Result<Self> {
+        Rules::from_argument(spec_or_path).map(Self).map_err(Error::new)
+    }
+
+    /// The position in which the game begins. Where a hole is drawn by lot, it is that of seed 0.
     pub fn start(&self) -> Position {
-        Position(self.0.start(self.0.hole_choices().first().copied()))
+        self.seeded_start(0)
+    }
+
+    /// The same with the hole that `seed` draws.
+    pub fn seeded_start(&self, seed: u64) -> Position {
+        Position(self.0.seeded_start(seed))
     }
 
     /// The position of a diagram: the cells in reading order (`X`, `O` or `-`), then the side to move.

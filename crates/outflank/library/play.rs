@@ -19,6 +19,7 @@ pub fn selfplay(engine: &Engine, games: u64, seed: u64, folder: impl AsRef<Path>
     check_games(games, MAX_GAMES)?;
     let (rules, player) = (&engine.rules, &*engine.player);
     let recipe = Recipe { rules, player, seed, variety: Variety::usual(rules) };
+    recipe.aim_at(folder.as_ref(), games).map_err(Error::new)?;
     recipe.fill(folder.as_ref(), 0..games, &AtomicBool::new(false), |_| {}).map_err(Error::new)?;
     Ok(())
 }
@@ -39,6 +40,11 @@ pub struct MatchResult {
     pub elo: f64,
     /// Half the width of its 95% interval.
     pub elo_error: f64,
+    /// The lower end of that interval. There is none if every game was lost, and `elo` is then
+    /// only a stand-in for minus infinity.
+    pub elo_low: Option<f64>,
+    /// The upper end, likewise.
+    pub elo_high: Option<f64>,
 }
 
 /// Plays balanced openings with both colours, as `outflank match` does. The `games` are rounded up
@@ -72,6 +78,8 @@ pub fn play_match(first: &Engine, second: &Engine, games: u64, seed: u64) -> Res
         score: estimate.score,
         elo: estimate.elo,
         elo_error: estimate.elo_error,
+        elo_low: estimate.elo_low,
+        elo_high: estimate.elo_high,
     })
 }
 

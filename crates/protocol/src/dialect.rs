@@ -1,5 +1,6 @@
 //! What both ends of GTP agree on beyond the standard.
 
+use outflank_records::Square;
 use outflank_rules::Rules;
 
 /// `outflank-clock COLOR SECONDS INCREMENT`: a player's clock with fractions of a second and an
@@ -16,14 +17,10 @@ pub const SETUP_BOARD: &str = "grhino-setup_board";
 /// The name of the game in `set_game` and `list_games`: Quarry's for Othello on any square board,
 /// whose size `boardsize` gives, and the spec for the rest.
 pub fn game_name(rules: &Rules) -> String {
-    if is_square(rules, "othello") { "Othello".to_owned() } else { rules.to_string() }
+    if is_othello(rules) { "Othello".to_owned() } else { rules.to_string() }
 }
 
-/// Whether the game is `preset` on a square board, with no other option.
-pub fn is_square(rules: &Rules, preset: &str) -> bool {
-    let spec = match rules.shape().width() {
-        8 => preset.to_owned(),
-        size => format!("{preset},size={size}"),
-    };
-    spec.parse::<Rules>().is_ok_and(|square| square == *rules)
+/// Whether the game is plain Othello on a square board.
+pub fn is_othello(rules: &Rules) -> bool {
+    Square::of(rules).is_some_and(|square| !square.anti)
 }

@@ -132,6 +132,10 @@ impl Lineup<'_> {
         if has_fraction && matches!(source, Source::Program(..)) {
             return Err("GTP passes on time= in whole seconds only; use tc= for less".into());
         }
+        let has = |wanted| spec.options.keys().any(|key| key == wanted);
+        if has(Key::Time) && has(Key::Tc) && matches!(source, Source::Program(..)) {
+            return Err("GTP can pass on time= or tc=, but not both".into());
+        }
         Ok(spec)
     }
 

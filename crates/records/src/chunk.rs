@@ -142,7 +142,7 @@ impl Header {
 
 /// A chunk of which only the header has been read.
 #[derive(Debug)]
-pub struct Chunk {
+pub(crate) struct Chunk {
     path: PathBuf,
     header: Header,
 }

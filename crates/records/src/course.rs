@@ -58,7 +58,9 @@ impl Record {
     /// The ply with this number, from 0. Only self-play gives it a score.
     pub fn ply(&self, number: usize) -> Ply {
         let (mv, random) = (self.board.moves()[number], number < self.imposed);
-        self.plies.get(number).copied().unwrap_or(Ply { mv, score: None, random, exact: false })
+        let stored =
+            self.plies.get(number).filter(|ply| ply.score.is_some() || !random || mv == Move::Pass);
+        stored.copied().unwrap_or(Ply { mv, score: None, random, exact: false })
     }
 
     /// The game in the form of self-play's, if it is played from the usual start to the end. A

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{FileError, Manifest, Problem, fingerprint, visible_entries};
+use outflank_store::{FileError, Manifest, Problem, fingerprint, folder_of, visible_entries};
 use serde::Deserialize;
 
 use crate::{Block, Chunk, MAX_GAMES};
@@ -40,7 +40,7 @@ impl Dataset {
         for path in paths {
             // `folder/*` names the settings along with the chunks.
             if path.ends_with(DATA_FOLDER.file) && path.is_file() {
-                finder.search(&Path::new(".").join(path).with_file_name(""), 0)?;
+                finder.search(folder_of(path), 0)?;
             } else if !path.is_dir() {
                 finder.add(Chunk::open(path)?)?;
             } else if !finder.search(path, MAX_NESTING)? {

@@ -95,7 +95,8 @@ pub struct Problem {
 pub struct Origin {
     /// Its file, unless it was made here.
     pub path: Option<Arc<Path>>,
-    /// Its number in the file, from 1; none in a file with an entry on each line.
+    /// Its number in the file, from 1; none in a file with an entry on each line. A game of
+    /// self-play has its number in the batch, from 0, by which chunks are named.
     pub number: Option<u64>,
     /// Its first line, in a text file.
     pub line: Option<usize>,

@@ -117,6 +117,9 @@ impl Export<'_> {
             }
             if self.target.has_positions() {
                 items += self.positions(&entry, &mut selector, &mut writer)?;
+            } else if let Err(unfit) = self.target.holds(entry.board()) {
+                // Before the draw, so that a sample is made up of games that can be written.
+                reader.reject(entry.origin().error(unfit))?;
             } else if selector.keeps(|| entry.board().game_key())? {
                 let record = entry.into_record();
                 match writer.as_mut().map_or(Ok(Ok(())), |writer| writer.game(&record))? {

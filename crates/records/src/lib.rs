@@ -28,7 +28,8 @@ mod write;
 
 pub use block::Block;
 pub use census::Census;
-pub use chunk::{Batch, CHUNK, Chunk, MAX_GAMES};
+use chunk::Chunk;
+pub use chunk::{Batch, CHUNK, MAX_GAMES};
 pub use corpus::{Bundle, Corpus, LeftOut, Sheet};
 pub use course::Stop;
 pub use dataset::{DATA_FOLDER, Dataset};
@@ -37,7 +38,7 @@ pub use export::{Export, ExportError, Exported};
 pub use formats::wthor::{NAME_FILES, count_names};
 pub use formats::{Unfit, ggf};
 pub use inventory::Inventory;
-pub use read::{Kind, MAX_RECORD_BYTES, ReadError, ReadOptions, Reader, Sources};
+pub use read::{Kind, ReadError, ReadOptions, Reader, Sources, Square};
 pub use record::{GameRecord, Ply, ReplayError};
 pub use select::{Amount, AmountError, Sample};
 pub use skipped::Skipped;

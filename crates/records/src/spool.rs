@@ -28,6 +28,7 @@ impl Spool {
 
 fn explained(why: io::Error) -> io::Error {
     let folder = std::env::temp_dir();
-    let remedy = "make room there, or name another folder in TMPDIR";
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+    let remedy = format!("make room there, or name another folder in {variable}");
     io::Error::other(format!("the output waits in {}: {why}; {remedy}", folder.display()))
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use outflank_rules::Rules;
+use outflank_rules::{Board, Rules};
 
 use crate::formats::{ggf, listing, npy, obf, pgn, positions, sgf, table, wthor};
 use crate::{Entry, Record, Stop, Unfit};
@@ -41,6 +41,17 @@ impl Target {
     /// Whether it holds positions, and not whole games.
     pub fn has_positions(self) -> bool {
         matches!(self, Self::Csv | Self::Obf | Self::Npy)
+    }
+
+    /// Refuses a game of a kind that it cannot hold.
+    pub(crate) fn holds(self, board: &Board) -> Result<(), Unfit> {
+        let square = |format| Unfit::unless_square(format, board.rules()).map(drop);
+        match self {
+            Self::Text(Notation::Ggf) => square("GGF"),
+            Self::Text(Notation::Sgf) => square("SGF"),
+            Self::Wthor => wthor::size_for(board).map(drop),
+            _ => Ok(()),
+        }
     }
 
     /// Whether all that one file holds must be of the same game.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use outflank_game::{Bits256, Cell, CellSet, Color, Game, Margin, Move, Symmetry, hash_words};
 
-use crate::spec::Spec;
 use crate::state::{AnyState, Setup};
 use crate::{GameVisitor, Rules, State};
 
@@ -232,15 +231,37 @@ impl Board {
         symmetries.into_iter().map(key).min().expect("the identity is a symmetry")
     }
 
+    /// The discs or pieces that a player has on the board.
+    pub fn count(&self, color: Color) -> usize {
+        let cells = self.rules().shape().cells.iter();
+        cells.filter(|&&cell| self.at(cell) == Content::Disc(color)).count()
+    }
+
+    /// Whose turn it is, or who has won, as a short sentence without its full stop.
+    pub fn status(&self) -> String {
+        match self.margin() {
+            None if self.must_pass() => format!("{} must pass", self.side().name()),
+            None => format!("{} to move", self.side().name()),
+            Some(0) => "Draw".to_owned(),
+            Some(margin) => {
+                let winner = if margin > 0 { Color::Black } else { Color::White }.name();
+                match self.rules().shape().max_margin {
+                    1 => format!("{winner} wins"),
+                    _ => format!("{winner} wins by {}", margin.abs()),
+                }
+            }
+        }
+    }
+
     /// The move that corresponds to `mv` under one of the game's symmetries.
     pub fn image(&self, mv: Move, symmetry: &Symmetry) -> Move {
         // A panel is named by its top-left cell, which a symmetry takes to another of its four.
         let panel = |cell: Cell| Cell::from_byte(cell.byte() & 0xEE);
-        match (symmetry.piece_move(mv), self.rules.spec()) {
-            (Move::Shift { from, to }, Spec::Revolution { .. }) => {
+        match symmetry.piece_move(mv) {
+            Move::Shift { from, to } if self.rules.has_panels() => {
                 Move::Shift { from: panel(from), to: panel(to) }
             }
-            (image, _) => image,
+            image => image,
         }
     }
 

@@ -77,16 +77,12 @@ impl<S: Simd> Game for Reversi<S> {
 
     #[inline(always)]
     fn to_move(&self, action: Action) -> Move {
-        if action == Action::PASS { Move::Pass } else { Move::Place(self.cell(action.0.into())) }
+        self.grid.to_move(action)
     }
 
     #[inline(always)]
     fn to_action(&self, mv: Move) -> Option<Action> {
-        match mv {
-            Move::Place(cell) => Some(Action(self.bit(cell)? as u16)),
-            Move::Shift { .. } => None,
-            Move::Pass => Some(Action::PASS),
-        }
+        self.grid.to_action(mv)
     }
 
     fn start(&self) -> Position {
@@ -94,12 +90,13 @@ impl<S: Simd> Game for Reversi<S> {
     }
 
     /// A diagram does not say who placed the discs, so the players are taken to have alternated.
-    fn setup(&self, own: u64, other: u64) -> Option<Position> {
+    fn setup(&self, [own, other]: [u64; 2], marks: u64, gaps: u64) -> Option<Position> {
         let filled = own | other;
         let placed = filled.count() as u8;
         let hands = [DISCS_EACH - placed / 2, DISCS_EACH - placed.div_ceil(2)];
         let centre_first = filled & CENTRE == CENTRE || filled & !CENTRE == 0;
-        centre_first.then_some(Position { discs: Discs { own, other }, hands })
+        let possible = centre_first && marks | gaps == 0;
+        possible.then_some(Position { discs: Discs { own, other }, hands })
     }
 
     #[inline(always)]

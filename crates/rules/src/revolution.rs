@@ -151,11 +151,7 @@ impl<S: Simd> Game for Revolution<S> {
         Position { discs: START, gaps: self.first_gaps, may_slide: [true; 2] }
     }
 
-    fn setup(&self, own: u64, other: u64) -> Option<Position> {
-        self.setup_in_full([own, other], 0, self.first_gaps)
-    }
-
-    fn setup_in_full(&self, [own, other]: [u64; 2], marks: u64, gaps: u64) -> Option<Position> {
+    fn setup(&self, [own, other]: [u64; 2], marks: u64, gaps: u64) -> Option<Position> {
         let whole_panels = (gaps & PANEL_NAMES) * PANEL == gaps;
         let possible = whole_panels
             && gaps.count() == self.first_gaps.count()
@@ -187,8 +183,7 @@ impl<S: Simd> Game for Revolution<S> {
         if !(self.is_stuck(position) && self.is_stuck(&position.passed())) {
             return None;
         }
-        let lead = position.discs.own.count() as Margin - position.discs.other.count() as Margin;
-        Some(lead + lead.signum() * self.empties(position) as Margin)
+        Some(position.discs.margin(self.empties(position)))
     }
 
     #[inline(always)]

@@ -128,7 +128,13 @@ impl Rules {
 
     /// Who moves first.
     pub fn first_player(&self) -> Color {
-        if matches!(self.spec(), Spec::Reversi { .. }) { Color::White } else { Color::Black }
+        match self.spec() {
+            Spec::Reversi { .. } => Color::White,
+            Spec::Flipping { .. }
+            | Spec::Revolution { .. }
+            | Spec::MingMang { .. }
+            | Spec::MiracleFive { .. } => Color::Black,
+        }
     }
 
     /// Whether the player with fewer discs wins.
@@ -136,12 +142,19 @@ impl Rules {
         matches!(self.spec(), Spec::Flipping { anti: true, .. })
     }
 
+    /// Whether a [`Move::Shift`](outflank_game::Move::Shift) slides a panel of four cells, and not a piece.
+    pub fn has_panels(&self) -> bool {
+        matches!(self.spec(), Spec::Revolution { .. })
+    }
+
     /// About how many plies a game between weak engines lasts.
     pub fn typical_plies(&self) -> u32 {
         match *self.spec() {
             Spec::MingMang { side, .. } => 6 * u32::from(side).pow(2),
             Spec::MiracleFive { .. } => 30,
-            _ => self.start(self.hole_choices().first().copied()).empties(),
+            Spec::Flipping { .. } | Spec::Reversi { .. } | Spec::Revolution { .. } => {
+                self.start(self.hole_choices().first().copied()).empties()
+            }
         }
     }
 
@@ -166,6 +179,11 @@ impl Rules {
     /// The start, with the given hole if it is one of [`Rules::hole_choices`].
     pub fn start(&self, hole: Option<Cell>) -> Board {
         Board::new(self, self.allowed(hole))
+    }
+
+    /// The start, with the hole that `seed` draws if the game has one.
+    pub fn seeded_start(&self, seed: u64) -> Board {
+        self.random_start(&mut outflank_game::random::stream(seed, "hole", 0))
     }
 
     /// The start, with a hole drawn from `random` if the game has one.

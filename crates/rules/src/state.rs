@@ -138,7 +138,7 @@ impl<G: Game> AnyState for State<G> {
         let set =
             |cells: &[Cell]| G::Cells::from_bits(cells.iter().flat_map(|&c| self.game.bit(c)));
         let discs = [set(&setup.discs[0]), set(&setup.discs[1])];
-        let position = self.game.setup_in_full(discs, set(&setup.marks), set(&setup.gaps))?;
+        let position = self.game.setup(discs, set(&setup.marks), set(&setup.gaps))?;
         Some(Box::new(Self::new(self.game.clone(), position)))
     }
 

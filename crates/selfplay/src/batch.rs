@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 
 use outflank_records::{DATA_FOLDER, GameRecord};
-use outflank_store::{FileError, FolderLock, sweep_drafts};
+use outflank_store::{Aim, FileError, FolderLock, sweep_drafts};
 use rayon::prelude::*;
 
 use crate::shelf::Shelf;
@@ -22,6 +22,12 @@ impl Recipe<'_> {
         }
         self.shelf(folder)?;
         Ok(())
+    }
+
+    /// As [`Recipe::begin`], and records that the folder is to hold so many `games`.
+    pub fn aim_at(&self, folder: &Path, games: u64) -> Result<(), SelfplayError> {
+        self.begin(folder)?;
+        Ok(Aim { games: Some(games), ..Aim::default() }.record(folder)?)
     }
 
     fn shelf<'s>(&'s self, folder: &'s Path) -> Result<Shelf<'s>, FileError> {

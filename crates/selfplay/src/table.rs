@@ -76,7 +76,7 @@ impl<'a> Table<'a> {
         let Some(clock) = clock else { return self.engine.choose(board, None) };
         let began = Instant::now();
         let choice = self.engine.choose(board, Some(*clock));
-        clock.remaining = clock.remaining.saturating_sub(began.elapsed()) + clock.increment;
+        clock.charge(began.elapsed());
         choice
     }
 

@@ -17,6 +17,12 @@ fn looks_like_formula(name: &str) -> bool {
     name.trim_start_matches('\'').starts_with(FORMULA_STARTS)
 }
 
+/// A number as people and spreadsheets write it.
+pub fn parse_number(text: &str) -> Option<f64> {
+    let plain = || text.trim().replace(['−', '–'], "-").replace(',', ".").parse().ok();
+    text.parse().ok().or_else(plain).filter(|number: &f64| number.is_finite())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -31,6 +31,9 @@ pub fn write_whole_with<T, E: From<FileError>>(
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return fill_file(path, &File::create(path).at(path)?, fill);
     }
+    // It would also replace a link, and not the file that is meant.
+    let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    let path = target.as_deref().unwrap_or(path);
     let (draft, value) = draft(path, fill)?;
     draft.persist(path).map_err(|error| error.error).at(path)?;
     Ok(value)
@@ -50,6 +53,8 @@ pub(crate) fn draft<T, E: From<FileError>>(
     let _ = draft.as_file().try_lock();
     let value = fill_file(path, draft.as_file(), fill)?;
     draft.as_file().sync_all().at(path)?;
+    // On Windows the lock would keep readers out. From here on, its youth protects it.
+    let _ = draft.as_file().unlock();
     Ok((draft, value))
 }
 
@@ -125,6 +130,17 @@ pub fn fingerprint_file(path: &Path) -> Result<String, FileError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_and_its_file_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_whole(&link, b"new").unwrap();
+        assert!(link.is_symlink() && fs::read(file).unwrap() == b"new");
+    }
 
     #[test]
     fn a_sweep_takes_only_old_drafts_that_nobody_is_writing() {

@@ -1,8 +1,7 @@
 //! Files that are written whole and say what they are.
 //!
-//! Everything that touches a user's disk goes through here: [`write_whole`] for output,
-//! [`Format`] for our binary files, [`Manifest`] for the settings that a folder was begun with,
-//! and [`read_text`] for text as people save it.
+//! [`write_whole`] is for output, [`Format`] for our binary files, and [`Manifest`] for the settings
+//! that a folder was begun with. [`Text`] and [`Table`] read text and CSV as people save them.
 
 mod aim;
 mod cells;
@@ -12,10 +11,13 @@ mod folders;
 mod format;
 mod lock;
 mod manifest;
+mod source;
+mod stream;
+mod table;
 mod text;
 
 pub use aim::Aim;
-pub use cells::{guarded, unguarded};
+pub use cells::{guarded, parse_number, unguarded};
 pub use disk::{
     fingerprint, fingerprint_file, fingerprint_number, folder_of, remove_if_present, sweep_drafts,
     visible_entries, write_whole, write_whole_with,
@@ -25,4 +27,7 @@ pub use folders::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder};
 pub use format::Format;
 pub use lock::FolderLock;
 pub use manifest::Manifest;
-pub use text::{MAX_TEXT_BYTES, count_lines, read_text};
+pub use source::{Bytes, GZIP_MAGIC, source, unpacked};
+pub use stream::{COMMENT_MARKS, MAX_RECORD_BYTES, Text, is_comment, too_long};
+pub use table::{PREAMBLE_LINES, Row, Table};
+pub use text::{count_lines, open_text, read_text};

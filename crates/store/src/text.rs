@@ -1,34 +1,49 @@
-//! Text as people save it.
+//! Text files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::{At, FileError, Problem};
+use crate::{At, Bytes, FileError, Problem, Text, source, unpacked};
 
 /// The largest file that [`read_text`] takes.
-pub const MAX_TEXT_BYTES: u64 = 256 << 20;
+const MAX_TEXT_BYTES: u64 = 256 << 20;
 
-/// Reads a text file, or standard input for `-`, in UTF-8, UTF-16 or Latin-1. The result has no
-/// byte-order mark, and its lines end in `\n` however they ended.
+/// Opens a text file of any size, or standard input for `-`. It may be packed with gzip.
+pub fn open_text(path: &Path) -> Result<Text, FileError> {
+    text_of(source(path).at(path)?).at(path)
+}
+
+fn text_of(source: Bytes) -> Result<Text, Problem> {
+    let (head, source) = unpacked(source)?;
+    let text = Text::new(source, &head)?;
+    if text.rest().contains('\0') {
+        return Err(Problem::Other("not a text file".to_owned()));
+    }
+    Ok(text)
+}
+
+/// All of what [`open_text`] opens.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let source: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path).at(path)?;
-        if file.metadata().at(path)?.len() > MAX_TEXT_BYTES {
-            return Err(Problem::TooLarge(MAX_TEXT_BYTES).at(path));
-        }
-        Box::new(file)
-    };
-    let mut bytes = Vec::new();
-    source.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).at(path)?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
+    if path.metadata().is_ok_and(|found| found.len() > MAX_TEXT_BYTES) {
         return Err(Problem::TooLarge(MAX_TEXT_BYTES).at(path));
     }
-    decode(&bytes).at(path)
+    whole(open_text(path)?).at(path)
+}
+
+fn whole(mut text: Text) -> Result<String, Problem> {
+    let mut all = String::new();
+    loop {
+        all += text.take(text.rest().len());
+        if all.len() as u64 > MAX_TEXT_BYTES {
+            return Err(Problem::TooLarge(MAX_TEXT_BYTES));
+        }
+        if !text.more()? {
+            // The stream ends with a line's end of its own.
+            all.pop();
+            return Ok(all);
+        }
+    }
 }
 
 /// The whole lines in a file of any size that we wrote.
@@ -42,26 +57,13 @@ pub fn count_lines(path: &Path) -> Result<u64, FileError> {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<String, Problem> {
-    let guess: &'static Encoding = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrides the guess.
-    let (text, _, _) = guess.decode(bytes);
-    if text.contains('\0') {
-        return Err(Problem::Other("not a text file".to_owned()));
-    }
-    // Files that were joined have marks in the middle, and DOS ends a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1A}').replace('\u{FEFF}', "");
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn decode(bytes: &[u8]) -> Result<String, Problem> {
+        whole(text_of(Box::new(std::io::Cursor::new(bytes.to_vec())))?)
+    }
 
     #[test]
     fn every_usual_encoding_gives_the_same_text() {

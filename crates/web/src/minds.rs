@@ -100,7 +100,7 @@ impl Mind {
     }
 
     pub fn is_trained(&self) -> bool {
-        !self.weights.training().is_empty()
+        self.weights.is_trained()
     }
 
     /// The verdicts on as many of a game's first plies as are known, or can be found in a moment.

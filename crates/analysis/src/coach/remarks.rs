@@ -4,7 +4,6 @@ use outflank_game::{Cell, Move};
 use outflank_rules::Board;
 
 use super::{Figures, Holdings, after, open_corners, terrain};
-use crate::spell;
 
 /// A smaller difference in moves or discs is not worth a word.
 const TELLING: usize = 2;
@@ -19,9 +18,7 @@ pub fn remarks(board: &Board, played: Move, best: Move) -> Vec<String> {
 
     let spared = open_corners(other, &better);
     let given = open_corners(other, &ours).into_iter().filter(|corner| !spared.contains(corner));
-    remarks.extend(
-        given.map(|corner| format!("lets {} take the corner {corner}", spell::side(other))),
-    );
+    remarks.extend(given.map(|corner| format!("lets {} take the corner {corner}", other.name())));
     if let (Move::Place(played), Move::Place(best)) = (played, best) {
         remarks.extend(on_places(board, played, best, remarks.is_empty()));
     }
@@ -32,7 +29,7 @@ pub fn remarks(board: &Board, played: Move, best: Move) -> Vec<String> {
     };
     let is_more = |&(ours, better): &(usize, usize)| ours >= better + TELLING;
     if let Some((ours, better)) = both(other, |own| own.mobility).filter(is_more) {
-        let other = spell::side(other);
+        let other = other.name();
         remarks.push(format!("leaves {other} {ours} moves, against {better} after {best}"));
     }
     if board.rules().fewer_wins() {

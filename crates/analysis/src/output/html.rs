@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::{Graph, HEADS, KEY, shown_line};
 use crate::diagram::choice;
-use crate::{Players, Review, Step, Totals, kifu, spell};
+use crate::{Players, Review, Step, Totals, kifu};
 
 /// The mistakes of a game that get a diagram.
 const MOST_DIAGRAMS: usize = 6;
@@ -87,7 +87,7 @@ impl Review {
 
     fn sequel(&self) -> Markup {
         html! {
-            h2 { "Best for " (spell::side(self.board.side())) " now" }
+            h2 { "Best for " (self.board.side().name()) " now" }
             div.moment {
                 (self.board.svg())
                 div { @for next in &self.next {

@@ -62,7 +62,7 @@ impl Review {
             }
         };
         let score = self.unit().score(step.verdict.score, step.verdict.exact);
-        let stands = format!(" {} stands at {score}.", spell::side(step.turn.side));
+        let stands = format!(" {} stands at {score}.", step.turn.side.name());
         verdict.to_owned() + if step.imposed { "" } else { &stands }
     }
 
@@ -71,7 +71,7 @@ impl Review {
         let (unit, exact) = (self.unit(), step.verdict.exact);
         format!(
             "{} loses {}, going from {} to {}.",
-            spell::side(step.turn.side),
+            step.turn.side.name(),
             unit.amount(step.verdict.loss, exact),
             unit.score(step.verdict.score, exact),
             unit.score(step.reached(), exact)

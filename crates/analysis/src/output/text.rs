@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use super::{HEADS, KEY, shown_line};
-use crate::{Players, Review, Step, Totals, spell};
+use crate::{Players, Review, Step, Totals};
 
 /// A review without its table of moves.
 pub struct Digest<'a>(pub &'a Review);
@@ -48,7 +48,7 @@ impl Review {
             cells
         };
         let step = |step: &Step| {
-            row(self.row(step).into(), spell::side(step.turn.side).to_owned(), self.note(step))
+            row(self.row(step).into(), step.turn.side.name().to_owned(), self.note(step))
         };
         let mut rows = vec![row(HEADS.map(String::from).into(), String::new(), String::new())];
         rows.extend(self.moves.iter().map(step));
@@ -67,7 +67,7 @@ impl Review {
 
     fn write_end(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.next.is_empty() {
-            writeln!(f, "\nBest for {} now:", spell::side(self.board.side()))?;
+            writeln!(f, "\nBest for {} now:", self.board.side().name())?;
         }
         for next in &self.next {
             let score = self.unit().score(next.score, next.exact);

@@ -82,7 +82,7 @@ pub(super) fn grouped(runs: &[Entrant]) -> Vec<(String, Vec<usize>)> {
     let group = |first: usize| {
         // A network's settings do not set a run apart from one that has no network.
         let is_telling = |(key, value): &(&String, &String)| {
-            let is_optional = !key.contains('.');
+            let is_optional = !key.starts_with("training.network.");
             all.iter().any(|other| other.get(*key).map_or(is_optional, |other| other != *value))
         };
         let telling = all[first].iter().filter(is_telling);

@@ -52,7 +52,8 @@ struct Analysed {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let prints_text = self.check_outputs()?;
+        let outputs = [&self.html, &self.csv, &self.kifu];
+        let prints_text = self.force.check_all(&outputs, self.json)? && !self.json.json;
         self.threads.install()?;
         let games = self.sources.read(&self.engine)?;
         let (is_one, keeps) = (games.len() == 1, self.keeps_reviews());
@@ -72,30 +73,14 @@ impl Analyze {
         };
         // That `head` has seen enough is no reason to leave the files unwritten.
         let wants_files = keeps || self.kifu.is_some();
-        let analysed = self.review(&games, |review| match show(review) {
-            Err(error) if wants_files && output::is_closed_pipe(&error) => Ok(()),
-            shown => shown,
+        let analysed = self.review(&games, |review| {
+            if wants_files { output::unless_closed(show(review)) } else { show(review) }
         })?;
         self.write_all(&analysed, &games[0])?;
         if prints_text && !is_one {
             output::line(&analysed.players)?;
         }
         interrupt::check("the output has the games that were finished; --only takes up the rest")
-    }
-
-    /// Refuses what would be lost or mixed up, and says whether stdout is left for the text.
-    fn check_outputs(&self) -> Result<bool> {
-        let paths: Vec<_> = [&self.html, &self.csv, &self.kifu].into_iter().flatten().collect();
-        let printed =
-            paths.iter().filter(|&&path| path == "-").count() + usize::from(self.json.json);
-        if printed > 1 || (1..paths.len()).any(|at| paths[..at].contains(&paths[at])) {
-            return Err(Usage(
-                "two outputs would go to one place; give each a file of its own".into(),
-            )
-            .into());
-        }
-        paths.into_iter().try_for_each(|path| self.force.check(path))?;
-        Ok(printed == 0)
     }
 
     fn keeps_reviews(&self) -> bool {

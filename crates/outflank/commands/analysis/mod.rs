@@ -12,7 +12,6 @@ use outflank_engine::Searcher;
 use outflank_protocol::{Entrant, Lineup};
 use outflank_rules::Rules;
 
-use crate::args::Usage;
 use crate::engines::{self, EngineArg};
 use crate::{output, shipped};
 
@@ -44,7 +43,7 @@ fn entrant(engine: &EngineArg, game: Option<&Rules>) -> Result<(Rules, Entrant)>
     let (rules, mut entrants) =
         engines::enter(&lineup, &[engine.engine.clone().unwrap_or_default()])?;
     let entrant = entrants.remove(0);
-    if matches!(&entrant, Entrant::Search(searcher) if searcher.weights.training().is_empty()) {
+    if matches!(&entrant, Entrant::Search(searcher) if !searcher.weights.is_trained()) {
         output::note(format_args!(
             "note: these weights are untrained, so only exact scores mean much; \
              `outflank learn --game {rules}` makes a run folder for --engine"
@@ -55,16 +54,6 @@ fn entrant(engine: &EngineArg, game: Option<&Rules>) -> Result<(Rules, Entrant)>
 
 /// The engine of a command that scores moves.
 fn searcher(engine: &EngineArg, game: Option<&Rules>) -> Result<(Rules, Searcher)> {
-    let why = match entrant(engine, game)? {
-        (rules, Entrant::Search(searcher)) => match searcher.settings.clock {
-            None => return Ok((rules, searcher)),
-            Some(_) => "analysis has no clock: give depth=, nodes= or time=, not tc=",
-        },
-        (_, Entrant::Booked(_)) => "analysis searches every position; leave out book=",
-        _ => {
-            "analysis needs Outflank's own search: give --engine a weights file, a run folder, \
-              default or untrained"
-        }
-    };
-    Err(Usage(why.into()).into())
+    let (rules, entrant) = entrant(engine, game)?;
+    Ok((rules, engines::analysing(entrant)?))
 }

@@ -148,7 +148,7 @@ impl Table {
         let began = Instant::now();
         let mv = self.engine.choose(&self.board, self.clock).with_context(|| self.name.clone())?.mv;
         if let Some(clock) = &mut self.clock {
-            clock.remaining = clock.remaining.saturating_sub(began.elapsed()) + clock.increment;
+            clock.charge(began.elapsed());
         }
         match self.board.play(mv) {
             Ok(()) => Ok(mv),

@@ -6,7 +6,6 @@ mod show;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use outflank_game::random::stream;
 use outflank_rules::{Board, Rules};
 pub use show::Shown;
 
@@ -45,14 +44,9 @@ pub struct BoardArgs {
 }
 
 impl BoardArgs {
-    fn named(&self) -> Option<Rules> {
-        let PositionArgs { moves, position } = &self.position;
-        Rules::named_in(position.as_deref().or(moves.as_deref())?)
-    }
-
     /// The game, if `--game` or the position says.
     pub fn game(&self) -> Option<Rules> {
-        self.game.game.clone().or_else(|| self.named())
+        self.game.game.clone().or_else(|| self.position.named())
     }
 
     fn board(&self) -> Result<Board> {
@@ -63,11 +57,12 @@ impl BoardArgs {
     pub fn board_in(&self, rules: &Rules, seed: impl FnOnce() -> Result<u64>) -> Result<Board> {
         let PositionArgs { moves, position } = &self.position;
         let moves = moves.as_deref().unwrap_or_default();
-        let says_start = self.named().is_some() || position.is_some() || moves.contains(';');
+        let says_start =
+            self.position.named().is_some() || position.is_some() || moves.contains(';');
         if says_start || rules.hole_choices().is_empty() {
             return self.position.board(rules);
         }
-        let mut board = rules.random_start(&mut stream(seed()?, "hole", 0));
+        let mut board = rules.seeded_start(seed()?);
         let spec = board.resolved_spec();
         board.play_transcript(moves).with_context(|| format!("--moves, in {spec}"))?;
         Ok(board)

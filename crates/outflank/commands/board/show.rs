@@ -10,7 +10,7 @@ use outflank_rules::Board;
 use serde::Serialize;
 
 use super::BoardArgs;
-use crate::args::{ForceArg, Usage};
+use crate::args::ForceArg;
 use crate::output::{self, JsonArg};
 
 /// The width at which the list of moves is broken.
@@ -42,18 +42,12 @@ pub struct Shown {
 
 impl Show {
     pub fn run(self) -> Result<()> {
-        let only_picture = self.svg.as_ref().is_some_and(|path| path == "-");
-        if only_picture && self.json.json {
-            return Err(
-                Usage("--json and `--svg -` both print to stdout; name a file".into()).into()
-            );
-        }
+        let prints = self.force.check_all(&[&self.svg], self.json)?;
         let board = self.board.board()?;
         if let Some(path) = &self.svg {
-            self.force.check(path)?;
             output::to_file(path, |out| Ok(writeln!(out, "{}", board.svg().into_string())?))?;
         }
-        if only_picture { Ok(()) } else { self.json.print(&Shown::new(board)) }
+        if prints { self.json.print(&Shown::new(board)) } else { Ok(()) }
     }
 }
 
@@ -71,10 +65,11 @@ impl Shown {
         }
     }
 
-    fn material(&self, name: &str, color: Color) -> String {
+    fn material(&self, color: Color) -> String {
         let hand = self.board.in_hand(color).map(|hand| format!(" and {hand} in hand"));
         format!(
-            "{name} ({}) {}{}",
+            "{} ({}) {}{}",
+            color.name(),
             color.symbol(),
             self.board.count(color),
             hand.unwrap_or_default()
@@ -92,8 +87,7 @@ fn wants_colour() -> bool {
 impl std::fmt::Display for Shown {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         writeln!(f, "{}\n\n{}\n", self.game, self.board.sketch(wants_colour()))?;
-        let (black, white) =
-            (self.material("Black", Color::Black), self.material("White", Color::White));
+        let (black, white) = (self.material(Color::Black), self.material(Color::White));
         writeln!(f, "{black}, {white}. {}.", self.board.status())?;
         let mut line = String::from(if self.legal.is_empty() { "" } else { "Legal:" });
         for mv in &self.legal {

@@ -8,7 +8,7 @@ use super::sprt::SprtArgs;
 use super::summary::Summary;
 use crate::cluster::ClusterArgs;
 use crate::engines::Spec;
-use crate::output::JsonArg;
+use crate::output::{JsonArg, unless_closed};
 
 /// Enough to tell engines apart that differ by about 50 Elo.
 const DEFAULT_GAMES: u64 = 200;
@@ -56,7 +56,7 @@ impl MatchArgs {
         let tally = &contest.tallies()[0];
         warn_of_repeats(tally.all.games() - tally.distinct.games());
         let setting = format!("{}; openings {openings}", field.rules);
-        self.json.print(&Summary::new(contest.names(), setting, tally, test))?;
+        unless_closed(self.json.print(&Summary::new(contest.names(), setting, tally, test)))?;
         self.play.check_complete()
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use outflank_arena::{Anchor, Results, Standings};
 
 use super::play::warn_of_repeats;
-use crate::args::{ForceArg, Usage};
+use crate::args::ForceArg;
 use crate::output::{self, JsonArg, count};
 
 /// No rating list comes near this.
@@ -79,14 +79,11 @@ fn elo(text: &str) -> Result<f64, String> {
 impl ListArgs {
     /// Refuses now what would fail after the games.
     pub fn check(&self, results: &Results) -> Result<()> {
-        if self.csv.is_some() && self.csv == self.html || self.takes_stdout() && self.json.json {
-            let why = "--csv, --html and --json each need a place of their own";
-            return Err(Usage(why.into()).into());
-        }
+        self.force.check_all(&[&self.csv, &self.html], self.json)?;
         if self.anchor.as_ref().is_some_and(|anchor| results.find(anchor).is_none()) {
             return Err(self.unknown_anchor(results));
         }
-        self.files().try_for_each(|path| self.force.check(path))
+        Ok(())
     }
 
     /// Rates the players and writes all that was asked for.
@@ -97,7 +94,7 @@ impl ListArgs {
             Standings::new(results, anchor).ok_or_else(|| self.unknown_anchor(results))?;
         // The list comes first, so that a file that cannot be written does not lose it.
         if !self.takes_stdout() {
-            self.json.print(&standings)?;
+            output::unless_closed(self.json.print(&standings))?;
         }
         if let Some(path) = &self.csv {
             output::to_file(path, |out| Ok(out.write_all(&standings.to_csv())?))?;
@@ -115,11 +112,7 @@ impl ListArgs {
         anyhow!("--anchor: no player is called {anchor:?}; the names begin {shown:?}")
     }
 
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.csv.iter().chain(&self.html)
-    }
-
     fn takes_stdout(&self) -> bool {
-        self.files().any(|path| path.as_os_str() == "-")
+        self.csv.iter().chain(&self.html).any(|path| path.as_os_str() == "-")
     }
 }

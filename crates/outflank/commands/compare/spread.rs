@@ -72,7 +72,7 @@ impl Work for Spread<'_, '_, '_> {
         })
     }
 
-    fn lead(&mut self, desk: &Desk, _: &Lead, _: &AtomicBool) -> Result<Next> {
+    fn lead(&mut self, desk: &Desk, _: &mut Lead, _: &AtomicBool) -> Result<Next> {
         let mut folder = Folder::open(self.folder, self.settings, self.contest, self.openings)?;
         if folder.gather(self.contest, self.openings, self.finish)? {
             return Ok(Next::Done(String::new()));

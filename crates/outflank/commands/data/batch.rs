@@ -71,7 +71,7 @@ impl Work for Batch<'_> {
         })
     }
 
-    fn lead(&mut self, desk: &Desk, _: &Lead, stop: &AtomicBool) -> Result<Next> {
+    fn lead(&mut self, desk: &Desk, _: &mut Lead, stop: &AtomicBool) -> Result<Next> {
         let missing = self.recipe.mend(self.folder, 0..self.games, stop)?;
         if !missing.is_empty() {
             return Ok(Next::Play(Order { stage: 0, missing, unit: "games" }));

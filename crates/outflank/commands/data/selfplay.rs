@@ -84,11 +84,10 @@ impl Selfplay {
         let variety = Variety::usual(&rules);
         let recipe = Recipe { rules: &rules, player: &*player, seed, variety };
 
-        let aim = Aim { games: Some(self.games), ..Aim::default() };
         let done = if self.cluster.is_local() {
-            Some(self.play(recipe, aim)?)
+            Some(self.play(recipe)?)
         } else {
-            self.submit(recipe, aim)?
+            self.submit(recipe, Aim { games: Some(self.games), ..Aim::default() })?
         };
         let Some((census, played)) = done else { return Ok(()) };
         let seconds = began.elapsed().as_secs_f64();
@@ -96,10 +95,9 @@ impl Selfplay {
     }
 
     /// Fills the folder. Gives its counts, and the number of games that this took.
-    fn play(&self, recipe: Recipe, aim: Aim) -> Result<(Census, u64)> {
+    fn play(&self, recipe: Recipe) -> Result<(Census, u64)> {
         let stop = interrupt::flag()?;
-        recipe.begin(&self.out)?;
-        aim.record(&self.out)?;
+        recipe.aim_at(&self.out, self.games)?;
         let numbers = self.shard.map_or(0..self.games, |shard| shard.of(self.games));
         let (began, mut progress) = (Instant::now(), Progress::new("games"));
         let filled = recipe.fill(&self.out, numbers.clone(), stop, |now| {

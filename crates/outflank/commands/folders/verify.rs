@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use outflank_book::BOOK;
 use outflank_eval::{CHECKPOINT, WEIGHTS};
 use outflank_learn::History;
 use outflank_records::{CHUNK, DATA_FOLDER, Inventory, MAX_GAMES};
@@ -18,13 +19,13 @@ use crate::output::{self, JsonArg, count};
 use crate::progress::Progress;
 
 /// The files that have a checksum. Each is known by its name's ending, or else by its magic.
-const FORMATS: [Format; 3] = [CHUNK, WEIGHTS, CHECKPOINT];
+const FORMATS: [Format; 4] = [CHUNK, WEIGHTS, CHECKPOINT, BOOK];
 /// How far below a given folder others are looked for: enough for `runs/NAME/games/gen-0001`.
 const MAX_NESTING: u32 = 3;
 
 #[derive(Args)]
 pub struct Verify {
-    /// Folders of selfplay, match, tournament or learn, folders of those, chunks or weights
+    /// Folders of selfplay, match, tournament or learn, folders of those, chunks, weights or books
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 

@@ -53,7 +53,7 @@ impl CheckEngine {
         });
         let count = |status| checks.iter().filter(|finding| finding.status == status).count();
         let (failures, warnings) = (count(Status::Failed), count(Status::Warning));
-        self.json.print(&Report { checks, failures, warnings })?;
+        output::unless_closed(self.json.print(&Report { checks, failures, warnings }))?;
         ensure!(failures == 0, "the engine is not fit for a match; `--log -` shows the dialogue");
         Ok(())
     }

@@ -150,6 +150,7 @@ fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.
 fn ask(engine: &mut dyn Engine, player: &dyn Player, problem: &Problem) -> Result<Choice> {
     let mut board = problem.board.clone();
+    engine.accepts(&board)?;
     engine.new_game(&board, problem.origin.serial)?;
     if !board.must_pass() {
         return Ok(engine.choose(&board, player.clock())?);

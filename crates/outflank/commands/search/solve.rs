@@ -99,7 +99,8 @@ struct Alternative {
 
 impl Solve {
     pub fn run(self) -> Result<()> {
-        let game = self.game.game.as_ref();
+        let game = self.game.game.clone().or_else(|| self.position.named());
+        let game = game.as_ref();
         let weights =
             self.weights.as_deref().map(|path| engines::weights(path, game)).transpose()?;
         let game = game.or(weights.as_deref().map(Weights::rules));

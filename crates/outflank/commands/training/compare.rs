@@ -56,7 +56,7 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
-        self.html.iter().chain(&self.svg).try_for_each(|path| self.force.check(path))?;
+        let prints = self.force.check_all(&[&self.html, &self.svg], self.json)?;
         let mut places = HashSet::new();
         let is_again =
             |path: &&PathBuf| path.canonicalize().is_ok_and(|place| !places.insert(place));
@@ -73,9 +73,7 @@ impl Compare {
 
         let lineup = Lineup { each: self.engines.each.as_ref(), ..engines::lineup(Some(&game)) };
         let (_, mut stand_in) = engines::enter(&lineup, &["untrained".parse()?])?;
-        let outflank_protocol::Entrant::Search(stand_in) = stand_in.remove(0) else {
-            unreachable!("untrained is our own search")
-        };
+        let stand_in = engines::without_book(stand_in.remove(0))?;
         // The runs have no ENGINE of their own, so --each must be free to hold keys that a program
         // cannot be told.
         let log = self.engines.log.open()?;
@@ -99,11 +97,15 @@ impl Compare {
         drop(progress);
         let Some(comparison) = comparison else { return interrupt::check("nothing was kept") };
 
+        // The table comes first, so that a file that cannot be written does not lose it.
+        if prints {
+            output::unless_closed(self.json.print(&comparison))?;
+        }
         for (path, text) in [(&self.html, comparison.page()), (&self.svg, comparison.picture())] {
             if let Some(path) = path {
                 output::to_file(path, |out| Ok(out.write_all(text.as_bytes())?))?;
             }
         }
-        self.json.print(&comparison)
+        Ok(())
     }
 }

@@ -30,12 +30,13 @@ pub struct DataArgs {
 impl DataArgs {
     pub fn read(&self, game: &GameArg) -> Result<Corpus> {
         let mut sources = Sources::find(&self.data)?;
+        let paths = sources.take_selfplay();
         if !sources.has_other_files() {
-            let data = Dataset::open(&self.data)?;
+            // Where there are no games at all, this says so.
+            let data = Dataset::open(if paths.is_empty() { &self.data } else { &paths })?;
             game.confirm(data.rules(), &self.data[0])?;
             return Ok(data.into());
         }
-        let paths = sources.take_selfplay();
         let selfplay = (!paths.is_empty()).then(|| Dataset::open(&paths)).transpose()?;
         let game = match &selfplay {
             Some(data) => Some(game.confirm(data.rules(), &paths[0])?),

@@ -8,7 +8,7 @@ use outflank_game::Move;
 use outflank_rules::{Board, Rules};
 
 use super::{Client, Program, Unfit};
-use crate::dialect::{CLOCK, SETUP_BOARD, START, game_name, is_square};
+use crate::dialect::{CLOCK, SETUP_BOARD, START, game_name, is_othello};
 use crate::process::{Deadline, Process};
 use crate::spec::Key;
 use crate::text::{first_word, quoted};
@@ -99,7 +99,7 @@ impl Gtp {
         } else if self.knows(START) {
             Some(format!("{START} {}", board.rewound(0).transcript()))
         } else {
-            let fits = self.knows(SETUP_BOARD) && is_square(board.rules(), "othello");
+            let fits = self.knows(SETUP_BOARD) && is_othello(board.rules());
             fits.then(|| format!("{SETUP_BOARD} {}", board.rewound(0).diagram()))
         }
     }
@@ -182,7 +182,7 @@ impl Client for Gtp {
         }
         // A program that knows nothing of `set_game` is taken to play Othello, and only that.
         let purpose = format!("play {rules}");
-        if self.knows("set_game") || !is_square(rules, "othello") {
+        if self.knows("set_game") || !is_othello(rules) {
             self.require(&format!("set_game {}", game_name(rules)), &purpose)?;
         }
         if rules.shape().width() == rules.shape().height() {

@@ -133,7 +133,14 @@ impl FromStr for Spec {
 /// The items between the commas that no backslash protects.
 fn split(text: &str) -> Vec<String> {
     // The text has no control characters, so one can stand in for the protected commas.
-    let protected = text.replace("\\,", "\0");
+    let mut protected = text.replace("\\,", "\0");
+    // On Windows a completed folder ends in a backslash, which protects nothing.
+    if let Some((folder, rest)) = protected.split_once('\0')
+        && cfg!(windows)
+        && Path::new(folder).is_dir()
+    {
+        protected = format!("{folder},{rest}");
+    }
     let items = protected.split(',').map(|item| item.trim().replace('\0', ","));
     items.filter(|item| !item.is_empty()).collect()
 }

@@ -2,9 +2,10 @@
 
 use outflank_game::{Color, Move};
 use outflank_rules::{Board, Rules};
+use outflank_store::parse_number;
 
 use super::tagged::{CUT_OFF, Properties, capitals, describe, description, extent};
-use super::{Unfit, margin_within, parse_number, push_move, turns};
+use super::{Unfit, margin_within, push_move, turns};
 use crate::read::{Games, Square};
 use crate::{Outcome, Record};
 
@@ -128,7 +129,7 @@ pub fn move_text(mv: Move) -> String {
 /// A game on one line, with `more` properties before its board, and `after_move` after each move.
 pub fn write(record: &Record, more: &str, after_move: &str) -> Result<String, Unfit> {
     let (board, rules) = (&record.board, record.board.rules());
-    let Square { size, anti } = Square::of(rules).ok_or_else(|| Unfit::game("GGF", rules))?;
+    let Square { size, anti } = Unfit::unless_square("GGF", rules)?;
     let result = match record.outcome() {
         None => "?".to_owned(),
         Some(Outcome::Margin(margin)) if record.is_finished() => format!("{margin:+}.000"),

@@ -1,15 +1,14 @@
 //! Text with a transcript or a position on each line.
 
 use outflank_rules::{Board, Rules};
-use outflank_store::Problem;
+use outflank_store::{COMMENT_MARKS, Problem, Text, parse_number};
 
-use super::{Parsed, Parser, obf, parse_number, parse_score, without_last_passes};
-use crate::read::{Games, Text};
+use super::{Parsed, Parser, obf, parse_score, without_last_passes};
+use crate::read::Games;
 use crate::{Entry, Kind, Record};
 
 /// More lines of prose than this before the first entry, and the file is something else.
 const MAX_TITLE_LINES: usize = 3;
-const COMMENT_MARKS: [&str; 4] = ["#", "%", "//", "```"];
 
 /// A text of entries, among blank lines and comments, and perhaps under a title.
 pub(crate) struct Listing {
@@ -72,11 +71,6 @@ pub(crate) fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Optio
     Some(kind(first)).filter(|&kind| {
         !in_folder || kind != Kind::Transcripts || is_plain && 2 * cells_named(moves) >= letters
     })
-}
-
-/// Whether the line is a comment and no more.
-pub(crate) fn is_comment(line: &str) -> bool {
-    COMMENT_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// The line for a game, which names its game unless that is the `plain` one.

@@ -42,6 +42,10 @@ impl Unfit {
     fn game(format: &'static str, rules: &Rules) -> Self {
         Self { format, what: format!("a game of {rules}") }
     }
+
+    pub(crate) fn unless_square(format: &'static str, rules: &Rules) -> Result<Square, Self> {
+        Square::of(rules).ok_or_else(|| Self::game(format, rules))
+    }
 }
 
 /// Plays a move of a record, which may leave out forced passes, and may close with needless ones.
@@ -100,12 +104,6 @@ fn margin_within(margin: f64, rules: &Rules) -> Option<Outcome> {
     // Half a disc is no draw.
     let whole = if margin.abs() < 0.5 && margin != 0.0 { margin.signum() } else { margin.round() };
     possible.then_some(Outcome::Margin(whole as Margin))
-}
-
-/// A number as people and spreadsheets write it.
-fn parse_number(text: &str) -> Option<f64> {
-    let plain = || text.trim().replace(['−', '–'], "-").replace(',', ".").parse().ok();
-    text.parse().ok().or_else(plain).filter(|number: &f64| number.is_finite())
 }
 
 /// Each move with the player who made it.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use outflank_game::{Margin, Move, ParseMoveError};
 use outflank_rules::{Board, DiagramError, IllegalMove, Rules};
+use outflank_store::parse_number;
 
-use super::parse_number;
 use crate::Problem;
 
 #[derive(Debug, thiserror::Error)]

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 
 use outflank_game::{Margin, Move};
 use outflank_rules::Board;
-use outflank_store::Problem as FileProblem;
+use outflank_store::{Problem as FileProblem, Row, Table, parse_number};
 
-use super::table::{Row, Table};
-use super::{Parsed, margin_within, parse_number};
+use super::{Parsed, margin_within};
 use crate::read::Games;
 use crate::{Entry, Ply, Problem, Record, Stop};
 

@@ -2,9 +2,10 @@
 
 use outflank_game::{Cell, Color, Move};
 use outflank_rules::{Board, Content, Rules};
+use outflank_store::parse_number;
 
 use super::tagged::{Properties, capitals, describe, description};
-use super::{Unfit, margin_within, parse_number, parse_score, play, push_move, turns};
+use super::{Unfit, margin_within, parse_score, play, push_move, turns};
 use crate::read::{Games, Square};
 use crate::{Outcome, Record};
 
@@ -12,7 +13,7 @@ use crate::{Outcome, Record};
 #[derive(Default)]
 struct Setup<'a> {
     size: Option<&'a str>,
-    anti: bool,
+    anti: Option<bool>,
     /// Black's, White's and empty cells by their symbols, in the order given.
     cells: Vec<(u8, Cell)>,
     side: Option<Color>,
@@ -49,7 +50,7 @@ pub(super) fn parse(text: &str, games: &mut Games) -> Result<Record, String> {
                 })
             }
             b"SZ" => setup.size = Some(value),
-            b"RU" => setup.anti = value.eq_ignore_ascii_case("anti"),
+            b"RU" => setup.anti = Some(value.eq_ignore_ascii_case("anti")),
             b"RE" => result = value,
             &name => describe(&mut details, &mut imposed, name, &unescape(value)),
         }
@@ -77,15 +78,16 @@ impl Setup<'_> {
 
     /// The start of a game whose first move is `first`'s.
     fn begin(&self, first: Color, games: &mut Games) -> Result<Board, String> {
+        let usual = Square::of(&games.unnamed).unwrap_or(Square { size: 8, anti: false });
         let size = match self.size.map(|size| size.split_once(':').unwrap_or((size, size))) {
-            None => Square::of(&games.unnamed).map_or(8, |square| square.size),
+            None => usual.size,
             Some((width, height)) => width
                 .parse()
                 .ok()
                 .filter(|_| width == height)
                 .ok_or("SZ must be one number, such as 8")?,
         };
-        let rules = games.square(Square { size, anti: self.anti })?;
+        let rules = games.square(Square { size, anti: self.anti.unwrap_or(usual.anti) })?;
         if self.cells.is_empty() {
             return Ok(rules.start(None));
         }
@@ -139,7 +141,7 @@ pub(super) fn unescape(text: &str) -> String {
 /// A game on one line.
 pub(crate) fn write(record: &Record) -> Result<String, Unfit> {
     let (board, rules) = (&record.board, record.board.rules());
-    let Square { size, anti } = Square::of(rules).ok_or_else(|| Unfit::game("SGF", rules))?;
+    let Square { size, anti } = Unfit::unless_square("SGF", rules)?;
     let letter = |side: Color| if side == Color::Black { "B" } else { "W" };
     let result = match record.outcome() {
         None => "?".to_owned(),

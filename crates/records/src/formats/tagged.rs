@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use outflank_store::Problem;
+use outflank_store::{Problem, Text};
 
 use super::{Parsed, Parser, ggf, sgf};
 use crate::entry::detail;
-use crate::read::{Games, Text};
+use crate::read::Games;
 use crate::{Details, Entry, Kind, Record};
 
 pub(super) const CUT_OFF: &str = "the game is cut off before its closing parenthesis";

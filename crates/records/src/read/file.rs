@@ -1,20 +1,14 @@
 //! Telling a file's format from its contents.
 
-use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
-use outflank_store::Problem;
+use outflank_store::{
+    Bytes, GZIP_MAGIC, PREAMBLE_LINES, Problem, Table, Text, is_comment, unpacked,
+};
 use serde::Serialize;
 
-use super::text::Text;
-use super::{Bytes, Games};
+use super::Games;
 use crate::formats::{Parser, listing, pgn, table, tagged, wthor};
-
-/// Titles and remarks may take this many lines before the first game of GGF, PGN, SGF or CSV.
-const PREAMBLE_LINES: usize = 20;
-
-const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 
 /// Files that may be mistaken for records, by their first bytes.
 const OTHER_FILES: [(&[u8], &str); 7] = [
@@ -90,7 +84,9 @@ pub(super) fn open(
     let parser: Box<dyn Parser> = match kind {
         Kind::Pgn => Box::new(pgn::Pgn::new(text)),
         Kind::Ggf | Kind::Sgf => Box::new(tagged::Collection::new(text, kind)),
-        Kind::Csv => Box::new(table::Table::new(text)?),
+        Kind::Csv => {
+            Box::new(Table::new(text, table::fits)?.ok_or_else(|| Problem::Other(UNKNOWN.into()))?)
+        }
         _ => Box::new(listing::Listing::new(text)),
     };
     Ok(Opened::Records(kind, parser))
@@ -102,9 +98,9 @@ fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
     while let Some((line, after)) =
         rest.split_once('\n').or((!rest.is_empty()).then_some((rest, "")))
     {
-        if !line.trim().is_empty() && !listing::is_comment(line) {
+        if !line.trim().is_empty() && !is_comment(line) {
             let kind = (pgn::is_tag(line).then_some(Kind::Pgn))
-                .or_else(|| table::is_header(line).then_some(Kind::Csv))
+                .or_else(|| Table::is_header(line, table::fits).then_some(Kind::Csv))
                 .or_else(|| tagged::recognise(rest, line.len()));
             lines += 1;
             if kind.is_some() {
@@ -119,34 +115,5 @@ fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
         Some(Kind::Pgn)
     } else {
         listing::recognise(head, in_folder, games)
-    }
-}
-
-/// The first bytes of `source`, and all of it, after taking off any gzip.
-pub(crate) fn unpacked(source: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
-    let (head, source) = peek(source)?;
-    if head.starts_with(GZIP_MAGIC) {
-        peek(Box::new(Gzip(MultiGzDecoder::new(source))))
-    } else {
-        Ok((head, source))
-    }
-}
-
-fn peek(mut source: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
-    let mut head = Vec::new();
-    source.by_ref().take(wthor::HEADER_BYTES as u64).read_to_end(&mut head)?;
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
-}
-
-/// A decoder whose errors say what they are about.
-struct Gzip(MultiGzDecoder<Bytes>);
-
-impl Read for Gzip {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        self.0.read(into).map_err(|why| match why.kind() {
-            io::ErrorKind::Interrupted => why,
-            io::ErrorKind::UnexpectedEof => io::Error::other(Problem::CutOff("gzip")),
-            _ => io::Error::other(Problem::Damaged("gzip", why.to_string())),
-        })
     }
 }

@@ -67,8 +67,10 @@ impl Games {
 
 /// Plain Othello on a square board: all that the formats of other programs know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Square {
+pub struct Square {
+    /// The cells along a side.
     pub size: i32,
+    /// Whether fewer discs win.
     pub anti: bool,
 }
 

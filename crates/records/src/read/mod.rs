@@ -5,32 +5,25 @@ mod games;
 mod options;
 mod selfplay;
 mod sources;
-mod text;
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor};
 use std::path::Path;
 
 pub use file::Kind;
-pub(crate) use file::unpacked;
 use file::{Opened, UNKNOWN};
-pub(crate) use games::{Games, Square};
+pub(crate) use games::Games;
+pub use games::Square;
 pub use options::{ReadError, ReadOptions};
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem};
+use outflank_store::{At, Bytes, FileError, Problem};
 use selfplay::Replay;
 use sources::Found;
 pub use sources::Sources;
-pub(crate) use text::{Feed, Text, too_long};
 
 use crate::formats::{Parsed, Parser, table};
 use crate::{Dataset, Entry, Origin, Skipped};
-
-/// The longest line, row or game of a text file.
-pub const MAX_RECORD_BYTES: usize = 1 << 20;
-
-pub(crate) type Bytes = Box<dyn Read + Send>;
 
 /// The games and positions of any files, one at a time and in constant memory.
 ///

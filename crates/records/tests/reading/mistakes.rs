@@ -1,7 +1,8 @@
 //! Bad records are named, and can be left out.
 
-use outflank_records::{MAX_RECORD_BYTES, ReadOptions, Reader, Target};
+use outflank_records::{ReadOptions, Reader, Target};
 use outflank_rules::Rules;
+use outflank_store::MAX_RECORD_BYTES;
 
 use crate::{START, random_games, read, written};
 

@@ -122,11 +122,7 @@ impl<S: Simd> Game for MiracleFive<S> {
         Position { own: 0, other: 0, marked: 0, plies_left: PLIES, lost: false }
     }
 
-    fn setup(&self, own: u128, other: u128) -> Option<Position> {
-        self.setup_in_full([own, other], 0, 0)
-    }
-
-    fn setup_in_full(&self, [own, other]: [u128; 2], marked: u128, gaps: u128) -> Option<Position> {
+    fn setup(&self, [own, other]: [u128; 2], marked: u128, gaps: u128) -> Option<Position> {
         let possible = gaps == 0 && own.count().max(other.count()) <= PIECES && !has_row(own, 5);
         let lost = has_row(other, 5);
         possible.then_some(Position { own, other, marked, plies_left: PLIES, lost })

@@ -24,6 +24,20 @@ pub(crate) trait Grid: Clone + Send + Sync + 'static {
     /// What an own disc on the empty cell `bit` flips; nothing if the move is illegal.
     fn flips(&self, own: Self::Cells, other: Self::Cells, bit: u32) -> Self::Cells;
 
+    #[inline(always)]
+    fn to_move(&self, action: Action) -> Move {
+        if action == Action::PASS { Move::Pass } else { Move::Place(self.cell(action.0.into())) }
+    }
+
+    #[inline(always)]
+    fn to_action(&self, mv: Move) -> Option<Action> {
+        match mv {
+            Move::Place(cell) => self.bit(cell).map(|bit| Action(bit as u16)),
+            Move::Shift { .. } => None,
+            Move::Pass => Some(Action::PASS),
+        }
+    }
+
     // The rest only speeds up the solver.
 
     /// The number of [`Grid::flips`] when `bit` is the only empty cell.
@@ -65,6 +79,13 @@ pub(crate) struct Discs<C> {
 }
 
 impl<C: CellSet> Discs<C> {
+    /// The final lead of the player to move. The empty cells go to whoever has more discs.
+    #[inline(always)]
+    pub fn margin(self, empties: u32) -> Margin {
+        let lead = self.own.count() as Margin - self.other.count() as Margin;
+        lead + lead.signum() * empties as Margin
+    }
+
     #[inline(always)]
     pub fn passed(self) -> Self {
         Self { own: self.other, other: self.own }
@@ -126,11 +147,10 @@ impl<B: Grid> Flipping<B> {
         self.grid.cells() & !(discs.own | discs.other)
     }
 
-    /// The margin if the game ended here: empty cells go to the player with more discs.
+    /// The margin if the game ended here.
     #[inline(always)]
     fn final_margin(&self, discs: Discs<B::Cells>) -> Margin {
-        let lead = discs.own.count() as Margin - discs.other.count() as Margin;
-        self.sign * (lead + lead.signum() * self.empty(discs).count() as Margin)
+        self.sign * discs.margin(self.empty(discs).count())
     }
 }
 
@@ -160,24 +180,25 @@ impl<B: Grid> Game for Flipping<B> {
 
     #[inline(always)]
     fn to_move(&self, action: Action) -> Move {
-        if action == Action::PASS { Move::Pass } else { Move::Place(self.cell(action.0.into())) }
+        self.grid.to_move(action)
     }
 
     #[inline(always)]
     fn to_action(&self, mv: Move) -> Option<Action> {
-        match mv {
-            Move::Place(cell) => self.bit(cell).map(|bit| Action(bit as u16)),
-            Move::Shift { .. } => None,
-            Move::Pass => Some(Action::PASS),
-        }
+        self.grid.to_action(mv)
     }
 
     fn start(&self) -> Self::Position {
         self.start
     }
 
-    fn setup(&self, own: B::Cells, other: B::Cells) -> Option<Self::Position> {
-        ((own | other) & self.holes).is_empty().then_some(Discs { own, other })
+    fn setup(
+        &self,
+        [own, other]: [B::Cells; 2],
+        marks: B::Cells,
+        gaps: B::Cells,
+    ) -> Option<Self::Position> {
+        ((own | other) & self.holes | marks | gaps).is_empty().then_some(Discs { own, other })
     }
 
     #[inline(always)]

@@ -122,8 +122,8 @@ impl<S: Simd> Game for MingMang<S> {
         self.first_position(Bits256::from_bits(black), Bits256::from_bits(white))
     }
 
-    fn setup(&self, own: Bits256, other: Bits256) -> Option<Position> {
-        (!other.is_empty()).then(|| self.first_position(own, other))
+    fn setup(&self, [own, other]: [Bits256; 2], marks: Bits256, gaps: Bits256) -> Option<Position> {
+        (!other.is_empty() && (marks | gaps).is_empty()).then(|| self.first_position(own, other))
     }
 
     #[inline(never)]

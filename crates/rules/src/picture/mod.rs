@@ -9,10 +9,10 @@ mod text;
 
 pub use easel::Easel;
 pub use geometry::Point;
-use outflank_game::{Cell, Color, Move};
+use outflank_game::{Cell, Move};
 
 use crate::spec::{Figure, Layout, Spec, grid};
-use crate::{Board, Content, Rules, five};
+use crate::{Board, Rules, five};
 
 /// The kind of board on which a game is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +30,6 @@ enum Look {
 }
 
 impl Rules {
-    /// Whether a [`Move::Shift`] slides a panel of four cells, and not a piece.
-    pub fn has_panels(&self) -> bool {
-        self.look() == Look::Panels
-    }
-
     fn look(&self) -> Look {
         match self.spec() {
             Spec::Flipping { layout: Layout::Figure(Figure::Nip), .. } => Look::Round,
@@ -92,28 +87,5 @@ impl Board {
     /// The latest move that changed the board.
     fn last_change(&self) -> Option<Move> {
         self.moves().iter().copied().rfind(|&mv| mv != Move::Pass)
-    }
-
-    /// The discs or pieces that a player has on the board.
-    pub fn count(&self, color: Color) -> usize {
-        let cells = self.rules().shape().cells.iter();
-        cells.filter(|&&cell| self.at(cell) == Content::Disc(color)).count()
-    }
-
-    /// Whose turn it is, or who has won, as a short sentence without its full stop.
-    pub fn status(&self) -> String {
-        let name = |color| if color == Color::Black { "Black" } else { "White" };
-        match self.margin() {
-            None if self.must_pass() => format!("{} must pass", name(self.side())),
-            None => format!("{} to move", name(self.side())),
-            Some(0) => "Draw".to_owned(),
-            Some(margin) => {
-                let winner = name(if margin > 0 { Color::Black } else { Color::White });
-                match self.rules().shape().max_margin {
-                    1 => format!("{winner} wins"),
-                    _ => format!("{winner} wins by {}", margin.abs()),
-                }
-            }
-        }
     }
 }

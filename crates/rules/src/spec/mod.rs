@@ -57,7 +57,10 @@ impl Spec {
 
     /// Whether a move can be a [`Move::Shift`](outflank_game::Move::Shift).
     pub fn has_shifts(&self) -> bool {
-        !matches!(self, Self::Flipping { .. } | Self::Reversi { .. })
+        match self {
+            Self::Flipping { .. } | Self::Reversi { .. } => false,
+            Self::Revolution { .. } | Self::MingMang { .. } | Self::MiracleFive { .. } => true,
+        }
     }
 
     pub fn shape(&self) -> Shape {

@@ -141,11 +141,11 @@ impl Spec {
             {
                 board.set(key, value)?;
             }
-            (Self::Reversi { must_flip }, _, None) => *must_flip = true,
-            (Self::Revolution { gaps }, _, Some(value)) => *gaps = number(value, 1..=2)?,
+            (Self::Reversi { must_flip }, "must-flip", None) => *must_flip = true,
+            (Self::Revolution { gaps }, "gaps", Some(value)) => *gaps = number(value, 1..=2)?,
             (Self::MingMang { side, .. }, "size", Some(value)) => *side = number(value, 5..=16)?,
-            (Self::MingMang { run, .. }, _, Some(value)) => *run = Some(number(value, 1..=64)?),
-            (Self::MiracleFive { hops }, _, None) => *hops = false,
+            (Self::MingMang { run, .. }, "run", Some(value)) => *run = Some(number(value, 1..=64)?),
+            (Self::MiracleFive { hops }, "no-hop", None) => *hops = false,
             _ => {
                 let option = OPTIONS.iter().find(|option| option.key == key);
                 return Err(format!("write {}", option.map_or(key, |option| option.usage)));

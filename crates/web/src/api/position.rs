@@ -2,7 +2,6 @@
 
 use maud::html;
 use outflank_analysis::{Figures, opening, turns};
-use outflank_game::random::stream;
 use outflank_game::{Color, Move};
 use outflank_rules::{Content, Easel, Rules};
 use serde::Deserialize;
@@ -19,7 +18,7 @@ pub struct Start {
 
 /// A new game, with its hole drawn if it has one.
 pub fn start(Start { rules, seed }: &Start) -> Response {
-    let board = rules.random_start(&mut stream((*seed).into(), "hole", 0));
+    let board = rules.seeded_start((*seed).into());
     Response::json(&Game::new(board.into()))
 }
 

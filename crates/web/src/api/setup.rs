@@ -1,7 +1,6 @@
 //! What there is to choose from: games, levels and runs.
 
 use maud::Render;
-use outflank_chart::{Lines, Point, Series};
 use outflank_learn::Generation;
 use outflank_rules::PRESETS;
 use outflank_store::FileError;
@@ -36,11 +35,7 @@ impl Api {
 
 fn progress(run: &Run) -> Result<Value, FileError> {
     let generations = run.generations()?;
-    let point =
-        |row: &Generation| Point { x: row.generation as f64, y: row.elo, error: row.elo_error };
-    let series = vec![Series { name: "Elo", points: generations.iter().map(point).collect() }];
-    let chart = Lines { x_label: "generation", y_label: "Elo", series };
-    let chart = chart.render().into_string();
+    let chart = Generation::chart(&generations).render().into_string();
     Ok(
         json!({"name": run.name(), "rules": run.game()?, "generations": generations, "chart": chart}),
     )

@@ -35,7 +35,7 @@ pub struct Learn {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// How long to learn, such as 90s, 10m or 2h [default: 60s]
+    /// How long to learn, such as 90s, 10m or 2h [default: 60s, if there is no other goal]
     #[arg(long, value_name = "TIME", value_parser = outflank_protocol::parse_duration)]
     time: Option<Duration>,
 
@@ -140,8 +140,7 @@ impl Learn {
                 return Ok(());
             }
             // A reader that has had enough is no reason to stop learning.
-            output::line(text)
-                .or_else(|it| if output::is_closed_pipe(&it) { Ok(()) } else { Err(it) })
+            output::unless_closed(output::line(text))
         };
         let (stop, mut progress) = (interrupt::flag()?, Progress::new("games"));
         let first = run.history().last().generation;

@@ -85,7 +85,7 @@ impl Work for Spread<'_> {
         Ok(all)
     }
 
-    fn lead(&mut self, desk: &Desk, lead: &Lead, stop: &AtomicBool) -> Result<Next> {
+    fn lead(&mut self, desk: &Desk, lead: &mut Lead, stop: &AtomicBool) -> Result<Next> {
         let mut run = self.plan.open()?;
         // The tasks' processor time is not known here, so that of a trial stands for it.
         let (mut depth, mut game_seconds) = (0, 0.0);
@@ -108,6 +108,7 @@ impl Work for Spread<'_> {
             if !is_done {
                 break;
             }
+            lead.progressed()?;
             if stage == 1 {
                 desk.tell(HEADINGS);
             }

@@ -10,10 +10,10 @@ use std::time::Instant;
 use outflank_book::{Book, BookMove};
 use outflank_engine::{Analysis, Analyst, Clock, Engine, MAX_DEPTH, Query, Searcher, StartError};
 use outflank_game::{Move, Score};
+use outflank_records::Square;
 use outflank_rules::Rules;
 
 use super::{NAME, ServeError};
-use crate::dialect::is_square;
 use crate::ggf::{Game, move_text};
 use crate::sides::Sides;
 use crate::text::{first_word, printable, quoted};
@@ -26,7 +26,7 @@ pub fn serve_nboard(
     input: impl BufRead + Send + 'static,
     output: impl Write,
 ) -> Result<(), ServeError> {
-    if !is_square(rules, "othello") && !is_square(rules, "anti") {
+    if Square::of(rules).is_none() {
         let why =
             format!("NBoard knows only othello and anti on square boards; GTP serves {rules}");
         return Err(StartError(why).into());
@@ -71,7 +71,7 @@ struct Session<'a, W> {
     book: Option<&'a Book>,
     /// The clock of `tc=`, for games that state none.
     own_clock: Option<Clock>,
-    /// After a game that cannot be read, nothing is said about the one before it.
+    /// After a game or a move that cannot be read, nothing is said about the one before it.
     game: Result<Game, String>,
     out: Out<'a, W>,
 }
@@ -85,7 +85,7 @@ impl<W: Write> Session<'_, W> {
                 ("game", text) => self.set_game(text)?,
                 _ => {}
             },
-            ("move", text) => self.game.as_mut().map_err(|why| why.clone())?.play(text)?,
+            ("move", text) => self.play(text)?,
             ("go", _) => self.go(query)?,
             ("hint", lines) => self.hint(Query { lines: count(lines)?, ..query })?,
             ("analyze", _) => self.analyze(stop)?,
@@ -94,6 +94,11 @@ impl<W: Write> Session<'_, W> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Result<(), String> {
+        let played = self.game.as_mut().map_err(|why| why.clone())?.play(text);
+        played.inspect_err(|why| self.game = Err(why.clone()))
     }
 
     fn set_depth(&mut self, depth: usize) -> io::Result<()> {

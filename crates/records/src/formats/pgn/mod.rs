@@ -4,14 +4,14 @@ mod tags;
 mod write;
 
 use outflank_rules::Rules;
-use outflank_store::Problem;
+use outflank_store::{MAX_RECORD_BYTES, Problem, Text, is_comment, too_long};
 use tags::Tags;
 pub(crate) use write::write;
 
-use super::listing::{is_comment, is_prose};
+use super::listing::is_prose;
 use super::{Parsed, Parser};
-use crate::read::{Games, Text, too_long};
-use crate::{Entry, MAX_RECORD_BYTES};
+use crate::Entry;
+use crate::read::Games;
 
 /// Games one after another: tags, then moves. The next tag or a result ends the moves.
 pub(crate) struct Pgn {

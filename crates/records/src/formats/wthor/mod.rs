@@ -10,11 +10,11 @@ pub use names::{NAME_FILES, count_names};
 use names::{Names, PLAYERS, TOURNAMENTS};
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::Board;
-use outflank_store::Problem;
-pub(crate) use write::Writer;
+use outflank_store::{Bytes, Problem};
+pub(crate) use write::{Writer, size_for};
 
 use super::{Parsed, Parser, play};
-use crate::read::{Bytes, Games, Square};
+use crate::read::{Games, Square};
 use crate::{Details, Entry, Kind, Outcome, Record, Theory};
 
 pub(crate) const HEADER_BYTES: usize = 16;

@@ -6,12 +6,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use outflank_store::{At, FileError, Problem, visible_entries};
+use outflank_store::{At, FileError, Problem, unpacked, visible_entries};
 
 use super::{HEADER_BYTES, Header, recognise};
 use crate::Kind;
 use crate::entry::detail;
-use crate::read::unpacked;
 
 /// A kind of name file.
 #[derive(Clone, Copy)]

@@ -1,18 +1,20 @@
 //! Text as people save it, a piece at a time.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use outflank_store::Problem;
 
-use super::{Bytes, MAX_RECORD_BYTES};
+use crate::{Bytes, Problem};
+
+/// The longest line, row or game of a text file.
+pub const MAX_RECORD_BYTES: usize = 1 << 20;
 
 /// So much is read at a time, and the first piece tells the format.
 const PIECE_BYTES: u64 = 64 << 10;
 
 /// A stream of UTF-8, UTF-16 or Latin-1, as UTF-8 without byte-order marks and with `\n` at the
 /// end of every line.
-pub(crate) struct Text {
+pub struct Text {
     source: Bytes,
     utf16: Option<Decoder>,
     /// The beginning of a character that the last piece cut in two.
@@ -138,45 +140,16 @@ impl Text {
 }
 
 /// The problem of a line or game that begins on `line` and is past the limit.
-pub(crate) fn too_long(line: usize) -> Problem {
+pub fn too_long(line: usize) -> Problem {
     let limit = MAX_RECORD_BYTES >> 20;
     let why = format!("a line or game is longer than the limit of {limit} MB; is its end missing?");
     Problem::Line(line, why)
 }
 
-/// Whole lines of a [`Text`] for a parser that takes bytes, one at a time, so that it never reads
-/// beyond the record that it is asked for.
-pub(crate) struct Feed {
-    pub text: Text,
-    /// The bytes of the next line that have been handed over.
-    given: usize,
-    /// The line on which the present record began, and its length so far.
-    pub record: (usize, usize),
-}
+/// What begins a comment.
+pub const COMMENT_MARKS: [&str; 4] = ["#", "%", "//", "```"];
 
-impl Feed {
-    pub fn new(text: Text) -> Self {
-        Self { text, given: 0, record: (0, 0) }
-    }
-
-    fn feed(&mut self, into: &mut [u8]) -> Result<usize, Problem> {
-        let number = self.text.line();
-        let Some(length) = self.text.peek_line()?.map(|line| line.len() + 1) else { return Ok(0) };
-        if self.record.1 == 0 && length > 1 {
-            self.record.0 = number;
-        }
-        let count = (&self.text.rest().as_bytes()[self.given..length]).read(into)?;
-        self.given += count;
-        if self.given == length {
-            self.text.take(std::mem::take(&mut self.given));
-        }
-        self.record.1 += if length > 1 || self.record.1 > 0 { count } else { 0 };
-        if self.record.1 > MAX_RECORD_BYTES { Err(too_long(self.record.0)) } else { Ok(count) }
-    }
-}
-
-impl Read for Feed {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        self.feed(into).map_err(io::Error::other)
-    }
+/// Whether the line is a comment and no more.
+pub fn is_comment(line: &str) -> bool {
+    COMMENT_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
 }
