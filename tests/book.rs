@@ -161,3 +161,13 @@ fn a_book_of_version_1_still_opens() {
         ([5, 1, 1, 2], &json!(-0.0078125), &json!(["c3", "d3", "e3", "c2"]))
     );
 }
+
+#[test]
+fn verify_finds_a_damaged_book() {
+    let scratch = with_book("");
+    scratch.text("verify a.book");
+    let mut bytes = fs::read(scratch.path("a.book")).unwrap();
+    bytes[40] ^= 1;
+    scratch.write("a.book", bytes);
+    scratch.refuses("verify .", 1, &["damaged: 1"]);
+}

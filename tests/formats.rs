@@ -60,6 +60,23 @@ fn names_go_through_wthor_and_stay_text_in_csv() {
 }
 
 #[test]
+fn a_sample_is_made_of_games_that_the_format_holds() {
+    let scratch = Scratch::new();
+    scratch.write("mixed.txt", "f5\nf5d6\n".to_owned() + &"reversi d4\n".repeat(30));
+    let sample = scratch.text("convert mixed.txt --to ggf --sample 2 --seed 1 --skip-invalid");
+    assert_eq!(sample.lines().count(), 2);
+}
+
+#[test]
+fn a_game_is_that_which_its_text_or_else_the_flag_names() {
+    let scratch = Scratch::new();
+    scratch.write("a.sgf", "(;GM[2]SZ[8];B[f5])");
+    assert_eq!(info(&scratch, "a.sgf --game anti")["game"], "anti");
+    let solved = scratch.json("solve --position 'othello,size=4 -----OX--XO----- X'");
+    assert_eq!(solved["positions"][0]["score"], -10);
+}
+
+#[test]
 fn a_bad_game_stops_a_command_unless_it_is_skipped() {
     let scratch = Scratch::new();
     scratch.write(
@@ -79,8 +96,8 @@ fn a_match_s_games_are_read_with_their_game_and_openings() {
     scratch.text("match greedy random --games 4 --game mini --seed 1 --out m");
     assert_eq!(info(&scratch, "m/games.csv")["game"], "mini");
     assert_eq!(scratch.text("convert m --to pgn").matches("[OpeningPlies \"8\"]").count(), 4);
-    scratch.text("convert m --to results --out results.csv");
-    assert_eq!(scratch.json("rate results.csv")["players"][0]["games"], 4);
+    scratch.text("convert m --to results --out results.csv.gz");
+    assert_eq!(scratch.json("rate results.csv.gz")["players"][0]["games"], 4);
     scratch.text("convert m --to sgf --out m.sgf");
     assert_eq!(scratch.json("solve m.sgf")["positions"].as_array().unwrap().len(), 4);
 }

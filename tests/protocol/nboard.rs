@@ -97,3 +97,11 @@ fn a_game_that_cannot_be_read_is_not_played() {
     assert!(said.len() == 3 && said[1].starts_with("status move 1: a1 is not legal"), "{said:?}");
     scratch.refuses("nboard --game hex --engine untrained", 1, &["GTP serves hex"]);
 }
+
+#[test]
+fn nor_is_the_position_before_an_illegal_move() {
+    let (_scratch, mut server) = start("", "");
+    server.send("move a1\ngo\nping 1");
+    let said = server.read_until(|line| line == "pong 1");
+    assert!(said.iter().filter(|line| line.contains("a1")).count() == 2, "{said:?}");
+}

@@ -21,6 +21,8 @@ fn a_wrong_spec_is_wrong_usage() {
         ("match gtp=x,depth=3 random", "GTP cannot pass on depth="),
         ("match gtp=x default --each nodes=100", "GTP cannot pass on nodes="),
         ("match gtp=x,time=100ms random", "whole seconds"),
+        ("match gtp=x,time=1,tc=60 random", "not both"),
+        ("openings --engine default,tc=1", "no clock"),
         ("match nboard=x,time=1s random", "NBoard cannot pass on time="),
         ("match random greedy --each name=a", "belongs to one engine"),
         ("match random,name=a greedy,name=a", "two engines"),

@@ -86,6 +86,9 @@ impl Settings {
             7..=9 => 4 << 20,
             _ => 64 << 20,
         };
+        // A search stores fewer entries than it has nodes.
+        let enough = self.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(32).max(256 << 10));
+        let suitable = enough.min(suitable) as usize;
         let bytes = self.hash_mb.map_or(suitable, |megabytes| megabytes.saturating_mul(1 << 20));
         (self.threads.unwrap_or(1).clamp(1, MAX_THREADS), bytes)
     }

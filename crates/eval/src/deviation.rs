@@ -56,7 +56,7 @@ impl Deviation {
 
     /// The likeliest steps for one fading, and their negative log-likelihood under normal errors.
     fn fit_steps(shape: &Shape, soundings: &[Soundings], fading: f32) -> Option<(Self, f32)> {
-        // The search only compares depths of the same parity.
+        // A shallow search that stands in for a deep one has the same parity.
         let mut pairs = Vec::new();
         for Soundings { stage, scores } in soundings {
             for (shallow, first) in scores.iter().enumerate() {

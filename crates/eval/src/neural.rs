@@ -1,7 +1,7 @@
 //! The neural model as the search reads it.
 //!
-//! An entry's pattern weights and its row lie side by side, so the model touches no more cache
-//! lines than there are features. The indices are updated move by move, but the rows are summed
+//! An entry's pattern weights and its row lie side by side, so up to a width of 24 each feature
+//! touches one cache line. The indices are updated move by move, but the rows are summed
 //! afresh: a move changes a third of them and the side that they are seen from, so keeping two
 //! running sums would take more additions.
 

@@ -129,7 +129,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         own.count() as i32 - other.count() as i32
     }
 
-    /// For the solver: how early to try `action`, given the `replies` to it, at about
+    /// For ordering, above all in the solver: how early to try `action`, given the `replies` to it, at about
     /// 256 for each reply that it leaves fewer.
     #[inline(always)]
     fn promise(

@@ -1,5 +1,7 @@
 //! The positions that a game has gone through.
 
+use crate::{Action, Game, Repetition};
+
 /// The hashes of a game's positions, for the rules of repetition. The players alternate, so every
 /// second entry has the same side to move.
 #[derive(Clone, Debug, Default)]
@@ -32,9 +34,28 @@ impl Trail {
         }
     }
 
+    /// Whether reaching the position with this hash ends a game of `G` in a draw.
+    #[inline(always)]
+    pub fn draws<G: Game>(&self, hash: u64) -> bool {
+        G::REPETITION == Repetition::ThirdDraws && self.times_seen(hash) >= 2
+    }
+
+    /// Whether the rule on repetition allows an `action`, which leads to the `child`.
+    #[inline(always)]
+    pub fn allows<G: Game>(
+        &self,
+        game: &G,
+        action: Action,
+        child: impl FnOnce() -> G::Position,
+    ) -> bool {
+        G::REPETITION != Repetition::Forbidden
+            || action == Action::PASS
+            || self.times_seen(game.hash(&child())) == 0
+    }
+
     /// How often the position that would be pushed next has stood before, with its side to move.
     #[inline]
-    pub fn times_seen(&self, hash: u64) -> usize {
+    fn times_seen(&self, hash: u64) -> usize {
         if self.filter.get(Self::slot(hash)).is_none_or(|&count| count == 0) {
             return 0;
         }

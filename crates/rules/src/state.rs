@@ -30,8 +30,7 @@ impl<G: Game> State<G> {
         self.position = position;
         if G::REPETITION != Repetition::Impossible {
             let hash = self.game.hash(&position);
-            self.drawn =
-                G::REPETITION == Repetition::ThirdDraws && self.trail.times_seen(hash) >= 2;
+            self.drawn = self.trail.draws::<G>(hash);
             self.trail.push(hash);
         }
     }
@@ -39,9 +38,12 @@ impl<G: Game> State<G> {
     /// Whether the rule on repetition allows an action that the position offers.
     #[inline(always)]
     fn allows(&self, action: Action) -> bool {
-        G::REPETITION != Repetition::Forbidden
-            || action == Action::PASS
-            || self.trail.times_seen(self.game.hash(&self.game.play(&self.position, action))) == 0
+        self.trail.allows(
+            &self.game,
+            action,
+            #[inline(always)]
+            || self.game.play(&self.position, action),
+        )
     }
 
     #[inline(always)]

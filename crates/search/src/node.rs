@@ -24,7 +24,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(-self.solve(&child, -window.beta));
         }
         let hash = if G::REPETITION == Repetition::Impossible { 0 } else { self.game.hash(&child) };
-        if G::REPETITION == Repetition::ThirdDraws && self.trail.times_seen(hash) >= 2 {
+        if self.trail.draws::<G>(hash) {
             return Ok(0);
         }
         let child = self.step(parent, child);
@@ -124,7 +124,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let mut next = killer.or_else(|| actions.next());
         while let Some(action) = next {
             let child = self.game.play(&node.position, action);
-            if self.allows(action, &child) {
+            if self.trail.allows(&self.game, action, || child) {
                 best.consider(self.search_child(node, child, 0, window)?, action);
                 if best.score >= window.beta {
                     break;
@@ -196,14 +196,6 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     pub const TRUSTS_TABLE: bool =
         matches!(G::REPETITION, Repetition::Impossible) && !G::SUDDEN_WINS;
 
-    /// Whether the rule on repetition allows the move to `child`.
-    #[inline(always)]
-    fn allows(&self, action: Action, child: &G::Position) -> bool {
-        G::REPETITION != Repetition::Forbidden
-            || action == Action::PASS
-            || self.trail.times_seen(self.game.hash(child)) == 0
-    }
-
     /// Puts the children on the stack, and says where they begin.
     #[inline(always)]
     pub fn list_children(
@@ -215,7 +207,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let first = self.scratch.children.len();
         for action in actions {
             let position = self.game.play(parent, action);
-            if self.allows(action, &position) {
+            if self.trail.allows(&self.game, action, || position) {
                 if depth >= LOOKAHEAD_DEPTH {
                     self.table.prefetch(self.game.hash(&position));
                 }

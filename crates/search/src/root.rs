@@ -3,7 +3,7 @@
 use outflank_game::simd::Simd;
 use outflank_game::{Action, Evaluator, Game, Score};
 
-use crate::plan::{Pass, passes};
+use crate::plan::{Pass, Prospect, passes};
 use crate::worker::{Best, Child, INFINITY, Node, Stopped, Window, Worker};
 use crate::{Limits, Report, Variation};
 
@@ -36,7 +36,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         report.variations.clear();
         (report.depth, report.prune, report.exact) = (0, 0, false);
 
-        for pass in passes(limits, horizon, empties, G::TAIL > 0) {
+        let can_prune = self.evaluator.deviation(0, 0, 2).is_some();
+        for pass in passes(limits, Prospect { horizon, empties, fills: G::TAIL > 0, can_prune }) {
             let finished = self.run_pass(&root, pass, limits, &mut report.variations).is_ok();
             let is_knockout =
                 |found: &Variation| G::SUDDEN_WINS && found.score.abs() >= self.scale.max();
