@@ -14,6 +14,9 @@ const MAX_DEPTH: usize = 64;
 /// The values of [`Deviation::fading`] that a fit tries.
 const FADINGS: [f32; 9] = [0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.45, 0.7, 1.0];
 const FIT_ROUNDS: usize = 40;
+/// No anchor's variance is less than the largest divided by this. Few positions tell about the
+/// first moves, and a fit would take them for certain.
+const MAX_RATIO: f32 = 25.0;
 /// Fewer pairs of scores than this say too little.
 const MIN_PAIRS: usize = 100;
 
@@ -58,6 +61,9 @@ impl Deviation {
     fn fit_steps(shape: &Shape, soundings: &[Soundings], fading: f32) -> Option<(Self, f32)> {
         // A shallow search that stands in for a deep one has the same parity.
         let mut pairs = Vec::new();
+        // One wipe-out would outweigh all else, unless sudden wins are what the game is about.
+        let max = shape.scale().max();
+        let most = if shape.family == Family::Flipping { max / 4 } else { 2 * max };
         for Soundings { stage, scores } in soundings {
             for (shallow, first) in scores.iter().enumerate() {
                 let mut shares = [0.0; ANCHORS];
@@ -65,7 +71,7 @@ impl Deviation {
                     let step = step_shares(shape, fading, *stage, depth - 1);
                     shares = std::array::from_fn(|anchor| shares[anchor] + step[anchor]);
                     if (depth - shallow) % 2 == 0 && 2 * shallow <= depth {
-                        pairs.push((shares, ((last - first) as f32).powi(2) + 1.0));
+                        pairs.push((shares, ((last - first).abs().min(most) as f32).powi(2) + 1.0));
                     }
                 }
             }
@@ -89,6 +95,8 @@ impl Deviation {
             }
             steps = std::array::from_fn(|a| (steps[a] * seen[a] / expected[a]).max(1.0));
         }
+        let least = steps.into_iter().fold(0.0, f32::max) / MAX_RATIO;
+        let steps = steps.map(|step| step.max(least));
         let cost =
             |(shares, square): &(_, f32)| dot(shares, &steps).ln() + square / dot(shares, &steps);
         Some((Self { steps, fading }, pairs.iter().map(cost).sum()))

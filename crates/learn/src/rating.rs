@@ -5,23 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_arena::{Openings, play_pairs};
-use outflank_engine::{Searcher, Settings};
+use outflank_engine::Searcher;
 use outflank_eval::Weights;
-use outflank_rules::Rules;
 use outflank_stats::Wdl;
 use outflank_store::{FileError, Manifest, RunFolder, remove_if_present};
 use serde::{Deserialize, Serialize};
 
 use crate::history::Match;
-use crate::schedule::{is_wide, like_cost};
-use crate::{History, LearnError};
-
-/// The depth of every rating game. It is the same throughout a run, so that only weights differ.
-pub fn depth(game: &Rules) -> u32 {
-    if is_wide(game) { 1 } else { 2 }
-}
-
-const EXACT: u32 = 8;
+use crate::{History, Homework, LearnError};
 
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
 /// of a chain of neighbours from adding up.
@@ -44,22 +35,23 @@ pub struct Rater {
     loaded: BTreeMap<usize, Arc<Weights>>,
 }
 
-fn player(generation: usize, weights: Arc<Weights>) -> Searcher {
-    let settings = Settings::fixed(depth(weights.rules()), like_cost(weights.rules(), EXACT));
-    Searcher { name: format!("generation {generation}"), weights, settings }
-}
-
 impl Rater {
-    /// The matches of `weights`, the generation that follows `history`, of so many `pairs` each.
+    /// The matches of `weights`, the generation that follows `history`, as the `homework` plans them.
     /// If `stop` is raised they are incomplete.
     pub fn play(
         &mut self,
         (folder, history): (&RunFolder, &History),
         weights: &Arc<Weights>,
-        (pairs, seed): (u64, u64),
+        homework: &Homework,
         stop: &AtomicBool,
     ) -> Result<Vec<Match>, LearnError> {
         let (generation, best) = (history.generations().len(), history.best().generation);
+        let (pairs, seed) = (homework.plan.rating_pairs, homework.seed("rating"));
+        let player = |generation, weights| Searcher {
+            name: format!("generation {generation}"),
+            weights,
+            settings: homework.plan.rating_search.clone(),
+        };
         let mut opponents: Vec<_> =
             LINKS.iter().filter_map(|&link| generation.checked_sub(link)).collect();
         if !opponents.contains(&best) {

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 use outflank_game::Cell;
 
-use crate::{Generation, History, Settings, rating};
+use crate::{Generation, History, Settings};
 
 /// The page of a run whose latest weights give the cells that `worth`.
 pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>) -> String {
@@ -25,8 +25,8 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
         h2 { "Strength" }
         (Generation::chart(history.generations()))
         p.note {
-            "Zero is generation 0: " (zero) ". Each generation plays several earlier ones at depth "
-            (rating::depth(game)) ", and all ratings are fitted to all those games together. The band is the 95% "
+            "Zero is generation 0: " (zero) ". Each generation plays several earlier ones at about the depth "
+            "of its self-play, and all ratings are fitted to all those games together. The band is the 95% "
             "interval against zero; neighbours are known more exactly against each other. Ratings within "
             "one family of weights overstate the gain against other engines."
         }

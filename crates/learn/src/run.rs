@@ -162,8 +162,7 @@ impl Run {
             let nodes = (FIT_NODES.0 * new_games.games() * u64::from(plan.depth)).min(FIT_NODES.1);
             let weights = Arc::new(specimens.fit_pruning(model.weights(lessons), nodes));
             write_whole(&folder.weights(generation), &weights.to_bytes())?;
-            let pairs = (plan.rating_pairs, homework.seed("rating"));
-            let matches = self.rater.play((folder, history), &weights, pairs, stop)?;
+            let matches = self.rater.play((folder, history), &weights, homework, stop)?;
             Ok((specimens, weights, matches))
         };
         let (examined, saved) = rayon::join(examine, save);

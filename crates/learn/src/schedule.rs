@@ -16,6 +16,8 @@ const FIRST_POSITIONS: u64 = 60_000;
 const MAX_POSITIONS: u64 = 12_000_000;
 /// About the fewest positions in a rating match: 50 pairs of Othello.
 const RATING_POSITIONS: u64 = 6000;
+/// Shallow rating games are exact from so many empty cells.
+const RATING_EXACT: u32 = 8;
 /// Each generation adds one in so many to the games before it.
 const GROWTH: u64 = 3;
 /// An untrained search's scores say nothing, so the first generations learn from results alone.
@@ -68,6 +70,7 @@ pub struct Plan {
     pub replay: f64,
     pub lambda: f64,
     pub rating_pairs: u64,
+    pub rating_search: SearchSettings,
 }
 
 /// The next generation of a run whose generation 0 has learnt from `earlier_games`, unless the
@@ -121,6 +124,12 @@ pub fn plan(
             settings.exact.unwrap_or(like_cost(&settings.game, usual_exact)),
         )
     };
+    // What deeper games teach does not show in shallow ones.
+    let shallow = SearchSettings::fixed(
+        if is_wide(&settings.game) { 1 } else { 2 },
+        like_cost(&settings.game, RATING_EXACT),
+    );
+    let rating_search = if depth > 2 { search.clone() } else { shallow };
     let is_ignorant = earlier_games == 0 && last.generation < RESULT_GENERATIONS;
     let stale = ((last.games + games) as f64 * (1.0 - settings.training.window)) as u64;
     let oldest = history.generations().iter().position(|row| row.games > stale);
@@ -128,23 +137,24 @@ pub fn plan(
         games,
         depth,
         search,
+        rating_search,
         oldest: oldest.unwrap_or(last.generation + 1),
         replay: settings.training.replay.unwrap_or(level.replay),
         lambda: if is_ignorant { 1.0 } else { settings.training.lambda },
         rating_pairs: settings.rating_pairs.unwrap_or(
-            (games * u64::from(depth).pow(2) / 400)
+            (games * u64::from(depth.min(2)).pow(2) / 400)
                 .clamp((RATING_POSITIONS / plies / 2).clamp(20, 50), 4000),
         ),
     })
 }
 
 /// Whether a game has so many moves that even a second ply is dear.
-pub fn is_wide(game: &Rules) -> bool {
+fn is_wide(game: &Rules) -> bool {
     game.shape().family != Family::Flipping
 }
 
 /// The empty cells from which a solve costs about what one from `exact` does in Othello.
-pub fn like_cost(game: &Rules, exact: u32) -> u32 {
+fn like_cost(game: &Rules, exact: u32) -> u32 {
     if has_fast_solver(game) { exact } else { exact / 2 }
 }
 

@@ -164,6 +164,7 @@ impl Course {
         let portion = (positions / data.rules().typical_plies()).max(1) as usize;
         let (mut ready, mut next) = (Samples::default(), Samples::default());
         if let Some(network) = &mut model.network {
+            network.head = network.head.bounded();
             network.restart_optimizer();
         }
 

@@ -10,6 +10,11 @@ use rand::RngExt;
 use crate::network::{matrix, numbers};
 use crate::{Head, NetworkSettings};
 
+/// The greatest length of an anchor's output weights. Rows learn ever more slowly, and the head
+/// makes up for that by growing without end, above all in the opening. Rows must then be rounded
+/// ever more finely, until their sums overflow.
+const MAX_LENGTH: f32 = 25.0;
+
 /// [`Layers`] as a burn module.
 #[derive(Module, Debug)]
 pub struct Dense {
@@ -64,6 +69,16 @@ impl Dense {
         Self { output: parameter(&layers.output, layers.width), hidden }
     }
 
+    /// The same head with no anchor's output weights longer than they may be.
+    pub(crate) fn bounded(&self) -> Self {
+        let mut layers = self.layers();
+        for weights in layers.output.chunks_mut(layers.width) {
+            let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
+            weights.iter_mut().for_each(|weight| *weight *= (MAX_LENGTH / length).min(1.0));
+        }
+        Self::of(&layers)
+    }
+
     /// Its numbers.
     pub fn layers(&self) -> Layers<f32> {
         let of_hidden = |part: fn(&Hidden) -> &Param<Tensor<2>>| {
@@ -79,5 +94,20 @@ impl Dense {
             hidden_biases,
             hidden_output: of_hidden(|layer| &layer.output),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_anchor_that_has_outgrown_its_bound_is_shortened() {
+        let mut layers = Dense::fresh(&NetworkSettings::default(), 1).layers();
+        layers.output[..layers.width].fill(0.0);
+        let mut expected = layers.clone();
+        layers.output[..2].copy_from_slice(&[30.0, -40.0]);
+        expected.output[..2].copy_from_slice(&[15.0, -20.0]);
+        assert_eq!(Dense::of(&layers).bounded().layers(), expected);
     }
 }
