@@ -26,7 +26,7 @@ const RESULT_GENERATIONS: usize = 3;
 /// A depth of self-play, and what goes with it.
 struct Level {
     /// The positions of experience from which it pays, for the pattern and for the neural model. A
-    /// network has four times the weights, and gains longer from more games than from better ones.
+    /// network has four times the weights, and needs more shallow games before better ones count.
     from: [u64; 2],
     depth: u32,
     exact: u32,
@@ -39,7 +39,7 @@ const LEVELS: [Level; 4] = [
     Level { from: [0, 0], depth: 1, exact: 6, prune: 0, replay: 2.5 },
     Level { from: [500_000, 500_000], depth: 2, exact: 9, prune: 0, replay: 2.5 },
     Level { from: [50_000_000, 180_000_000], depth: 4, exact: 11, prune: 4, replay: 5.0 },
-    Level { from: [600_000_000, 2_400_000_000], depth: 6, exact: 13, prune: 4, replay: 12.0 },
+    Level { from: [600_000_000, 360_000_000], depth: 6, exact: 13, prune: 4, replay: 12.0 },
 ];
 
 /// Where there are a hundred moves, each depth is kept so many times as long.
