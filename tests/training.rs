@@ -272,7 +272,7 @@ fn compare_groups_runs_that_differ_only_in_seed() {
     );
     assert_eq!(scratch.read("page.html").matches("<svg").count(), 2);
     assert!(scratch.read("chart.svg").contains("CPU seconds"));
-    scratch.refuses("compare a b --svg - --json", 2, &["one place"]);
+    scratch.refuses("compare a b --svg - --json", 2, &["stdout"]);
     scratch.text("book build a --out a.book --engine untrained,depth=1 --plies 2");
     scratch.refuses("compare a b --each book=a.book", 2, &["book="]);
     scratch.refuses("compare a ./a", 2, &["twice"]);

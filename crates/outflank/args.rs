@@ -126,10 +126,13 @@ impl ForceArg {
     pub fn check_all(&self, paths: &[&Option<PathBuf>], json: JsonArg) -> Result<bool> {
         let paths: Vec<_> = paths.iter().copied().flatten().collect();
         let takes_stdout = paths.iter().any(|&path| path == "-");
-        if takes_stdout && json.json || (1..paths.len()).any(|at| paths[..at].contains(&paths[at]))
-        {
-            let why = "two outputs would go to one place; give each a file of its own";
-            return Err(Usage(why.into()).into());
+        let doubled = paths.iter().enumerate().find_map(|(at, &path)| {
+            (paths[..at].contains(&path) || path == "-" && json.json).then_some(path)
+        });
+        if let Some(path) = doubled {
+            let place = if path == "-" { "stdout".into() } else { path.to_string_lossy() };
+            let why = format!("two outputs would go to {place}; give each a file of its own");
+            return Err(Usage(why).into());
         }
         paths.into_iter().try_for_each(|path| self.check(path))?;
         Ok(!takes_stdout)

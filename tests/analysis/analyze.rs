@@ -155,7 +155,8 @@ fn mistakes_are_refused_before_any_work() {
     );
     scratch.refuses("analyze", 2, &["FILE"]);
     scratch.refuses("analyze --moves f5 --html bad.txt", 1, &["--force"]);
-    scratch.refuses("analyze --moves f5 --html - --json", 2, &["one place"]);
+    scratch.refuses("analyze --moves f5 --html - --json", 2, &["stdout"]);
+    scratch.refuses("analyze --moves f5 --html twice --csv twice", 2, &["go to twice"]);
     scratch.refuses("analyze --moves f5 --engine random", 2, &["own search"]);
     scratch.refuses("analyze --moves f5 --engine default,tc=10", 2, &["no clock"]);
 }
