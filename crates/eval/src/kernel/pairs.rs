@@ -40,6 +40,7 @@ impl Add for Pair {
 pub struct Tables {
     pub(super) firsts: Vec<[u32; Self::GROUP]>,
     /// No index can reach beyond this many pairs.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "it guards AVX2's reads"))]
     pub(super) reach: usize,
 }
 
