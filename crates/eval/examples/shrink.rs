@@ -1,4 +1,5 @@
-//! Rounds pattern weights as finely as a file of a given size allows.
+//! Makes weights fit a file of a given size, with the least loss: pattern weights are rounded, and a
+//! network loses its smallest rows.
 //!
 //! ```sh
 //! cargo run --release -p outflank-eval --example shrink -- FROM.weights TO.weights BYTES
@@ -7,7 +8,7 @@
 use std::error::Error;
 use std::path::Path;
 
-use outflank_eval::{ANCHORS, Weights};
+use outflank_eval::{ANCHORS, Network, Weights};
 
 /// A change is rounded away from zero only from this share of a step on. Most weights then stay as
 /// at the anchor before, which costs a file almost nothing.
@@ -22,9 +23,27 @@ fn rounded(weights: &Weights, step: i16) -> Weights {
         }
         values.extend(&current);
     }
+    with_values(weights, values, &format!("rounded to multiples of {step}"))
+}
+
+/// The smallest rows are those of entries that training hardly met.
+fn thinned(weights: &Weights, network: &Network, least: i16) -> Weights {
+    let mut rows = network.rows.to_vec();
+    for row in rows.chunks_mut(network.layers.width) {
+        if row.iter().all(|number| number.saturating_abs() < least) {
+            row.fill(0);
+        }
+    }
+    let values = (0..ANCHORS).flat_map(|anchor| weights.at_anchor(anchor)).copied().collect();
+    with_values(weights, values, &format!("rows under {least} cleared"))
+        .with_network(Network { rows: rows.into(), ..network.clone() })
+}
+
+/// Other pattern weights, with the `change` on their record.
+fn with_values(weights: &Weights, values: Vec<i16>, change: &str) -> Weights {
     let mut training = weights.training().to_vec();
     if let Some(lesson) = training.last_mut() {
-        lesson.settings += &format!("; then rounded to multiples of {step}");
+        lesson.settings += &format!("; then {change}");
     }
     Weights::new(weights.rules(), weights.layout().clone(), values, training)
         .with_deviation(weights.deviation().cloned())
@@ -35,13 +54,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("give the two files and the most bytes".into());
     };
     let (weights, limit) = (Weights::load(Path::new(from))?, limit.parse()?);
-    if weights.network().is_some() {
-        return Err("only pattern weights can be rounded".into());
-    }
+    let shrunk = |step| match weights.network() {
+        Some(network) => thinned(&weights, network, step).to_bytes(),
+        None => rounded(&weights, step).to_bytes(),
+    };
     let steps = Vec::from_iter(1..=256);
-    let too_fine = steps.partition_point(|&step| rounded(&weights, step).to_bytes().len() > limit);
-    let &step = steps.get(too_fine).ok_or("no rounding makes them so small")?;
-    outflank_store::write_whole(Path::new(to), &rounded(&weights, step).to_bytes())?;
-    println!("{to}: multiples of {step}");
+    let too_fine = steps.partition_point(|&step| shrunk(step).len() > limit);
+    let &step = steps.get(too_fine).ok_or("they cannot be made so small")?;
+    outflank_store::write_whole(Path::new(to), &shrunk(step))?;
+    println!("{to}: step {step}");
     Ok(())
 }
