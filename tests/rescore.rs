@@ -59,3 +59,16 @@ fn batches_are_joined_the_same_on_any_threads_and_only_what_is_missing_is_done_a
     scratch.refuses(&line.replace("a b", "a").replace("--out", "--out one"), 1, &["engine"]);
     scratch.refuses(&format!("{line} a/inside"), 2, &["outside a"]);
 }
+
+#[test]
+fn a_rescored_game_is_held_out_with_its_original() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --game mini --games 400 --seed 1 --out old");
+    scratch.text("rescore old --engine default,depth=2 --out new");
+    let loss = |data: &str| {
+        let line = format!("train {data} --epochs 4 --seed 1 --out a.weights --force");
+        scratch.json(&line)["validation_loss"].as_f64().unwrap()
+    };
+    // Training on the copies of the held-out games would halve their loss.
+    assert!(loss("old new") > 0.8 * loss("old"));
+}

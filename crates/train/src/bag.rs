@@ -1,6 +1,6 @@
 //! The games and positions that are in memory together.
 
-use outflank_game::hash_words;
+use outflank_game::{Move, hash_words};
 use outflank_records::{Block, Bundle, GameRecord, Ply, Sheet};
 use outflank_store::FileError;
 use rayon::prelude::*;
@@ -20,10 +20,16 @@ pub enum Sourced<'a> {
 }
 
 impl Sourced<'_> {
-    /// A number that depends on nothing but which one it is.
+    /// A number that depends on nothing but which one it is. A game is known by its moves, so a
+    /// copy with other scores has the same.
     pub(crate) fn lot(&self) -> u64 {
+        let word = |ply: &Ply| match ply.mv {
+            Move::Place(cell) => cell.byte().into(),
+            Move::Shift { from, to } => u16::from_le_bytes([from.byte(), to.byte()]).into(),
+            Move::Pass => u64::MAX,
+        };
         match self {
-            Self::Game(game, block) => hash_words([block.batch(), game.number]),
+            Self::Game(game, _) => hash_words(game.plies.iter().map(word)),
             Self::Labelled(bundle) => hash_words(bundle.name),
         }
     }

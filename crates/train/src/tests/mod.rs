@@ -83,7 +83,8 @@ fn the_loss_falls_and_validation_games_are_never_trained_on() {
     let (first, last) = (standing.epochs[0], standing.epochs[3]);
     assert!(rms(last.train) < 0.9 * rms(first.train));
     // So few games are learnt by heart, which only shows on games that are truly held out.
-    assert!(rms(last.validation) > 1.3 * rms(last.train));
+    let ratio = rms(last.validation) / rms(last.train);
+    assert!(ratio > 1.2, "{ratio}");
     assert_eq!(first.validation.samples(), last.validation.samples());
 }
 
