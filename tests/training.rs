@@ -208,7 +208,7 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
     let scratch = Scratch::new();
     scratch.write(
         "mine.toml",
-        "patterns = [\"edge\", \"a1 b2\"]\nlambda = 1\n[network]\nhidden = 4\n",
+        "patterns = [\"a1 b2\", \"edge\"]\nlambda = 1\n[network]\nhidden = 4\n",
     );
     scratch.text(&format!("learn {SMALL} --generations 1 --out a --settings mine.toml --rate 0.5"));
     let written = scratch.read("a/training.toml");
@@ -217,6 +217,7 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
     }
     scratch.text(&format!("learn {SMALL} --generations 1 --out b --settings a/training.toml"));
     assert!(bytes(&scratch, "a/gen-0001.weights") == bytes(&scratch, "b/gen-0001.weights"));
+    scratch.text("train a --out more.weights --settings mine.toml --from a/gen-0001.weights");
     scratch.text(&format!(
         "train a --out c.weights --settings {}",
         stored("neural-run-v1/training.toml")
@@ -245,9 +246,23 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
 fn a_run_that_diverges_stops_and_keeps_its_last_good_weights() {
     let scratch = Scratch::new();
     scratch.write("wild.toml", "[network]\noptimizer = \"sgd\"\ndense_rate = 10\nbatch = 64");
-    let line = format!("learn {SMALL} --generations 3 --out run --settings wild.toml");
+    let line = format!("learn {SMALL} --generations 3 --settings wild.toml");
+    let words = ["diverged in generation 1", "Begin again", "dense_rate"];
+    scratch.refuses(&format!("{line} --out none"), 1, &words);
+
+    scratch.text(&format!("learn {SMALL} --generations 1 --out good"));
+    let line = format!("{line} --out run --from good/gen-0001.weights");
     scratch.refuses(&line, 1, &["diverged in generation 1", "best.weights"]);
-    assert!(bytes(&scratch, "run/best.weights") == bytes(&scratch, "run/gen-0000.weights"));
+    assert!(bytes(&scratch, "run/best.weights") == bytes(&scratch, "good/gen-0001.weights"));
+}
+
+#[test]
+fn a_network_that_outgrows_the_engines_integers_is_not_written() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --game mini --games 2000 --seed 2 --out games");
+    scratch.write("wild.toml", "[network]\nhidden = 8\ndense_rate = 3\nrow_rate = 0");
+    scratch.refuses("train games --settings wild.toml --seed 1 --out a.weights", 1, &["diverged"]);
+    assert!(!scratch.path("a.weights").exists() && !scratch.path("a.weights.checkpoint").exists());
 }
 
 #[test]

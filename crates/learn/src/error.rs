@@ -1,9 +1,11 @@
 //! Why a run can fail.
 
+use std::path::{Path, PathBuf};
+
 use outflank_arena::ArenaError;
 use outflank_selfplay::SelfplayError;
 use outflank_store::FileError;
-use outflank_train::TrainError;
+use outflank_train::{SMALLER_RATE, TrainError};
 
 /// Why a run failed. Its finished generations are safe.
 #[derive(Debug, thiserror::Error)]
@@ -17,13 +19,12 @@ pub enum LearnError {
     /// While training.
     #[error(transparent)]
     Train(#[from] TrainError),
-    /// The loss of this generation grew without bound. The best weights are in that file.
+    /// This generation's training diverged. The best weights, unless untrained, are in that file.
     #[error(
-        "training diverged in generation {0}. The last good weights are in {path}: go on --from \
-         them in a new folder, with a smaller --rate",
-        path = .1.display()
+        "training diverged in generation {0}. {remedy} with {SMALLER_RATE}",
+        remedy = remedy(.1.as_deref())
     )]
-    Diverged(usize, std::path::PathBuf),
+    Diverged(usize, Option<PathBuf>),
     /// This generation needs so many bytes, which is more than the folder may take.
     #[error(
         "generation {0} needs {gigabytes:.3} GB on disk without any older games; give a larger --disk",
@@ -33,4 +34,9 @@ pub enum LearnError {
     /// While rating.
     #[error(transparent)]
     Arena(#[from] ArenaError),
+}
+
+fn remedy(kept: Option<&Path>) -> String {
+    let Some(path) = kept else { return "Begin again in a new folder,".into() };
+    format!("The last good weights are in {}: go on --from them in a new folder,", path.display())
 }

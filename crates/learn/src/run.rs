@@ -160,7 +160,8 @@ impl Run {
         let examine = || -> Result<_, LearnError> {
             let specimens = Specimens::of(&new_games)?;
             let nodes = (FIT_NODES.0 * new_games.games() * u64::from(plan.depth)).min(FIT_NODES.1);
-            let weights = Arc::new(specimens.fit_pruning(model.weights(lessons), nodes));
+            let weights = specimens.weights(&model, lessons, nodes);
+            let weights = Arc::new(weights.map_err(|error| self.state.explain(error))?);
             write_whole(&folder.weights(generation), &weights.to_bytes())?;
             let matches = self.rater.play((folder, history), &weights, homework, stop)?;
             Ok((specimens, weights, matches))

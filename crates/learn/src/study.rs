@@ -52,10 +52,16 @@ impl State {
             effort.cost = earlier + meter.read();
             on_games(standing.games, games);
         };
-        match study.pursue(model, &data, &path, stop, after_bag) {
-            Ok(progress) => Ok((progress == Progress::Finished).then_some(study)),
-            Err(TrainError::Diverged(_)) => Err(LearnError::Diverged(*generation, folder.best())),
-            Err(error) => Err(error.into()),
-        }
+        let progress = study.pursue(model, &data, &path, stop, after_bag);
+        let progress = progress.map_err(|error| self.explain(error))?;
+        Ok((progress == Progress::Finished).then_some(study))
+    }
+
+    /// What an `error` in training the next generation means for the run.
+    pub(crate) fn explain(&self, error: TrainError) -> LearnError {
+        let TrainError::Diverged(_) = error else { return error.into() };
+        let has_learnt = self.settings.from.is_some() || self.history.best().generation > 0;
+        let kept = has_learnt.then(|| self.folder.best());
+        LearnError::Diverged(self.history.last().generation + 1, kept)
     }
 }

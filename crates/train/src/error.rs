@@ -6,6 +6,10 @@ use outflank_eval::PatternError;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
+/// The remedy when training diverges.
+pub const SMALLER_RATE: &str =
+    "a smaller --rate, or a smaller dense_rate or row_rate in --settings";
+
 /// Why training failed.
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
@@ -32,8 +36,8 @@ pub enum TrainError {
     /// This checkpoint was begun with something else.
     #[error("{} was begun with {}; repeat that command, or begin anew with --force", .0.display(), .1)]
     OtherJob(PathBuf, &'static str),
-    /// The error grew without bound. The last good weights, if any, are in this file.
-    #[error("training diverged; give a smaller --rate{}", kept(.0.as_ref()))]
+    /// The error or the weights grew without bound. The last good weights, if any, are in this file.
+    #[error("training diverged; give {SMALLER_RATE}{}", kept(.0.as_ref()))]
     Diverged(Option<PathBuf>),
 }
 

@@ -86,16 +86,19 @@ impl Job<'_> {
         let (mut model, mut work) = self.take_up(&origin, force)?;
         // A place that cannot be written should show now, not after the training.
         model.save(&path, &work)?;
-        match work.pursue(&mut model, self.data, &path, stop, |standing, _| on_progress(standing)) {
-            Ok(Progress::Finished) => {}
+        let progress =
+            work.pursue(&mut model, self.data, &path, stop, |standing, _| on_progress(standing));
+        let written = match progress {
             Ok(Progress::Ongoing) => return Ok(None),
+            Ok(Progress::Finished) if work.standing.samples() == 0 => Err(TrainError::NoGames),
+            Ok(Progress::Finished) => self.write(&model, &origin, &work.standing),
+            Err(error) => Err(error),
+        };
+        let weights = match written {
+            Ok(weights) => weights,
             Err(TrainError::File(error)) => return Err(error.into()),
             Err(error) => return Err(self.give_up(&origin, error)?),
-        }
-        if work.standing.samples() == 0 {
-            return Err(self.give_up(&origin, TrainError::NoGames)?);
-        }
-        let weights = self.write(&model, &origin, &work.standing)?;
+        };
         std::fs::remove_file(&path).at(&path)?;
         Ok(Some((weights, work.standing)))
     }
@@ -126,9 +129,9 @@ impl Job<'_> {
             samples: standing.samples(),
             settings: format!("epochs {}, {}", self.epochs, self.training),
         };
-        let weights = model.weights([origin.training(), &[lesson]].concat());
+        let training = [origin.training(), &[lesson]].concat();
         let nodes = (FIT_NODES.0 * self.data.size()).min(FIT_NODES.1);
-        let weights = Specimens::of_corpus(self.data)?.fit_pruning(weights, nodes);
+        let weights = Specimens::of_corpus(self.data)?.weights(model, training, nodes)?;
         write_whole(self.out, &weights.to_bytes())?;
         Ok(weights)
     }
@@ -138,10 +141,11 @@ impl Job<'_> {
     fn give_up(&self, origin: &Weights, error: TrainError) -> Result<TrainError, TrainError> {
         let path = Self::checkpoint(self.out);
         let (model, work): (_, Work) = Model::load(&path, origin, self.training.network)?;
-        let keeps = matches!(error, TrainError::Diverged(_)) && work.standing.samples() > 0;
-        if keeps {
-            self.write(&model, origin, &work.standing)?;
-        }
+        let has_learnt = matches!(error, TrainError::Diverged(_)) && work.standing.samples() > 0;
+        let keeps = match has_learnt.then(|| self.write(&model, origin, &work.standing)) {
+            None | Some(Err(TrainError::Diverged(_))) => false,
+            Some(written) => written.map(|_| true)?,
+        };
         std::fs::remove_file(&path).at(&path)?;
         Ok(if keeps { TrainError::Diverged(Some(self.out.into())) } else { error })
     }

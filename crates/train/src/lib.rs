@@ -28,7 +28,7 @@ mod work;
 pub use bag::Sourced;
 pub use course::{Course, Epoch, Progress, Standing};
 pub use dense::Dense;
-pub use error::TrainError;
+pub use error::{SMALLER_RATE, TrainError};
 pub use job::Job;
 pub use loss::{Loss, PHASES};
 pub use model::Model;

@@ -182,9 +182,8 @@ impl Training {
 
     /// The weights to begin with: those to go on `from` if they fit these settings, else blank ones.
     pub fn origin(&self, rules: &Rules, from: Option<&Weights>) -> Result<Weights, TrainError> {
-        let Some(from) = from else {
-            return Ok(Weights::blank(rules, Layout::select(rules.shape(), &self.patterns)?));
-        };
+        let layout = Layout::select(rules.shape(), &self.patterns);
+        let Some(from) = from else { return Ok(Weights::blank(rules, layout?)) };
         let had = Self::usual(rules, Some(from));
         let sizes =
             |settings: &Self| settings.network.map(|network| (network.width, network.hidden));
@@ -192,7 +191,8 @@ impl Training {
             _ if from.rules() != rules => {
                 Err(TrainError::OtherGame { weights: from.rules().clone(), data: rules.clone() })
             }
-            _ if had.patterns != self.patterns => {
+            // A layout has its own order, whichever the settings give.
+            _ if !layout.is_ok_and(|layout| layout.names() == had.patterns) => {
                 Err(TrainError::OtherShape(format!("patterns = {:?}", had.patterns)))
             }
             (Some(had @ (width, hidden)), Some(wanted)) if had != wanted => {

@@ -4,20 +4,23 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use outflank_engine::{Analyst, Engine, Settings, Trace, Tracer};
-use outflank_eval::{Deviation, Soundings, Weights};
+use outflank_eval::{Deviation, Lesson, Soundings, Weights};
 use outflank_game::Cell;
 use outflank_records::{Corpus, Dataset, GameRecord};
 use outflank_rules::{Board, Rules};
 use outflank_store::FileError;
 use rayon::prelude::*;
 
-use crate::TrainError;
+use crate::{Model, Samples, TrainError};
 
 const GAMES: usize = 600;
 /// Soundings go no deeper, however cheap that is.
 const MAX_DEPTH: u32 = 16;
 /// The games whose positions are enough to value the cells.
 const WORTH_GAMES: usize = 100;
+/// A disc in Othello, and over ten times the usual. A network whose loss is still sane can have
+/// outgrown the engine's integers, and this is how that shows.
+const MAX_ROUNDING_ERROR: f32 = 1.0 / 64.0;
 
 /// The first games of a data set's last block that has enough.
 pub struct Specimens {
@@ -63,14 +66,41 @@ impl Specimens {
         Ok(Self { rules, games: Vec::new(), positions })
     }
 
-    /// The `weights` with statistics for pruning, from about `nodes` nodes of search.
-    pub fn fit_pruning(&self, weights: Weights, nodes: u64) -> Weights {
-        let weights = Arc::new(weights);
+    /// The `model`'s weights for play, with the record of their `training`, and with statistics
+    /// for pruning from about `nodes` nodes of search.
+    pub fn weights(
+        &self,
+        model: &Model,
+        training: Vec<Lesson>,
+        nodes: u64,
+    ) -> Result<Weights, TrainError> {
+        let weights = Arc::new(model.weights(training));
+        if self.rounding_error(model, &weights) > MAX_ROUNDING_ERROR {
+            return Err(TrainError::Diverged(None));
+        }
         let analyst = || Analyst::new(weights.clone(), Settings::default());
         let sound = |analyst: &mut Analyst, board| soundings(analyst, board, nodes / GAMES as u64);
         let positions = self.positions.par_iter().with_min_len(16);
         let all: Vec<_> = positions.map_init(analyst, sound).flatten().collect();
-        weights.with_deviation(Deviation::fit(self.rules.shape(), &all))
+        Ok(weights.with_deviation(Deviation::fit(self.rules.shape(), &all)))
+    }
+
+    /// How far the engine is from the `model` on average, as a share of the largest score.
+    fn rounding_error(&self, model: &Model, weights: &Arc<Weights>) -> f32 {
+        let (tracer, mut trace) = (Tracer::new(&self.rules, weights.layout()), Trace::default());
+        self.positions.iter().for_each(|board| tracer.position(board, &mut trace));
+        let mut samples = Samples::new(&self.rules);
+        let entries = trace.entries.chunks(weights.layout().active_features());
+        entries.zip(&trace.stages).for_each(|(entries, &stage)| samples.push(entries, stage, 0.0));
+
+        let settings = Settings { hash_mb: Some(0), ..Settings::default() };
+        let mut analyst = Analyst::new(weights.clone(), settings);
+        let max = self.rules.scale().max() as f32;
+        let error = |(board, trained): (_, f32)| {
+            (analyst.evaluate(board) as f32 - trained.clamp(-max, max)).abs()
+        };
+        let errors = self.positions.iter().zip(model.predict(&samples)).map(error);
+        errors.sum::<f32>() / max / self.positions.len().max(1) as f32
     }
 
     /// What each cell is worth to `weights` before the last quarter of a game, in the game's unit.
