@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use outflank_game::Margin;
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem, guarded, write_whole};
+use outflank_store::{At, FileError, Problem, guarded, printable, write_whole};
 use serde::{Deserialize, Serialize};
 
 use crate::{Ending, Outcome, Pair};
@@ -58,7 +58,7 @@ impl Row {
                 white_seconds,
                 black_nodes: game.efforts[0].nodes,
                 white_nodes: game.efforts[1].nodes,
-                fault: game.fault.as_deref().unwrap_or("").replace(char::is_control, " "),
+                fault: printable(game.fault.as_deref().unwrap_or("")),
                 game_key: format!("k{:016x}", game.outcome.key),
             }
         })

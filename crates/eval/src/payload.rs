@@ -3,6 +3,8 @@
 //! A weight differs little from that at the anchor before, so the payload holds the differences,
 //! and then the rows of a network as they are. Each part is zigzag-coded, all low bytes first.
 
+use outflank_store::{unzigzag, zigzag};
+
 use crate::ANCHORS;
 
 pub fn encode(values: &[i16], rows: &[i16]) -> Vec<u8> {
@@ -12,8 +14,7 @@ pub fn encode(values: &[i16], rows: &[i16]) -> Vec<u8> {
     let mut payload = Vec::with_capacity(2 * (values.len() + rows.len()));
     for part in [&changes, rows] {
         for byte in 0..2 {
-            payload
-                .extend(part.iter().map(|number| (number << 1 ^ number >> 15).to_le_bytes()[byte]));
+            payload.extend(part.iter().map(|&number| zigzag(number).to_le_bytes()[byte]));
         }
     }
     payload
@@ -31,9 +32,5 @@ pub fn decode(payload: &[u8], parameters: usize) -> (Vec<i16>, Vec<i16>) {
 
 fn numbers(part: &[u8]) -> Vec<i16> {
     let (low, high) = part.split_at(part.len() / 2);
-    let number = |(&low, &high): (&u8, &u8)| {
-        let code = u16::from_le_bytes([low, high]);
-        (code >> 1 ^ (code & 1).wrapping_neg()) as i16
-    };
-    low.iter().zip(high).map(number).collect()
+    low.iter().zip(high).map(|(&low, &high)| unzigzag(u16::from_le_bytes([low, high]))).collect()
 }

@@ -73,7 +73,7 @@ impl Symmetry {
     }
 
     /// All symmetries of a set of cells, which is sorted and not empty; the identity comes first.
-    pub fn all_of(lattice: Lattice, cells: &[Cell]) -> Vec<Self> {
+    fn all_of(lattice: Lattice, cells: &[Cell]) -> Vec<Self> {
         let images: Vec<_> =
             cells.iter().map(|cell| lattice.images((cell.column(), cell.row()))).collect();
         let fit = |turn: usize| {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use outflank_store::printable;
+
 /// No time is longer, so that sums of times and instants cannot overflow.
 const YEAR_SECONDS: f64 = 366.0 * 86_400.0;
 
@@ -20,11 +22,6 @@ pub fn parse_seconds(word: &str) -> Option<Duration> {
 pub fn first_word(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
-}
-
-/// The text as one line that cannot steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 /// The beginning of another program's words, for a message.

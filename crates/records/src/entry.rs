@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use outflank_game::{Color, Margin, Move};
 use outflank_rules::Board;
-use outflank_store::{FileError, Problem as FileProblem};
+use outflank_store::{FileError, Problem as FileProblem, printable};
 
 use crate::Ply;
 
@@ -193,7 +193,6 @@ impl From<Board> for Problem {
 
 /// `text` as one of the [`Details`], unless it only says that nothing is known.
 pub(crate) fn detail(text: &str) -> Option<String> {
-    let plain = |c: char| if c.is_control() { ' ' } else { c };
-    let text: String = text.trim().chars().take(MAX_DETAIL_CHARS).map(plain).collect();
+    let text = printable(&text.trim().chars().take(MAX_DETAIL_CHARS).collect::<String>());
     text.contains(|c| !matches!(c, '?' | '.' | ' ')).then(|| text.trim().to_owned())
 }

@@ -3,6 +3,7 @@
 //! `docs/formats.md` gives the layout.
 
 use outflank_game::{Cell, Margin, Move};
+use outflank_store::{unzigzag, zigzag};
 
 use crate::{GameRecord, Ply};
 
@@ -120,15 +121,6 @@ impl<'a> Planes<'a> {
         };
         (0..length).map(ply).collect()
     }
-}
-
-/// Maps 0, −1, 1, −2 … to 0, 1, 2, 3 …, so that small differences have a high byte of 0.
-fn zigzag(difference: i16) -> u16 {
-    ((difference << 1) ^ (difference >> 15)) as u16
-}
-
-fn unzigzag(code: u16) -> i16 {
-    (code >> 1) as i16 ^ -((code & 1) as i16)
 }
 
 #[cfg(test)]

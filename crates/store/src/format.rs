@@ -105,10 +105,17 @@ impl Format {
         serde_json::from_slice(&bytes[PREFIX_BYTES..]).map_err(|error| self.damaged(error).at(path))
     }
 
-    /// Whether the file at `path` begins as this kind does.
+    /// Whether a file has this kind's magic, or its ending, so that a lost magic is called that.
+    pub fn claims(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|end| end == self.name) || self.recognises(path)
+    }
+
+    /// Whether the file at `path` begins as this kind does. A pipe never does, as a look into it
+    /// would use it up.
     pub fn recognises(&self, path: &Path) -> bool {
         let mut magic = [0; 8];
-        File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
             && magic == self.magic
     }
 

@@ -15,6 +15,7 @@ mod source;
 mod stream;
 mod table;
 mod text;
+mod zigzag;
 
 pub use aim::Aim;
 pub use cells::{guarded, parse_number, unguarded};
@@ -30,4 +31,5 @@ pub use manifest::Manifest;
 pub use source::{Bytes, GZIP_MAGIC, source, unpacked};
 pub use stream::{COMMENT_MARKS, MAX_RECORD_BYTES, Text, is_comment, too_long};
 pub use table::{PREAMBLE_LINES, Row, Table};
-pub use text::{count_lines, open_text, read_text};
+pub use text::{count_lines, open_text, printable, read_text};
+pub use zigzag::{unzigzag, zigzag};

@@ -1,4 +1,4 @@
-//! Text files.
+//! Text files, and text from outside.
 
 use std::fs::File;
 use std::io::Read;
@@ -55,6 +55,11 @@ pub fn count_lines(path: &Path) -> Result<u64, FileError> {
             read => lines += buffer[..read].iter().filter(|&&byte| byte == b'\n').count() as u64,
         }
     }
+}
+
+/// The text as one line that cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use outflank_store::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::{CROSS_NOTE, FIGURES, PERFECT_NOTE, Standing, Standings};
@@ -38,9 +39,7 @@ fn table(
 ) -> fmt::Result {
     let mut rows = vec![[vec![String::new(), "Player".to_owned()], heads].concat()];
     for (rank, player) in (1_usize..).zip(pool) {
-        // A name from a file must not steer the terminal.
-        let name = player.name.replace(char::is_control, "?");
-        rows.push([vec![rank.to_string(), name], cells(player)].concat());
+        rows.push([vec![rank.to_string(), printable(&player.name)], cells(player)].concat());
     }
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max();
     let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();

@@ -13,7 +13,7 @@ use outflank_learn::History;
 use outflank_records::{CHUNK, Census, Dataset, Sources};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
-use outflank_store::{At, Format, MATCH_FOLDER, RUN_FOLDER, RunFolder};
+use outflank_store::{At, MATCH_FOLDER, RUN_FOLDER, RunFolder};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -115,18 +115,18 @@ impl Info {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?
-        } else if is(CHUNK, path) {
+        } else if CHUNK.claims(path) {
             games(path, Contents::Chunk)?
-        } else if is(BOOK, path) {
+        } else if BOOK.claims(path) {
             let book = Book::load(path)?.summary().clone();
             (
                 book.game.clone(),
                 Contents::Book { positions: book.positions, games: book.games, book },
             )
-        } else if is(WEIGHTS, path) {
+        } else if WEIGHTS.claims(path) {
             let weights = Weights::load(path)?;
             (weights.rules().clone(), Contents::Weights { weights: weights.summary() })
-        } else if is(CHECKPOINT, path) {
+        } else if CHECKPOINT.claims(path) {
             let (Header { game }, _) = CHECKPOINT.unpack(&CHECKPOINT.read(path)?).at(path)?;
             (game, Contents::Checkpoint)
         } else {
@@ -145,13 +145,6 @@ impl Info {
             Records::examine(path, sources, self.skip.options(self.game.game.as_ref()))?;
         Ok((game, Contents::Records(records)))
     }
-}
-
-/// Whether a file has the magic of `format`, or its name, so that a lost magic is called that.
-/// A pipe cannot be looked into without using it up.
-fn is(format: Format, path: &Path) -> bool {
-    path.extension().is_some_and(|end| end == format.name)
-        || path.is_file() && format.recognises(path)
 }
 
 fn run_folder(folder: &Path) -> Result<(Rules, Contents)> {

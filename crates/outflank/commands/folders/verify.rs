@@ -117,9 +117,8 @@ impl Report {
     }
 
     fn file(&mut self, path: &Path) -> Result<(), FileError> {
-        let is_named = |format: &&Format| path.extension().is_some_and(|end| end == format.name);
-        let has_magic = |format: &&Format| path.is_file() && format.recognises(path);
-        if let Some(format) = FORMATS.iter().find(has_magic).or(FORMATS.iter().find(is_named)) {
+        let by_magic = FORMATS.iter().find(|format| format.recognises(path));
+        if let Some(format) = by_magic.or(FORMATS.iter().find(|format| format.claims(path))) {
             format.verify::<IgnoredAny>(path)?;
             self.files += 1;
         }

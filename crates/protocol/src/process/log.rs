@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
 
-use crate::text::printable;
+use outflank_store::printable;
 
 /// Where the dialogue with outside programs goes. Clones share it.
 #[derive(Clone)]

@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 
 use outflank_engine::Fault;
 
-use crate::text::{printable, quoted};
+use crate::text::quoted;
 use family::Family;
 pub use log::Log;
 use log::{ProcessLog, Voice};
+use outflank_store::printable;
 use pipes::{Event, Native, Pipes};
 
 /// More than this for one command is endless output. Search reports take a few kilobytes.

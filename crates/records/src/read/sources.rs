@@ -85,12 +85,9 @@ fn games_inside(folder: &Path) -> Option<PathBuf> {
     games.filter(|games| games.exists() && !games.is_symlink())
 }
 
-/// A chunk counts by its name too, so that one whose magic is lost is called that.
 fn is_selfplay(path: &Path) -> bool {
     if !path.is_file() {
-        return path.join(DATA_FOLDER.file).is_file();
+        return DATA_FOLDER.recognises(path);
     }
-    path.ends_with(DATA_FOLDER.file)
-        || path.extension().is_some_and(|end| end == CHUNK.name)
-        || CHUNK.recognises(path)
+    path.ends_with(DATA_FOLDER.file) || CHUNK.claims(path)
 }

@@ -12,7 +12,8 @@ use outflank_rules::Rules;
 
 use super::{NAME, ServeError, read_line};
 use crate::dialect::{CLOCK, START, game_name};
-use crate::text::{first_word, parse_seconds, printable, quoted};
+use crate::text::{first_word, parse_seconds, quoted};
+use outflank_store::printable;
 use session::{Failure, Session, refused};
 
 /// Answers the commands of `input` until `quit` or its end. `seed` settles random choices.

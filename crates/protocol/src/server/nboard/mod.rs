@@ -12,11 +12,12 @@ use outflank_engine::{Analysis, Analyst, Clock, Engine, MAX_DEPTH, Query, Search
 use outflank_game::{Move, Score};
 use outflank_records::Square;
 use outflank_rules::Rules;
+use outflank_store::printable;
 
 use super::{NAME, ServeError};
 use crate::ggf::{Game, move_text};
 use crate::sides::Sides;
-use crate::text::{first_word, printable, quoted};
+use crate::text::{first_word, quoted};
 
 /// Answers the commands of `input` until `quit` or its end.
 pub fn serve_nboard(
