@@ -1,7 +1,7 @@
 //! Where games were won and lost.
 //!
 //! A [`Judge`] gives a [`Verdict`] on each move of a game. A [`Review`] adds what a coach would
-//! say of them, and is shown as text, CSV, JSON or a page.
+//! say of them, and is shown as text, CSV, JSON or a page. [`Marks`] judge an engine instead.
 //!
 //! ```
 //! # use std::sync::{Arc, atomic::AtomicBool};
@@ -13,6 +13,7 @@
 //! assert_eq!((review.moves[0].verdict.score, review.moves[0].verdict.exact), (-10.0, true));
 //! ```
 
+mod accuracy;
 mod coach;
 mod diagram;
 mod effort;
@@ -25,6 +26,7 @@ mod spell;
 mod totals;
 mod unit;
 
+pub use accuracy::Marks;
 pub use coach::{Figures, Holdings, Parity};
 pub use diagram::kifu;
 pub use judge::{Candidate, Judge, Verdict};
