@@ -290,8 +290,33 @@ fn compare_groups_runs_that_differ_only_in_seed() {
     scratch.refuses("compare a b --svg - --json", 2, &["stdout"]);
     scratch.text("book build a --out a.book --engine untrained,depth=1 --plies 2");
     scratch.refuses("compare a b --each book=a.book", 2, &["book="]);
+    scratch.refuses("compare a --milestones 1", 2, &["nothing to play"]);
     scratch.refuses("compare a ./a", 2, &["twice"]);
     scratch.refuses("compare a page.html", 1, &["page.html", "not a run folder"]);
+}
+
+#[test]
+fn the_order_of_patterns_sets_no_run_apart() {
+    let scratch = Scratch::new();
+    let learn = "learn --game mini --generation-games 100 --rating-pairs 2 --generations 1";
+    for (seed, patterns) in [(1, r#"["line", "edge"]"#), (2, r#"["edge", "line"]"#)] {
+        scratch.write("some.toml", format!("patterns = {patterns}"));
+        scratch.text(&format!("{learn} --settings some.toml --seed {seed} --out run-{seed}"));
+    }
+    let result = scratch.json("compare run-1 run-2 --each depth=1,exact=0 --games 10 --seed 1");
+    assert_eq!(result["groups"][0]["runs"], serde_json::json!(["run-1", "run-2"]));
+}
+
+#[test]
+fn a_network_is_not_dropped_without_a_word() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --games 100 --seed 1 --out games --game mini --engine untrained");
+    scratch.text("train games --out net.weights --model neural --epochs 1");
+    for (model, warns) in [("pattern", true), ("neural", false)] {
+        let line = format!("train games --from net.weights --model {model} --out {model}.weights");
+        let said = scratch.run(&line).success().get_output().stderr.clone();
+        assert_eq!(String::from_utf8_lossy(&said).contains("without the network"), warns);
+    }
 }
 
 #[test]

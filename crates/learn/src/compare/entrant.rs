@@ -67,7 +67,8 @@ impl Entrant {
                 _ => drop(into.insert(name.to_owned(), value.to_string().replace('"', ""))),
             }
         }
-        let settings = Settings { seed: 0, ..self.settings.clone() };
+        let mut settings = Settings { seed: 0, ..self.settings.clone() };
+        settings.training.patterns.sort();
         let mut traits = BTreeMap::new();
         flatten("", &serde_json::to_value(settings).expect("settings are plain data"), &mut traits);
         traits

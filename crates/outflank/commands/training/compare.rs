@@ -63,6 +63,10 @@ impl Compare {
         if let Some(path) = self.runs.iter().find(is_again) {
             return Err(Usage(format!("{} is given twice", path.display())).into());
         }
+        if self.runs.len() + self.anchor.len() == 1 && self.milestones == 1 {
+            let why = "one generation has nothing to play; add a run, --anchor or --milestones";
+            return Err(Usage(why.into()).into());
+        }
         let runs = self.runs.iter().map(|path| Entrant::open(path));
         let runs = runs.collect::<Result<Vec<_>, _>>()?;
         let game = self.game.confirm(&runs[0].settings.game, &self.runs[0])?;

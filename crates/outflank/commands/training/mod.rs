@@ -15,7 +15,7 @@ use outflank_eval::{Kind, Weights};
 use outflank_rules::Rules;
 use outflank_train::Training;
 
-use crate::engines;
+use crate::{engines, output};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -77,15 +77,19 @@ impl ModelArgs {
     fn training(&self, base: Training) -> Result<Training> {
         let mut training = match &self.settings {
             Some(path) => base.with_file(path)?,
-            None => base,
+            None => base.clone(),
         };
         training.lambda = self.lambda.unwrap_or(training.lambda);
         training.rate = self.rate.unwrap_or(training.rate);
-        Ok(match self.model {
+        let training = match self.model {
             Some(Model::Pattern) => training.with_model(Kind::Pattern),
             Some(Model::Neural) => training.with_model(Kind::Neural),
             None => training,
-        })
+        };
+        if self.from.is_some() && (base.model, training.model) == (Kind::Neural, Kind::Pattern) {
+            output::note("warning: the pattern model goes on without the network of --from");
+        }
+        Ok(training)
     }
 
     /// The weights of `--from`, which must be for `game` if that is known.
