@@ -130,10 +130,8 @@ impl<'a> Contest<'a> {
             if boards.is_empty() {
                 return Err(ArenaError::NoOpenings);
             }
-            let spent = |tally: &Tally| {
-                let repeats = tally.pairs_played() - tally.pairs.pairs();
-                rounds.is_none() && (boards.len() as u64) < end && repeats >= boards.len() as u64
-            };
+            let may_be_spent = rounds.is_none() && (boards.len() as u64) < end;
+            let spent = |tally: &Tally| may_be_spent && tally.repeated_pairs() >= boards.len();
             if self.tallies.iter().any(spent) {
                 break;
             }

@@ -33,7 +33,7 @@ impl Finish {
 
     /// Whether this tally ends the contest before its last round, as in [`Contest::play`].
     fn is_early(&self, tally: &Tally, openings: &mut Openings) -> Result<bool, ArenaError> {
-        let repeats = (tally.pairs_played() - tally.pairs.pairs()) as usize;
+        let repeats = tally.repeated_pairs();
         let may_be_spent = self.rounds.is_none() && repeats > 0;
         Ok(self.test.is_some_and(|test| test.verdict(tally.llr(&test)).is_some())
             || may_be_spent && openings.first(repeats + 1)?.len() <= repeats)

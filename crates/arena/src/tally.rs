@@ -63,6 +63,11 @@ impl Tally {
         self.all.games() / 2
     }
 
+    /// The pairs that were no new evidence, as they hold a repeated game.
+    pub(crate) fn repeated_pairs(&self) -> usize {
+        (self.pairs_played() - self.pairs.pairs()) as usize
+    }
+
     /// The log-likelihood ratio of a sequential test.
     pub fn llr(&self, test: &Sprt) -> f64 {
         test.llr(&self.pairs, &self.tested_margins)
