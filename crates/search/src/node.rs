@@ -147,7 +147,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         window: Window,
     ) -> Result<Score, Stopped> {
         self.go_on()?;
-        let solving = depth == self.game.horizon(&node.position);
+        let solving = self.is_solving(node, depth);
 
         // 3. Discs that are lost for good may put alpha out of reach.
         if solving

@@ -37,7 +37,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         depth: u32,
         window: Window,
     ) -> Result<(), Stopped> {
-        let solving = G::TAIL > 0 && depth == self.game.horizon(&node.position);
+        let solving = G::TAIL > 0 && self.is_solving(node, depth);
         let ranking_depth = ranking_depth(depth, solving, window);
         // A deep tree's size matters more than a shallow one's.
         let haste = if solving { SOLVING_HASTE } else { HASTE.min(depth as i32 - 2) };

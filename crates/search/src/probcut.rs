@@ -30,7 +30,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         alpha: Score,
     ) -> Result<Option<Score>, Stopped> {
         let stage = self.game.stage(&node.position);
-        let shallow = shallow_depth(depth, depth == self.game.horizon(&node.position));
+        let shallow = shallow_depth(depth, self.is_solving(node, depth));
         let confidence = CONFIDENCE[usize::from(self.prune) - 1];
         let margin = |shallow| {
             Some((confidence * self.evaluator.deviation(stage, shallow, depth)?) as Score)

@@ -125,7 +125,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         wld: bool,
         best: &mut Best,
     ) -> Result<(), Stopped> {
-        let solving = depth >= self.game.horizon(&root.position);
+        let solving = self.is_solving(root, depth);
         let mut hint = before.map(|before| before.action);
         let (mut width, mut was_high) = (ASPIRATION, None);
         let mut window = match before {

@@ -113,10 +113,9 @@ impl<G: Game, E: Evaluator<G>> Team<G, E> {
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     #[inline(always)]
     pub fn is_worth_sharing(&self, node: &Node<G, E>, depth: u32, moves_left: usize) -> bool {
-        self.shared.team.has_helpers && moves_left > 1 && {
-            let solving = depth == self.game.horizon(&node.position);
-            depth >= if solving { MIN_SOLVING_DEPTH } else { MIN_DEPTH }
-        }
+        self.shared.team.has_helpers
+            && moves_left > 1
+            && depth >= if self.is_solving(node, depth) { MIN_SOLVING_DEPTH } else { MIN_DEPTH }
     }
 
     /// Searches the ranked children from `first` on together with any threads that are idle.

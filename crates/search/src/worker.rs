@@ -183,6 +183,12 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         self.evaluator.evaluate(&self.game, &node.state, &node.position)
     }
 
+    /// Whether a search to `depth` reaches the end of the game in every line.
+    #[inline(always)]
+    pub fn is_solving(&self, node: &Node<G, E>, depth: u32) -> bool {
+        depth >= self.game.horizon(&node.position)
+    }
+
     /// The score of a finished game.
     #[inline(always)]
     pub fn final_score(&self, margin: Margin) -> Score {
