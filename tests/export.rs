@@ -26,6 +26,7 @@ fn an_export_describes_its_weights_and_overwrites_nothing() {
     scratch.refuses(&line, 1, &["weights.safetensors", "--force"]);
     scratch.text(&format!("{line} --force"));
     scratch.refuses("export default --out -", 2, &["folder"]);
+    scratch.refuses("export greedy --out other", 2, &["greedy has no weights"]);
 }
 
 #[test]

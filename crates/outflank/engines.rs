@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 use outflank_book::{Book, Booked};
 use outflank_engine::{Player, Searcher};
@@ -141,30 +141,21 @@ pub fn lineup(game: Option<&Rules>) -> Lineup<'_> {
     Lineup { game, each: None, log: None, shipped: |rules| Ok(shipped::weights(rules)?) }
 }
 
-/// The weights of a WEIGHTS argument: a file, a run folder, `default` or `untrained`. They must
-/// serve `game`.
-pub fn weights(path: &Path, game: Option<&Rules>) -> Result<Arc<Weights>> {
-    let rules = || game.cloned().unwrap_or_else(Rules::othello);
-    let weights = match path.to_str() {
-        Some("default") => shipped::weights(&rules())?,
-        Some("untrained") => Weights::untrained(&rules()).into(),
-        Some(word @ ("random" | "greedy")) => {
-            bail!("{word} has no weights; name a file or a run folder")
-        }
-        _ => Weights::load(&outflank_protocol::weights_file(path)?)?.into(),
-    };
-    match game.filter(|game| !weights.rules().serves(game)) {
-        Some(game) => bail!("{} is for {}, not {game}", path.display(), weights.rules()),
-        None => Ok(weights),
-    }
+/// As [`Lineup::weights`], with a name that has none as wrong usage.
+pub fn weights(name: &Path, game: Option<&Rules>) -> Result<Arc<Weights>> {
+    lineup(game).weights(name).map_err(blame)
 }
 
 /// As [`Lineup::enter`], with mistakes in the specs as wrong usage.
 pub fn enter(lineup: &Lineup, specs: &[Spec]) -> Result<(Rules, Vec<Entrant>)> {
-    lineup.enter(specs).map_err(|error| match error {
+    lineup.enter(specs).map_err(blame)
+}
+
+fn blame(error: LineupError) -> anyhow::Error {
+    match error {
         LineupError::Spec(why) => Usage(why.to_string()).into(),
         other => other.into(),
-    })
+    }
 }
 
 #[derive(Args)]

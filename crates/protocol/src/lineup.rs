@@ -108,6 +108,16 @@ impl Lineup<'_> {
         Ok((rules, entrants))
     }
 
+    /// The weights of a WEIGHTS argument: a file, a run folder, `default` or `untrained`.
+    pub fn weights(&self, name: &Path) -> Result<Arc<Weights>, LineupError> {
+        let spec = Spec { source: Some(Source::named(name)), ..Spec::default() };
+        let Some(Entrant::Search(searcher)) = self.enter(&[spec])?.1.pop() else {
+            let why = format!("{} has no weights; name a file or a run folder", name.display());
+            return Err(SpecError(why).into());
+        };
+        Ok(searcher.weights)
+    }
+
     fn with_source(&self, spec: &Spec) -> Spec {
         let source = spec.source.clone().or_else(|| self.each?.source.clone());
         Spec { source, ..spec.clone() }

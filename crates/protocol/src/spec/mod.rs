@@ -39,6 +39,14 @@ pub(crate) const WORDS: [(&str, Source); 4] = [
     ("greedy", Source::Baseline(Baseline::Greedy)),
 ];
 
+impl Source {
+    /// One of the [`WORDS`], or else a path.
+    pub fn named(name: &Path) -> Self {
+        let word = WORDS.into_iter().find(|(word, _)| name.as_os_str() == *word);
+        word.map_or_else(|| Self::Path(name.into()), |(_, source)| source)
+    }
+}
+
 /// A parsed ENGINE. The default is the shipped weights, with nothing set.
 ///
 /// ```
@@ -101,8 +109,7 @@ impl Spec {
                  write \\, for a comma inside a value"
             )));
         }
-        let word = WORDS.into_iter().find(|(word, _)| *word == item);
-        self.source = Some(word.map_or_else(|| Source::Path(item.into()), |(_, source)| source));
+        self.source = Some(Source::named(item.as_ref()));
         Ok(())
     }
 }
