@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Scratch, quoted};
-use outflank::{Engine, Game, Weights, play_match, selfplay};
+use outflank::{Choice, Engine, Error, Game, MatchResult, Position, Weights, play_match, selfplay};
 
 fn game(spec: &str) -> Game {
     spec.parse().unwrap()
@@ -77,6 +77,33 @@ fn games_and_matches_are_those_of_the_command_line() {
     assert_eq!((&typed["wins"], &typed["elo"]), (&called.wins.into(), &called.elo.into()));
 }
 
+#[test]
+fn a_match_tells_of_forfeits() {
+    let quitter =
+        r#"gtp=sh -c 'while read l; do case $l in genmove*) exit;; esac; printf "=\n\n"; done'"#;
+    let [random, quitter] =
+        ["random", quitter].map(|spec| Engine::new(&game("othello"), spec).unwrap());
+    let result = play_match(&random, &quitter, 4, 1).unwrap();
+    assert_eq!((result.wins, result.forfeits), (4, [0, 4]));
+}
+
+#[test]
+fn the_score_counts_repeated_games_too() {
+    let small = game("othello,size=4");
+    let [deep, shallow] =
+        ["untrained,depth=2", "untrained,depth=1"].map(|spec| Engine::new(&small, spec).unwrap());
+    let result = play_match(&deep, &shallow, 2000, 1).unwrap();
+    let points = result.wins as f64 + result.draws as f64 / 2.0;
+    assert_eq!(result.score, points / (result.wins + result.draws + result.losses) as f64);
+}
+
+const _: () = {
+    const fn threads_may_share<T: Send + Sync>() {}
+    threads_may_share::<(Game, Position, Weights, Engine, Choice, MatchResult, Error)>();
+    #[cfg(feature = "train")]
+    threads_may_share::<outflank::Training>();
+};
+
 #[cfg(feature = "train")]
 #[test]
 fn training_writes_weights_and_overwrites_none() {
@@ -86,6 +113,8 @@ fn training_writes_weights_and_overwrites_none() {
     let training = outflank::Training::new([scratch.path("games")]).epochs(1).seed(1);
     let patterns = training.run(scratch.path("a.weights")).unwrap();
     assert!(fault(training.run(scratch.path("a.weights"))).contains("exists"));
+    let without_data = outflank::Training::new([""; 0]);
+    assert!(fault(without_data.run(scratch.path("c.weights"))).contains("at least one folder"));
 
     training.starting_from(&patterns).neural().run(scratch.path("b.weights")).unwrap();
     assert_eq!(scratch.json("info b.weights")["files"][0]["weights"]["model"], "neural");

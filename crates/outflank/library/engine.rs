@@ -61,7 +61,7 @@ impl Engine {
     }
 
     /// Chooses a move in a game that is not over. Earlier searches do not change the answer,
-    /// so with `tc=` each has the whole clock to plan with.
+    /// so with `tc=` each has the whole clock to plan with, and `random` repeats itself in a position.
     pub fn search(&mut self, position: &Position) -> Result<Choice> {
         position.check_game(&self.rules)?;
         let board = &position.0;

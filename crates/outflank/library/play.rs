@@ -25,6 +25,9 @@ pub fn selfplay(engine: &Engine, games: u64, seed: u64, folder: impl AsRef<Path>
 }
 
 /// A match, from the side of its first engine.
+///
+/// A game that repeats an earlier one counts in the results and the score, but is no new evidence,
+/// so its pair is left out of the Elo.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MatchResult {
@@ -34,6 +37,8 @@ pub struct MatchResult {
     pub draws: u64,
     /// The games lost.
     pub losses: u64,
+    /// The games that the first and the second engine lost by a crash, on time or by another fault.
+    pub forfeits: [u64; 2],
     /// The share of the points, from 0 to 1.
     pub score: f64,
     /// The difference in Elo.
@@ -69,13 +74,14 @@ pub fn play_match(first: &Engine, second: &Engine, games: u64, seed: u64) -> Res
     let openings = openings.first(games.div_ceil(2) as usize).map_err(Error::new)?;
     let players = [&*first.player, &*second.player];
     let tally = play_pairs(players, openings, seed, &AtomicBool::new(false)).map_err(Error::new)?;
-    let estimate =
-        tally.pairs.estimate().ok_or_else(|| Error::saying("this board has no openings"))?;
+    let figures = tally.all.score().zip(tally.pairs.estimate());
+    let (score, estimate) = figures.ok_or_else(|| Error::saying("this board has no openings"))?;
     Ok(MatchResult {
         wins: tally.all.wins,
         draws: tally.all.draws,
         losses: tally.all.losses,
-        score: estimate.score,
+        forfeits: tally.forfeits.map(|by_kind| by_kind.values().sum()),
+        score,
         elo: estimate.elo,
         elo_error: estimate.elo_error,
         elo_low: estimate.elo_low,

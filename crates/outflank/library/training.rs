@@ -66,6 +66,7 @@ impl Training {
     }
 
     fn train(&self, out: &Path) -> anyhow::Result<Weights> {
+        anyhow::ensure!(!self.data.is_empty(), "a training needs at least one folder or chunk");
         anyhow::ensure!(self.epochs > 0, "a training needs at least one epoch");
         let checkpoint = Job::checkpoint(out);
         let foreign = Job::stored_seed(out)?.is_none().then_some(&*checkpoint);
