@@ -118,6 +118,23 @@ fn whole_games_give_their_beginnings_as_openings() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn binary_formats_are_kept_off_a_terminal() {
+    let scratch = with_games();
+    let at_terminal =
+        "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+    for (format, status) in [("npy", 2), ("wthor", 2), ("pgn", 0)] {
+        let mut python = assert_cmd::Command::new("python3");
+        python.current_dir(scratch.path("")).args([
+            "-c",
+            at_terminal,
+            env!("CARGO_BIN_EXE_outflank"),
+        ]);
+        python.args(["convert", "games.pgn", "--to", format]).assert().code(status);
+    }
+}
+
+#[test]
 #[ignore = "needs a python3 with numpy"]
 fn numpy_maps_the_positions() {
     let scratch = with_games();

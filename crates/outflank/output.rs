@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
+use outflank_store::{folder_of, sweep_drafts, write_whole, write_whole_with};
 use serde::Serialize;
 
 #[derive(Args, Clone, Copy)]
@@ -33,11 +34,17 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-/// Writes a file whole, or to stdout for `-`.
+/// Writes a file whole, and clears away what killed commands left beside it.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    sweep_drafts(folder_of(path));
+    Ok(write_whole(path, bytes)?)
+}
+
+/// As [`save`], for contents that are produced as they are written. `-` is stdout.
 pub fn to_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     if path != "-" {
-        outflank_store::sweep_drafts(outflank_store::folder_of(path));
-        return outflank_store::write_whole_with(path, fill);
+        sweep_drafts(folder_of(path));
+        return write_whole_with(path, fill);
     }
     let mut out = BufWriter::new(io::stdout().lock());
     let value = fill(&mut out)?;

@@ -34,7 +34,7 @@ pub enum TrainError {
     #[error("the weights to go on from have {0}; keep to that, or train from zero")]
     OtherShape(String),
     /// This checkpoint was begun with something else.
-    #[error("{} was begun with {}; repeat that command, or begin anew with --force", .0.display(), .1)]
+    #[error("{} was begun with {}; repeat that command, or to begin anew remove it or add --force", .0.display(), .1)]
     OtherJob(PathBuf, &'static str),
     /// The error or the weights grew without bound. The last good weights, if any, are in this file.
     #[error("training diverged; give {SMALLER_RATE}{}", kept(.0.as_ref()))]

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use outflank_eval::{CHECKPOINT, Lesson, Weights};
 use outflank_records::Corpus;
-use outflank_store::{At, write_whole};
+use outflank_store::{At, folder_of, sweep_drafts, write_whole};
 use serde::{Deserialize, Serialize};
 
 use crate::{Course, Model, Progress, Specimens, Standing, TrainError, Training, checkpoint};
@@ -84,6 +84,7 @@ impl Job<'_> {
             Self::checkpoint(self.out),
         );
         let (mut model, mut work) = self.take_up(&origin, force)?;
+        sweep_drafts(folder_of(self.out));
         // A place that cannot be written should show now, not after the training.
         model.save(&path, &work)?;
         let progress =

@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use outflank_book::{Book, BookError, Draft, Harvest, Summary};
 use outflank_records::{ReadOptions, Reader};
 use outflank_rules::Rules;
-use outflank_store::{At, write_whole};
+use outflank_store::At;
 use serde::Serialize;
 
 use crate::args::{ForceArg, GameArg, ThreadsArg, Usage};
@@ -81,7 +81,7 @@ impl Build {
         let bytes = draft.score(&searcher, |done, all| progress.update(done, all, ""));
         drop(progress);
         let summary = Book::from_bytes(&bytes).at(&self.out)?.summary().clone();
-        write_whole(&self.out, &bytes)?;
+        output::save(&self.out, &bytes)?;
         let (book, seconds) = (self.out.display().to_string(), began.elapsed().as_secs_f64());
         self.json.print(&Report { book, summary, seconds })
     }

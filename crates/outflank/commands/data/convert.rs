@@ -1,5 +1,6 @@
 //! `outflank convert`.
 
+use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -84,6 +85,9 @@ impl Convert {
     pub fn run(self) -> Result<()> {
         let (target, empties, to_file) =
             (self.target(), self.empties()?, self.out != Path::new("-"));
+        if matches!(target, Target::Wthor | Target::Npy) && !to_file && io::stdout().is_terminal() {
+            return Err(Usage("this format is binary; give --out FILE".into()).into());
+        }
         let name_files = self.name_files();
         std::iter::once(&self.out)
             .chain(&name_files)

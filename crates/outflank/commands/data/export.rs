@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::args::{ForceArg, GameArg, Usage};
 use crate::engines;
-use crate::output::JsonArg;
+use crate::output::{self, JsonArg};
 
 #[derive(Args)]
 pub struct Export {
@@ -44,7 +44,7 @@ impl Export {
         files.iter().try_for_each(|path| self.force.check(path))?;
         let weights = engines::weights(&self.weights, self.game.game.as_ref())?;
         for (path, bytes) in files.iter().zip(outflank_export::export(&weights)) {
-            outflank_store::write_whole(path, &bytes)?;
+            output::save(path, &bytes)?;
         }
         self.json.print(&Report { files })
     }

@@ -72,7 +72,7 @@ impl Verify {
                 bail!("{} has no checksum; `outflank info` checks other files", path.display());
             }
             if report.files == before {
-                bail!("{} holds nothing that Outflank wrote", path.display());
+                bail!("{} holds no games, weights or book that `verify` checks", path.display());
             }
         }
         // The exit status must tell of damage even if the reader has had enough.
