@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{Scratch, public_data, quoted};
+use common::{OUTFLANK, Scratch, public_data, quoted};
 use serde_json::{Value, json};
 
 /// Black wins the first game 64–0, and the second stops early.
@@ -125,11 +125,7 @@ fn binary_formats_are_kept_off_a_terminal() {
         "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
     for (format, status) in [("npy", 2), ("wthor", 2), ("pgn", 0)] {
         let mut python = assert_cmd::Command::new("python3");
-        python.current_dir(scratch.path("")).args([
-            "-c",
-            at_terminal,
-            env!("CARGO_BIN_EXE_outflank"),
-        ]);
+        python.current_dir(scratch.path("")).args(["-c", at_terminal, OUTFLANK]);
         python.args(["convert", "games.pgn", "--to", format]).assert().code(status);
     }
 }
