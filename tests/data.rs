@@ -276,7 +276,9 @@ fn data_of_version_1_still_opens() {
         let folder = stored(&format!("selfplay-v1/{game}"));
         let table = format!("{}/tests/files/selfplay-v1/{game}.csv", env!("CARGO_MANIFEST_DIR"));
         let expected = fs::read_to_string(table).unwrap();
-        assert!(csv(&scratch, &folder).lines().eq(expected.lines()), "{game} differs");
+        let rows =
+            csv(&scratch, &folder).replace(",rules", "").replace(&format!(",\"{game}\""), "");
+        assert!(rows.lines().eq(expected.lines()), "{game} differs");
         let found = info(&scratch, &folder);
         assert_eq!([&found["format"], &found["game"]], ["selfplay", game]);
     }

@@ -229,10 +229,8 @@ fn solve_agrees_with_wthor_s_theoretical_scores() {
 }
 
 #[test]
-fn a_table_without_its_header_and_a_wrapped_game_are_told_why_they_fail() {
+fn a_table_without_its_header_is_told_why_it_fails() {
     let scratch = Scratch::new();
     scratch.write("table.csv", "Black,White,Game record\nA,B,f5d6c3\n");
     scratch.refuses("info table.csv", 1, &["line 2", "a column `moves`"]);
-    scratch.write("wrapped.txt", "f5d6c3d3\nc4f4f6g5\ne6f7\n");
-    scratch.refuses("info wrapped.txt", 1, &["line 2", "on one line"]);
 }

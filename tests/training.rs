@@ -129,8 +129,11 @@ fn a_run_keeps_within_its_disk_by_giving_up_its_oldest_games() {
     scratch.refuses(&format!("{learn} 4 --disk 0.001"), 1, &["generation 4", "--disk"]);
     let warning = predicates::str::contains("larger --disk");
     scratch.run(&format!("{learn} 400 --disk 0.01 --dry-run")).success().stderr(warning);
-    let kept =
-        || [1, 2, 3, 4].map(|number| scratch.path(&format!("run/games/gen-000{number}")).exists());
+    let kept = || {
+        [1, 2, 3, 4].map(|number| {
+            scratch.path(&format!("run/games/gen-000{number}/selfplay.toml")).exists()
+        })
+    };
     assert_eq!(kept(), [true, true, true, false]);
     scratch.text(&format!("{learn} 4 --disk 0.2"));
     assert_eq!(kept(), [false, false, true, true]);

@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -7,9 +8,10 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use outflank_cluster::allocated_cores;
 use outflank_rules::{Board, Rules};
+use outflank_store::{FileLock, place_of};
 use rand::TryRng;
 
-use crate::output::{self, JsonArg};
+use crate::output;
 
 /// A mistake on the command line that only shows after parsing. It exits with status 2.
 #[derive(Debug, thiserror::Error)]
@@ -121,33 +123,51 @@ pub struct ForceArg {
     pub force: bool,
 }
 
+/// The right to write some outputs, which keeps other commands from them until it is dropped.
+#[must_use]
+pub struct Outputs {
+    /// Whether none of them is stdout.
+    pub leave_stdout: bool,
+    _locks: Vec<FileLock>,
+}
+
 impl ForceArg {
-    /// Refuses outputs that would be lost or mixed up, and says whether stdout is left for the result.
-    pub fn check_all(&self, paths: &[&Option<PathBuf>], json: JsonArg) -> Result<bool> {
-        let paths: Vec<_> = paths.iter().copied().flatten().collect();
-        let takes_stdout = paths.iter().any(|&path| path == "-");
-        let doubled = paths.iter().enumerate().find_map(|(at, &path)| {
-            (paths[..at].contains(&path) || path == "-" && json.json).then_some(path)
-        });
-        if let Some(path) = doubled {
-            let place = if path == "-" { "stdout".into() } else { path.to_string_lossy() };
-            let why = format!("two outputs would go to {place}; give each a file of its own");
-            return Err(Usage(why).into());
-        }
-        paths.into_iter().try_for_each(|path| self.check(path))?;
-        Ok(!takes_stdout)
+    /// Takes the outputs of a command, unless that would lose or mix up any.
+    pub fn claim<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a PathBuf>,
+        json: bool,
+    ) -> Result<Outputs> {
+        let paths: Vec<_> = paths.into_iter().collect();
+        self.check_all(&paths, json)?;
+        // A device or a pipe is not replaced, and may be shared.
+        let files = paths.iter().filter(|&&path| path != "-" && (path.is_file() || !path.exists()));
+        let _locks = files.map(|path| FileLock::acquire(path)).collect::<Result<_, _>>()?;
+        // Whoever had one of them may have finished it meanwhile.
+        self.check_all(&paths, json)?;
+        Ok(Outputs { leave_stdout: paths.iter().all(|&path| path != "-"), _locks })
     }
 
-    /// Refuses to replace a file unasked.
-    pub fn check(&self, path: &Path) -> Result<()> {
-        if path == "-" {
-            return Ok(());
-        }
-        if path.is_dir() {
-            bail!("{} is a folder; name a file", path.display());
-        }
-        if !self.force && path.is_file() {
-            bail!("{} exists; choose another name, or overwrite it with --force", path.display());
+    /// The checks of [`Self::claim`] alone.
+    pub fn check_all(&self, paths: &[&PathBuf], json: bool) -> Result<()> {
+        let mut places = HashSet::new();
+        for &path in paths {
+            let is_stdout = path == "-";
+            let place = if is_stdout { path.clone() } else { place_of(path) };
+            if !places.insert(place) && path != "/dev/null" || is_stdout && json {
+                let place = if is_stdout { "stdout".into() } else { path.to_string_lossy() };
+                let why = format!("two outputs would go to {place}; give each a file of its own");
+                return Err(Usage(why).into());
+            }
+            if path.is_dir() && !is_stdout {
+                bail!("{} is a folder; name a file", path.display());
+            }
+            if path.is_file() && !is_stdout && !self.force {
+                bail!(
+                    "{} exists; choose another name, or overwrite it with --force",
+                    path.display()
+                );
+            }
         }
         Ok(())
     }

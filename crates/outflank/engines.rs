@@ -1,7 +1,7 @@
 //! ENGINE arguments, turned into the game and its players.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -185,6 +185,17 @@ impl LogArg {
 }
 
 fn append_to(path: &Path) -> io::Result<File> {
+    if path.is_file() && !is_log(path)? {
+        return Err(io::Error::other("this file exists, and is no log; choose another name"));
+    }
     std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
     File::options().create(true).append(true).open(path)
+}
+
+/// Whether lines may be added to a file: it is empty, begins as our logs do, or is called a log.
+fn is_log(path: &Path) -> io::Result<bool> {
+    let mut head = Vec::new();
+    File::open(path)?.take(4096).read_to_end(&mut head)?;
+    let is_called_so = path.extension().is_some_and(|end| end == "log") && !head.contains(&0);
+    Ok(head.is_empty() || is_called_so || Log::begins(&String::from_utf8_lossy(&head)))
 }

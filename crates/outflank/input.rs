@@ -1,13 +1,17 @@
 //! Games and positions from users' files, in any format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use outflank_records::{Entry, ReadError, ReadOptions, Reader, Skipped};
+use outflank_records::{Corpus, Dataset, Entry, ReadError, ReadOptions, Reader, Skipped, Sources};
 use outflank_rules::Rules;
 
+use crate::args::GameArg;
+use crate::interrupt;
 use crate::output::{count, note};
+use crate::progress::Progress;
 
 /// What files are read, for the end of a command's help.
 pub const HELP: &str = "\
@@ -28,7 +32,12 @@ impl SkipArg {
     /// How to read records, which must all be of `game` if there is one.
     pub fn options(self, game: Option<&Rules>) -> ReadOptions {
         let Self { skip_invalid } = self;
-        ReadOptions { game: game.cloned(), one_game: game.is_some(), skip_invalid }
+        ReadOptions {
+            game: game.cloned(),
+            one_game: game.is_some(),
+            skip_invalid,
+            results_only: false,
+        }
     }
 
     /// What `keep` makes of each record at `path`. There is at least one, and all are of `game`,
@@ -52,6 +61,49 @@ impl SkipArg {
         report(reader.skipped());
         Ok(kept)
     }
+}
+
+/// The self-play data at some `paths`, with those of all other records that are `wanted`. The first
+/// `opening_plies` of their games count as imposed.
+pub fn corpus(
+    paths: &[PathBuf],
+    game: &GameArg,
+    skip: SkipArg,
+    opening_plies: usize,
+    mut wanted: impl FnMut(&Entry) -> bool,
+) -> Result<Corpus> {
+    let mut sources = Sources::find(paths)?;
+    let folders = sources.take_selfplay();
+    if !sources.has_other_files() {
+        // Where there are no games at all, this says so.
+        let data = Dataset::open(if folders.is_empty() { paths } else { &folders })?;
+        game.confirm(data.rules(), &paths[0])?;
+        return Ok(data.into());
+    }
+    let selfplay = (!folders.is_empty()).then(|| Dataset::open(&folders)).transpose()?;
+    let game = match &selfplay {
+        Some(data) => Some(game.confirm(data.rules(), &folders[0])?),
+        None => game.game.clone(),
+    };
+    let mut reader =
+        Reader::new(sources, ReadOptions { one_game: true, ..skip.options(game.as_ref()) });
+    if selfplay.is_some() {
+        reader = reader.or_nothing();
+    }
+    let first = reader.next().transpose().map_err(explained)?;
+    let rules = game.or_else(|| Some(first.as_ref()?.board().rules().clone()));
+    let rules = rules.expect("without self-play data there is a record");
+
+    let (mut progress, stop) = (Progress::open_ended("records read"), interrupt::flag()?);
+    let entries = first.map(Ok).into_iter().chain(reader.by_ref()).inspect(|_| progress.step());
+    let entries = entries.take_while(|_| !stop.load(Ordering::Relaxed));
+    let entries = entries.filter(|entry| entry.as_ref().map_or(true, &mut wanted));
+    let corpus = Corpus::gather(&rules, selfplay, entries, opening_plies);
+    drop(progress);
+    let corpus = corpus.map_err(explained)?;
+    interrupt::check("the same command reads the data again")?;
+    report(reader.skipped());
+    Ok(corpus)
 }
 
 /// The error, with the way past it if there is one.

@@ -6,6 +6,7 @@ mod browser;
 mod common;
 mod play;
 mod serve;
+mod verdicts;
 
 /// Black wins it by 6, and White passes before the last three moves.
 const GAME: &str = "e6f4c3d6f3f2g4d3e3f5e2e1g6g5f6c4c5b4d2e7c7c6d1c1f1g1b5h5h3h6g3b3f7f8d7a6e8b6h4h2\

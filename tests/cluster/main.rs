@@ -6,6 +6,7 @@
 mod common;
 mod durability;
 mod folders;
+mod sites;
 mod slurm;
 
 use std::process::{Child, Command, Stdio};

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod folders;
+mod identity;
 mod matches;
 mod openings;
 mod ratings;

@@ -86,7 +86,8 @@ fn a_round_robin_is_rated_as_its_folder_is_and_extends() {
     assert_eq!(listed(&result, rating), listed(&scratch.json("rate t --anchor random"), rating));
     // The same games twice are no more evidence than once.
     assert_eq!(scratch.json("rate t t/games.csv"), scratch.json("rate t"));
-    assert!(remarks(&scratch, "rate t t").contains("180 games repeated"));
+    scratch.write("copy.csv", scratch.read("t/games.csv"));
+    assert!(remarks(&scratch, "rate t copy.csv").contains("180 games repeated"));
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod gtp;
 #[cfg(unix)]
 mod mocks;
 mod nboard;
+#[cfg(unix)]
+mod peers;
 mod programs;
 mod specs;
 

@@ -10,6 +10,9 @@ misbehave() {
     garbage) printf '%s banana\n\n' "$2" ;;
     unframed) printf 'banana\n\n' ;;
     unfinished) echo '= f5' ;;
+    resign) printf '= resign\n\n' ;;
+    # Its child keeps the pipes open.
+    orphan) sleep 600 & exit 3 ;;
     refusal) printf '? no\n\n' ;;
     binary) printf '%s \377\000\033[2J\n\n' "$2" ;;
     lines) yes thinking ;;

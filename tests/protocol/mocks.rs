@@ -18,6 +18,7 @@ fn with_mock() -> Scratch {
 fn each_misdeed_is_recorded_as_what_it_is() {
     let of_both = [
         ("crash", "crash"),
+        ("orphan,timeout=20s", "crash"),
         ("hang,timeout=1s", "hang"),
         ("drip,timeout=1s", "hang"),
         ("hang,tc=0.1", "time"),
@@ -136,4 +137,44 @@ fn ends<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> bool {
     let (done, wait) = std::sync::mpsc::channel();
     std::thread::spawn(move || done.send(work()).is_ok());
     wait.recv_timeout(std::time::Duration::from_secs(60)).is_ok()
+}
+
+#[test]
+fn resigning_is_an_ending_of_its_own_and_costs_all_discs() {
+    let scratch = with_mock();
+    let result = scratch.json("match 'gtp=sh mock.sh resign' random --games 4 --seed 1 --out m");
+    assert_eq!(column(&scratch, "m", "ending"), ["resign"; 4]);
+    assert!(
+        result["discs"] == -64.0 && result["resignations"] == 4 && result["forfeits"] == 0,
+        "{result}"
+    );
+    assert_eq!(scratch.json("match 'gtp=sh mock.sh crash' random --games 2")["discs"], -64.0);
+}
+
+#[test]
+fn forfeits_at_one_place_are_no_repeats_beside_new_games() {
+    let scratch = with_mock();
+    scratch.write("one.txt", "f5d6");
+    let as_black = "while read -r line; do case $line in 'genmove black') exit ;; esac; echo \"$line\"; done | \"$1\" gtp --engine random";
+    scratch.write("black.sh", as_black);
+    std::os::unix::fs::symlink(OUTFLANK, scratch.path("outflank")).unwrap();
+    let line = "match 'gtp=sh black.sh ./outflank' random --games 10 --openings one.txt --seed 1";
+    assert_eq!(scratch.json(line)["distinct_games"], 10);
+}
+
+#[test]
+fn a_file_that_is_named_inside_an_argument_is_pinned_unless_the_program_writes_it() {
+    for work in ["match ENGINE random --games 2", "selfplay --engine ENGINE --games 1"] {
+        let scratch = Scratch::new();
+        std::os::unix::fs::symlink(OUTFLANK, scratch.path("outflank")).unwrap();
+        scratch.write("e.sh", "echo started >>trace.txt; exec ./outflank gtp --engine depth=1");
+        scratch.write("trace.txt", "");
+        scratch.write("my eval.bin", "1");
+        let engine = r#"'gtp=sh e.sh "--eval=my eval.bin\,fast" --trace=trace.txt'"#;
+        let line = work.replace("ENGINE", engine) + " --out w";
+        scratch.text(&line);
+        scratch.text(&line);
+        scratch.write("my eval.bin", "2");
+        scratch.refuses(&line, 1, &["my eval.bin", "has changed"]);
+    }
 }

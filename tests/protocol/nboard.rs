@@ -70,7 +70,7 @@ fn a_solved_position_is_marked_exact() {
 fn analyze_scores_every_position() {
     let (_scratch, mut server) = start("--engine depth=1", &format!("{NEARLY_WON}B[E7]"));
     let scores = server.work("analyze", "analysis ");
-    assert_eq!(scores[..2], ["9 -64.00", "8 64.00"]);
+    assert_eq!(scores[..2], ["9 64.00", "8 64.00"]);
     assert_eq!(scores.len(), 10);
 }
 

@@ -48,7 +48,7 @@ fn both_protocols_carry_positions_and_clocks() {
     let line = format!("match {engines} --each tc=600+0.5 --openings start.obf --games 2 --out m");
     assert!(is_clean(&scratch.json(&format!("{line} --log m/talk.log")), 2));
     let log = scratch.read("m/talk.log");
-    for words in ["> outflank-clock white 600.0000 0.5", "TI[10:00/0:00.500]", "< === ", "> quit"] {
+    for words in ["> outflank-clock white 600.0000 0.5", "TI[10:00/0:00]", "< === ", "> quit"] {
         assert!(log.contains(words), "{words} is not in {log}");
     }
 }

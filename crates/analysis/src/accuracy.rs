@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use outflank_engine::{Analyst, Choice, Engine, Player, Query, Settings, has_fast_solver};
 use outflank_eval::Weights;
-use outflank_game::Move;
+use outflank_game::{Margin, Move};
 use outflank_records::Problem;
 use outflank_rules::Rules;
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// A move that the file does not score is solved if it leaves no more empty cells than this.
-const SOLVABLE_EMPTIES: u32 = 18;
+/// A move that the file does not score is solved if it leaves no more empty cells than these: where
+/// the file scores other moves, and where it scores none.
+const SOLVABLE_EMPTIES: (u32, u32) = (36, 18);
 
 /// Why a player gave no answer: it did not start, or failed at a position.
 type Failure = Box<dyn Error + Send + Sync>;
@@ -38,6 +39,7 @@ struct Row {
 struct Figures {
     positions: usize,
     mean_error: Option<f64>,
+    /// None unless every move could be judged, since those that can are no fair sample.
     best_move_rate: Option<f64>,
 }
 
@@ -78,37 +80,36 @@ fn mark_all(
     guide: &Arc<Weights>,
 ) -> Result<Vec<Mark>, Failure> {
     let mut engine = player.start(rules)?;
-    let mut solver = Analyst::new(guide.clone(), Settings::fixed(1, SOLVABLE_EMPTIES));
+    let mut solver = Analyst::new(guide.clone(), Settings::fixed(1, SOLVABLE_EMPTIES.0));
     let mark = |problem: &Problem| {
         let choice = ask(&mut *engine, player, problem)
             .map_err(|why| problem.origin.error(format_args!("{}: {why}", player.name())))?;
         let truth = problem.best.unwrap_or_default();
         Ok(Mark {
             empties: problem.board.empties(),
-            error: choice.score.map(|score| (rules.scale().margin(score) - f64::from(truth)).abs()),
+            error: choice.score.map(|score| (rules.scale().margin(score) - truth).abs()),
             is_best: is_best(&mut solver, problem, choice.mv),
         })
     };
     problems.iter().map(mark).collect()
 }
 
-/// Whether `mv` keeps the best score: by the file, else by solving. A move that neither can judge
-/// is a miss, unless the file scores no move at all.
+/// Whether `mv` keeps the best score: by the file, else by solving, if that is within reach.
 fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
+    let best = problem.best.filter(|best| best.fract() == 0.0)? as Margin;
     if let Some(&(_, margin)) = problem.scores.iter().find(|(listed, _)| *listed == mv) {
-        return Some(Some(margin) == problem.best);
+        return Some(margin == best);
     }
     let mut child = problem.board.clone();
-    let most = if has_fast_solver(child.rules()) { SOLVABLE_EMPTIES } else { SOLVABLE_EMPTIES / 3 };
-    if child.play(mv).is_ok() && child.empties() <= most {
-        let reply = solver.analyse(&child, &Query::default(), &mut |_| {});
-        if reply.exact {
-            return Some(
-                problem.best.map(f64::from) == Some(-child.rules().scale().margin(reply.score)),
-            );
-        }
+    if child.play(mv).is_err() {
+        return Some(false);
     }
-    (!problem.scores.is_empty()).then_some(false)
+    let most = if problem.scores.is_empty() { SOLVABLE_EMPTIES.1 } else { SOLVABLE_EMPTIES.0 };
+    let most = if has_fast_solver(child.rules()) { most } else { most / 3 };
+    let due = -child.rules().scale().score(best);
+    let query = Query { compare_with: Some(due), ..Query::default() };
+    let reply = (child.empties() <= most).then(|| solver.analyse(&child, &query, &mut |_| {}))?;
+    reply.exact.then_some(reply.score <= due)
 }
 
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.
@@ -133,7 +134,8 @@ impl Figures {
         Self {
             positions: marks.len(),
             mean_error: mean(|mark| mark.error),
-            best_move_rate: mean(|mark| mark.is_best.map(f64::from)),
+            best_move_rate: mean(|mark| mark.is_best.map(f64::from))
+                .filter(|_| marks.iter().all(|mark| mark.is_best.is_some())),
         }
     }
 }

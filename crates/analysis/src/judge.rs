@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use outflank_engine::{Analysis, Analyst, Line, Pool, Query, Settings};
+use outflank_engine::{Analysis, Line, Pool, Query, Settings};
 use outflank_eval::Weights;
 use outflank_game::Move;
 use outflank_records::Record;
@@ -53,8 +53,9 @@ pub struct Candidate {
 
 /// Our search, for any number of threads at once.
 ///
-/// Each position is searched from an empty table. Unless a time limit cuts in, a verdict thus
-/// depends neither on the number of threads nor on what was judged before.
+/// Each position is searched from an empty table, and turned to the one form that all its mirror
+/// images share. Unless a time limit cuts in, a move thus has one score: whatever the threads, the
+/// positions judged before or the way the board lies, and in a verdict as among the candidates.
 pub struct Judge {
     pool: Pool,
     settings: Settings,
@@ -91,79 +92,124 @@ impl Judge {
         if board.margin().is_some() {
             return Vec::new();
         }
-        let lines = most.min(board.legal().len());
-        let found = self.with_analyst(board, |analyst| search(analyst, board, lines, stop));
-        let candidate = |line: Line| {
-            let score = rounded(board.rules().scale().margin(line.score));
-            Some(Candidate {
-                mv: *line.moves.first()?,
-                score,
-                exact: found.exact,
-                line: line.moves,
-            })
+        let (best, mut moves) =
+            (self.search(board, self.settings_for(board), 1, stop), board.legal());
+        if most < moves.len() {
+            let others = self.search(board, self.settings_for(board), most, stop).lines;
+            moves = best
+                .lines
+                .iter()
+                .chain(&others)
+                .filter_map(|line| line.moves.first().copied())
+                .collect();
+            moves.sort_unstable();
+            moves.dedup();
+        }
+        let rounds = moves.len().div_ceil(rayon::current_num_threads()) as u32;
+        let candidate = |&mv: &Move| {
+            let (Line { score, moves: line }, exact) = self.line_of(mv, board, &best, rounds, stop);
+            Candidate { mv, score: rounded(board.rules().scale().margin(score)), exact, line }
         };
-        found.lines.into_iter().filter_map(candidate).collect()
+        let mut candidates: Vec<_> = moves.par_iter().with_max_len(1).map(candidate).collect();
+        let is_best = |it: &Candidate| best.lines[0].moves.first() == Some(&it.mv);
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(is_best(b).cmp(&is_best(a))));
+        candidates.truncate(most);
+        candidates
     }
 
     /// Judges `played`, which must be legal on `board`.
     pub fn verdict(&self, board: &Board, played: Move, stop: &AtomicBool) -> Verdict {
-        let (best, own, exact) = self.with_analyst(board, |analyst| {
-            let found = search(analyst, board, 1, stop);
-            let best = found.lines[0].clone();
-            if best.moves.first() == Some(&played) {
-                return (best.clone(), best, found.exact);
-            }
-            let (own, exact) = line_of(played, analyst, board, &found, stop);
-            (best, own, exact && found.exact)
-        });
-        let margin = |score| board.rules().scale().margin(score);
-        let reached = margin(own.score);
-        // A pruned search may have passed over the move, which then turns out no worse.
-        let best = if own.score >= best.score || best.moves.is_empty() { own } else { best };
+        let found = self.search(board, self.settings_for(board), 1, stop);
+        let (own, exact) = self.line_of(played, board, &found, 1, stop);
+        let margin = |score| rounded(board.rules().scale().margin(score));
+        let (reached, best) = (margin(own.score), &found.lines[0]);
+        let best =
+            if own.score == best.score || best.moves.is_empty() { own } else { best.clone() };
         let score = margin(best.score);
-        let (score, loss) = (rounded(score), rounded(score - reached));
-        Verdict { best: best.moves[0], score, loss, exact, line: best.moves }
+        Verdict {
+            best: best.moves[0],
+            score,
+            loss: rounded(score - reached),
+            exact,
+            line: best.moves,
+        }
     }
 
-    fn with_analyst<T>(&self, board: &Board, work: impl FnOnce(&mut Analyst) -> T) -> T {
+    fn settings_for(&self, board: &Board) -> Settings {
         let settings = settings_for(&self.settings, board);
-        let time = settings.time.into_iter().chain(self.longest).min();
-        self.pool.with(Settings { time, ..settings }, work)
+        Settings { time: settings.time.into_iter().chain(self.longest).min(), ..settings }
     }
-}
 
-/// The last pass that was finished, so that all its scores have the depth that it states.
-fn search(analyst: &mut Analyst, board: &Board, lines: usize, stop: &AtomicBool) -> Analysis {
-    let query = Query { lines, stop: Some(stop), ..Query::default() };
-    let mut finished = None;
-    let last = analyst.analyse(board, &query, &mut |pass| finished = Some(pass.clone()));
-    finished.unwrap_or(last)
-}
+    /// The last pass that was finished, so that all its scores have the depth that it states.
+    fn search(
+        &self,
+        board: &Board,
+        settings: Settings,
+        lines: usize,
+        stop: &AtomicBool,
+    ) -> Analysis {
+        let (turned, back) = board.canonical();
+        let (query, mut finished) = (Query { lines, stop: Some(stop), ..Query::default() }, None);
+        let last = self.pool.with(settings, |analyst| {
+            analyst.analyse(&turned, &query, &mut |pass| finished = Some(pass.clone()))
+        });
+        let mut found = finished.unwrap_or(last);
+        for mv in found.lines.iter_mut().flat_map(|line| &mut line.moves) {
+            *mv = board.image(*mv, back);
+        }
+        found
+    }
 
-/// The line of `played`, searched as far as the best one was `found`, and whether it is exact.
-/// Scores swing with the parity of the depth, so the next position's own score would not compare.
-fn line_of(
-    played: Move,
-    analyst: &mut Analyst,
-    board: &Board,
-    found: &Analysis,
-    stop: &AtomicBool,
-) -> (Line, bool) {
-    let mut child = board.clone();
-    child.play(played).expect("the move is legal");
-    let settings = analyst.settings_mut();
-    settings.depth = Some(found.depth.saturating_sub(1).max(1));
-    settings.prune = Some(found.prune);
-    settings.exact = Some(0);
-    if found.exact {
-        // What was proved of the best move is worth proving of this one.
-        (settings.exact, settings.prune) = (Some(child.empties()), Some(0));
-        settings.nodes = settings.nodes.map(|nodes| nodes.saturating_mul(4));
+    /// The line of `mv` where a best one was `found`, and whether it is exact. It is one of so many
+    /// `rounds` of searches that share a time limit.
+    fn line_of(
+        &self,
+        mv: Move,
+        board: &Board,
+        found: &Analysis,
+        rounds: u32,
+        stop: &AtomicBool,
+    ) -> (Line, bool) {
+        let best = &found.lines[0];
+        let image = |symmetry| best.moves.iter().map(|&mv| board.image(mv, symmetry)).collect();
+        let mut images = board.own_symmetries().into_iter().map(image);
+        if let Some(moves) = images.find(|moves: &Vec<_>| moves.first() == Some(&mv)) {
+            return (Line { score: best.score, moves }, found.exact);
+        }
+        let after = |&mv: &Move| {
+            let mut child = board.clone();
+            child.play(mv).expect("the move is legal");
+            child
+        };
+        let (child, mut settings) = (after(&mv), self.settings_for(board));
+        settings.time = settings.time.map(|time| time / rounds);
+        if !found.exact {
+            // Scores swing with the parity of the depth, so only one of the same reach compares.
+            settings.depth = Some(found.depth.saturating_sub(1).max(1));
+            (settings.exact, settings.prune) = (Some(0), Some(found.prune));
+        } else if found.depth >= board.empties() {
+            // Where the best move was solved, this one is worth solving.
+            (settings.exact, settings.prune) = (Some(child.empties()), Some(0));
+            settings.nodes = settings.nodes.map(|nodes| nodes.saturating_mul(4));
+        }
+        let (score, sequel, exact) = if found.depth <= 1 && !found.exact && child.margin().is_none()
+        {
+            (
+                -self.pool.with(settings, |analyst| analyst.evaluate(&child.canonical().0)),
+                Vec::new(),
+                false,
+            )
+        } else {
+            let Analysis { score, lines, exact, .. } = self.search(&child, settings, 1, stop);
+            (-score, lines.into_iter().next().map(|line| line.moves).unwrap_or_default(), exact)
+        };
+        let is_alike = best
+            .moves
+            .first()
+            .map(after)
+            .is_some_and(|it| it.position_key() == child.position_key());
+        // A pruned search may have passed over the move, which then counts as no worse.
+        let score = if is_alike { best.score } else { score.min(best.score) };
+        (Line { score, moves: [vec![mv], sequel].concat() }, exact && found.exact)
     }
-    if found.depth <= 1 && !found.exact && child.margin().is_none() {
-        return (Line { score: -analyst.evaluate(&child), moves: vec![played] }, false);
-    }
-    let reply = search(analyst, &child, 1, stop);
-    let sequel = reply.lines.first().into_iter().flat_map(|line| &line.moves).copied();
-    (Line { score: -reply.score, moves: [played].into_iter().chain(sequel).collect() }, reply.exact)
 }

@@ -10,7 +10,7 @@ use outflank_rules::{Board, Rules};
 use crate::game::{self, Seat};
 use crate::in_order::in_order;
 use crate::stable::Stable;
-use crate::{ArenaError, Openings, Played, Tally};
+use crate::{ArenaError, Ending, Openings, Played, Tally};
 
 /// Openings that are made and played before the next are made. Threads idle at the end of each
 /// such stage, and a test that stops early has made the rest in vain.
@@ -92,8 +92,8 @@ impl<'a> Contest<'a> {
     pub fn forfeits(&self) -> Vec<u64> {
         let mut forfeits = vec![0; self.stable.players().len()];
         for (players, tally) in self.pairings.iter().zip(&self.tallies) {
-            for (&player, kinds) in players.iter().zip(&tally.forfeits) {
-                forfeits[player] += kinds.values().sum::<u64>();
+            for (&player, games) in players.iter().zip(tally.forfeited()) {
+                forfeits[player] += games;
             }
         }
         forfeits
@@ -201,8 +201,15 @@ pub(crate) fn play_pair(
     let play = |players| play_game(stable, players, opening, seed, abandoned);
     let Some(out) = play(players)? else { return Ok(None) };
     let Some(back) = play([second, first])? else { return Ok(None) };
-    let opening_plies = opening.moves().len();
-    Ok(Some(Pair { round, pairing, players, opening_plies, games: [out, back] }))
+    let (mut games, opening_plies) = ([out, back], opening.moves().len());
+    // An engine that always fails at the same place must not pass for one that repeats a game.
+    let partners = [games[1].outcome.key, games[0].outcome.key];
+    for (Played { outcome, .. }, partner) in games.iter_mut().zip(partners) {
+        if outcome.ending != Ending::Finished {
+            outcome.key = hash_words([outcome.key, partner]);
+        }
+    }
+    Ok(Some(Pair { round, pairing, players, opening_plies, games }))
 }
 
 /// A game between two players, Black first, unless it is `abandoned`.

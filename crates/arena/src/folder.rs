@@ -20,13 +20,17 @@ pub struct Settings {
     pub seed: u64,
     /// Who meets whom: `match`, `round robin` or `gauntlet`.
     pub schedule: String,
-    /// `generated`, or the fingerprint of a user's list. The judge of generated openings is not
-    /// pinned: the games hold those that were played, and any judge can add more.
+    /// `generated`, or the fingerprint of a user's list.
     pub openings: String,
+    /// The identity of the engine that judges generated openings, if the folder has recorded it.
+    pub judge: Option<String>,
     /// The players' names, in order.
     pub players: Vec<String>,
     /// Each name's [`Player::identity`](outflank_engine::Player::identity).
     pub identities: BTreeMap<String, String>,
+    /// The files that some of them read besides; see [`outflank_engine::pinned_inputs`].
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: BTreeMap<String, Vec<String>>,
     /// The sequential test. Choosing another after a look at the games would void its error rates.
     pub sprt: Option<TestSettings>,
 }
@@ -91,7 +95,7 @@ impl Folder {
     pub fn verify(path: &Path, game: &Rules) -> Result<u64, FileError> {
         let (path, mut games, mut played) = (path.join(MATCH_GAMES), 0, HashMap::new());
         let check = |rows: [Row; 2]| {
-            let due: &mut u64 = played.entry(players_of(&rows)?.map(str::to_owned)).or_default();
+            let due: &mut u64 = played.entry(players_of(&rows)?).or_default();
             (*due, games) = (*due + 1, games + 2);
             check_due(&rows, *due)?;
             rows.iter().try_for_each(|row| row.verify(game))
@@ -116,13 +120,13 @@ impl Pairings {
     }
 
     pub(crate) fn find(&self, rows: &[Row; 2]) -> Result<usize, &'static str> {
-        let found = self.0.get(&players_of(rows)?.map(str::to_owned));
+        let found = self.0.get(&players_of(rows)?);
         found.copied().ok_or("these players do not meet here")
     }
 }
 
 /// The first and the second player of a pair.
-fn players_of([out, back]: &[Row; 2]) -> Result<[&str; 2], &'static str> {
+fn players_of([out, back]: &[Row; 2]) -> Result<[String; 2], &'static str> {
     let swapped = (&out.black, &out.white) == (&back.white, &back.black);
     let players = [unguarded(&out.black), unguarded(&out.white)];
     swapped.then_some(players).ok_or("this game and the next are not a pair")

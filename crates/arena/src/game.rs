@@ -8,12 +8,14 @@ use outflank_game::{Color, Margin, Move};
 use outflank_rules::Board;
 use serde::{Deserialize, Serialize};
 
-/// How a game ended. All but the first are forfeits.
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
     /// By the rules.
     Finished,
+    /// The loser gave it up.
+    Resign,
     /// The loser's program ended.
     Crash,
     /// The loser gave no answer.
@@ -28,6 +30,13 @@ pub enum Ending {
     Flood,
 }
 
+impl Ending {
+    /// Whether the loser failed.
+    pub fn is_forfeit(self) -> bool {
+        !matches!(self, Self::Finished | Self::Resign)
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
@@ -37,11 +46,12 @@ impl fmt::Display for Ending {
 /// What the statistics need of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// Black's margin. A forfeit has the largest that the game allows.
+    /// Black's margin. A game that is not finished has the largest that the rules allow, so that
+    /// nobody gains by ending one.
     pub margin: Margin,
     /// How it ended.
     pub ending: Ending,
-    /// Its [`Board::game_key`].
+    /// Its [`Board::game_key`], or if it is not finished a hash of that and its partner's.
     pub key: u64,
 }
 
@@ -82,6 +92,7 @@ struct Forfeit(Ending, String);
 impl From<Fault> for Forfeit {
     fn from(fault: Fault) -> Self {
         let ending = match fault {
+            Fault::Resigned => Ending::Resign,
             Fault::Crash(_) => Ending::Crash,
             Fault::Hang(_) => Ending::Hang,
             Fault::Time => Ending::Time,
@@ -136,8 +147,9 @@ pub(crate) fn play(
         // Ctrl-C may have reached the engine too, and that is not its fault.
         Err(_) if abandoned() => return None,
         Err((loser, Forfeit(ending, fault))) => {
-            seats[seat_of(loser)].engine = None;
-            (-loser.sign() * board.rules().shape().max_margin, ending, Some(fault))
+            let fault = ending.is_forfeit().then_some(fault);
+            seats[seat_of(loser)].engine.take_if(|_| fault.is_some());
+            (-loser.sign() * board.rules().shape().max_margin, ending, fault)
         }
     };
     let outcome = Outcome { margin, ending, key: board.game_key() };

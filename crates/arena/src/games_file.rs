@@ -41,7 +41,7 @@ pub(crate) struct Row {
 
 impl Row {
     pub(crate) fn of_pair(pair: &Pair, names: &[String]) -> [Self; 2] {
-        let opening = pair.games[0].board.rewound(pair.opening_plies).transcript();
+        let opening = pair.games[0].board.rewound(pair.opening_plies).named_transcript();
         pair.with_players().map(|(game, players)| {
             let [black, white] = players.map(|player| guarded(&names[player]));
             let [black_seconds, white_seconds] =
@@ -53,12 +53,12 @@ impl Row {
                 margin: game.outcome.margin,
                 ending: game.outcome.ending,
                 opening: opening.clone(),
-                moves: game.board.transcript(),
+                moves: game.board.named_transcript(),
                 black_seconds,
                 white_seconds,
                 black_nodes: game.efforts[0].nodes,
                 white_nodes: game.efforts[1].nodes,
-                fault: printable(game.fault.as_deref().unwrap_or("")),
+                fault: guarded(&printable(game.fault.as_deref().unwrap_or(""))),
                 game_key: format!("k{:016x}", game.outcome.key),
             }
         })

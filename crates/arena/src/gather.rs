@@ -10,11 +10,9 @@ use outflank_store::{
 
 use crate::contest::schedule;
 use crate::games_file::{HEADER, Row, lines_of};
-use crate::parts::{ORDER, PARTS, Stock, part_files, stock};
+use crate::parts::{ORDER, PARTS, Stock, WAITING, part_files, stock};
 use crate::{ArenaError, Contest, Folder, Openings, Tally};
 
-/// The part with the pairs that were played, and cannot be gathered before earlier ones are.
-const WAITING: &str = "waiting.csv";
 /// The pairs of a sequential test's first order. Each later one adds half to all before it.
 const FIRST_TEST_ORDER: u64 = 256;
 
@@ -82,8 +80,13 @@ impl Folder {
         self.games.sync()?;
         stock.retain(|&(pairing, round), _| round >= contest.tallies[pairing].pairs_played());
         if is_over {
+            let folder = self.path.join(PARTS);
+            parts
+                .iter()
+                .chain([&folder.join(ORDER.name)])
+                .try_for_each(|it| remove_if_present(it))?;
             // A process that outlived its job may be writing there; what it leaves is harmless.
-            let _ = fs::remove_dir_all(self.path.join(PARTS));
+            let _ = fs::remove_dir(folder);
         } else if !parts.is_empty() {
             self.keep_waiting(&stock, &parts)?;
         }

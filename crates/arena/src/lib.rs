@@ -25,6 +25,7 @@ mod names;
 mod openings;
 mod parts;
 mod results;
+mod roster;
 mod stable;
 mod standings;
 mod tally;

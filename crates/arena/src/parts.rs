@@ -23,8 +23,12 @@ use crate::in_order::in_order;
 use crate::{ArenaError, Contest, Pair};
 
 pub(crate) const PARTS: &str = "parts";
+/// The part with the pairs that were played, and cannot be gathered before earlier ones are.
+pub(crate) const WAITING: &str = "waiting.csv";
+
 /// Its payload has a line for each pair: the pairing, the round and the opening.
-pub(crate) const ORDER: Format = Format { name: "order", magic: *b"OFLORDER", version: 1 };
+pub(crate) const ORDER: Format =
+    Format { name: "order", magic: *b"OFLORDER", version: 1, max_bytes: 1 << 30 };
 
 /// A scheduler ends a job by a signal to all its processes, which may reach an engine before it
 /// reaches us. So a forfeit only counts if we are still wanted this much later.
@@ -105,7 +109,12 @@ pub(crate) fn part_files(path: &Path, prefix: &str) -> Result<Vec<PathBuf>, File
         Err(error) if error.is_gone() => return Ok(Vec::new()),
         entries => entries?,
     };
-    let is_wanted = |name: &str| name.starts_with(prefix) && name.ends_with(".csv");
+    let is_part = |name: &str| {
+        let words = name.strip_suffix(".csv").and_then(|stem| stem.split_once('-'));
+        name == WAITING
+            || words.is_some_and(|(place, own)| place.parse::<u64>().is_ok() && own.len() == 16)
+    };
+    let is_wanted = |name: &str| name.starts_with(prefix) && is_part(name);
     let wanted =
         entries.flatten().filter(|entry| entry.file_name().to_str().is_some_and(is_wanted));
     Ok(wanted.map(|entry| entry.path()).collect())

@@ -1,22 +1,19 @@
-//! Results files: CSV with the columns `black`, `white` and `margin`, ours or anyone's.
+//! Who beat whom, from a contest or from files in any format.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 
+use outflank_records::{ReadError, Reader};
 use outflank_stats::Wdl;
-use outflank_store::{
-    At, FileError, MATCH_GAMES, Problem, Row, Table, Text, open_text, parse_number,
-};
+use outflank_store::fingerprint_number;
 
 use crate::Contest;
 use crate::names::{outline, tidied};
+use crate::roster::{Mention, Roster};
 
-/// Rating a pool takes time with the cube of its size: seconds at this limit.
-const MAX_PLAYERS: usize = 2000;
+/// Rating a pool takes memory with the square of its size: 400 MB at this limit.
+const MAX_PLAYERS: usize = 10_000;
 
-const COLUMNS: [&str; 3] = ["black", "white", "margin"];
-
-/// Who took what from whom. Players are known by their names.
+/// Who took what from whom.
 #[derive(Debug, Default)]
 pub struct Results {
     pub(crate) names: Vec<String>,
@@ -26,14 +23,14 @@ pub struct Results {
     pub repeats: u64,
     /// Games that were left out because one name is on both sides.
     pub against_self: u64,
-    numbers: HashMap<String, usize>,
-    seen: HashSet<([usize; 2], String)>,
+    /// Records that were left out for lack of a name or a result.
+    pub incomplete: u64,
 }
 
 impl Results {
     /// Players with different names, before any game.
     pub fn among(names: Vec<String>) -> Self {
-        Self { numbers: names.iter().cloned().zip(0..).collect(), names, ..Self::default() }
+        Self { names, ..Self::default() }
     }
 
     /// The results of a contest.
@@ -54,13 +51,16 @@ impl Results {
 
     /// The number of games, those that were left out included.
     pub fn games(&self) -> u64 {
-        self.met.values().map(|wdl| wdl.games()).sum::<u64>() + self.repeats + self.against_self
+        self.met.values().map(|wdl| wdl.games()).sum::<u64>()
+            + self.repeats
+            + self.against_self
+            + self.incomplete
     }
 
     /// The number of the player who has this name, or one that looks the same.
     pub fn find(&self, name: &str) -> Option<usize> {
         let alike = || self.names.iter().position(|other| tidied(other) == tidied(name));
-        self.numbers.get(name).copied().or_else(alike)
+        self.names.iter().position(|other| other == name).or_else(alike)
     }
 
     /// Names that are rated apart, but so alike that they may be one player's.
@@ -70,74 +70,59 @@ impl Results {
         names.filter_map(|name| Some([outlines.insert(outline(name), name)?, name])).collect()
     }
 
-    /// Adds the games of a file, or of a match folder.
-    pub fn read(&mut self, path: &Path) -> Result<(), FileError> {
-        let file = if path.is_dir() { path.join(MATCH_GAMES) } else { path.to_owned() };
-        self.parse(open_text(&file)?).at(&file)
-    }
-
-    fn parse(&mut self, text: Text) -> Result<(), Problem> {
-        let fits = |found: &[String]| COLUMNS.iter().all(|name| found.iter().any(|it| it == name));
-        let Some(mut table) = Table::new(text, fits)? else {
-            let why = "no header with the columns black, white and margin (Black's final lead)";
-            return Err(Problem::Other(why.to_owned()));
-        };
-        while let Some(row) = table.row()? {
-            self.add(row).map_err(|why| Problem::Line(row.line, why))?;
-            table.use_row();
+    /// The results of all that `reader` gives. A game counts once for the same players and colours.
+    pub fn read(reader: &mut Reader) -> Result<Self, ReadError> {
+        let (mut results, mut roster, mut games) = (Self::default(), Roster::default(), Vec::new());
+        for entry in reader.by_ref() {
+            let record = entry?.into_record();
+            let (details, key) = (&record.details, record.key());
+            let (Some(black), Some(white), Some(outcome)) =
+                (&details.black, &details.white, record.outcome())
+            else {
+                results.incomplete += 1;
+                continue;
+            };
+            let mentions = [(black, 0), (white, 1)].map(|(name, side)| {
+                let engine = details.engines[side].clone();
+                // A bare table of results does not say of which game they are.
+                let game =
+                    (key.is_some() || engine.is_some()).then(|| record.board.rules().clone());
+                Mention { name: tidied(name), game, engine }
+            });
+            if mentions[0] == mentions[1] {
+                results.against_self += 1;
+                continue;
+            }
+            let key = key.map(|key| fingerprint_number(key.as_bytes()));
+            games.push((mentions.map(|it| roster.number(it) as u32), outcome.sign(), key));
+            if roster.len() > MAX_PLAYERS {
+                let why = format!("more players than the limit of {MAX_PLAYERS}; rate a part");
+                return Err(record.origin.error(why).into());
+            }
         }
-        Ok(())
-    }
-
-    fn add(&mut self, row: Row) -> Result<(), String> {
-        row.check_length()?;
-        let cell = |column| Some(row.get(column)).filter(|cell| !cell.is_empty());
-        let [Some(black), Some(white), Some(margin)] = COLUMNS.map(cell) else {
-            return Err(
-                "a game needs black, white and margin; fill them in or remove the line".into()
-            );
-        };
-        // Ratings need only its sign, so `1,5` is not ambiguous.
-        let margin = parse_number(margin).ok_or_else(|| {
-            format!("the margin {margin:.20?} is not a number; give Black's lead, such as -12")
-        })?;
-        let sign = i32::from(margin > 0.0) - i32::from(margin < 0.0);
-        let [black, white] = [black, white].map(tidied);
-        if black == white {
-            self.against_self += 1;
-            return Ok(());
+        let (names, players) = roster.players(|id| reader.identity(id));
+        let mut seen = HashSet::new();
+        for (mentions, sign, key) in games {
+            let players = mentions.map(|mention| players[mention as usize]);
+            if key.is_some() && !seen.insert((players, sign, key)) {
+                results.repeats += 1;
+            } else {
+                results.met.entry(players).or_default().add(sign);
+            }
         }
-        let players = [self.number(black), self.number(white)];
-        if self.names.len() > MAX_PLAYERS {
-            return Err(format!("more players than the limit of {MAX_PLAYERS}; rate a part"));
-        }
-        match cell("game_key") {
-            Some(key) if !self.seen.insert((players, key.to_owned())) => self.repeats += 1,
-            _ => self.met.entry(players).or_default().add(sign),
-        }
-        Ok(())
-    }
-
-    /// The number of the player with this name, who may be new.
-    fn number(&mut self, name: String) -> usize {
-        *self.numbers.entry(name).or_insert_with_key(|name| {
-            self.names.push(name.clone());
-            self.names.len() - 1
-        })
+        Ok(Self { names, ..results })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use outflank_records::ReadOptions;
+
     use super::*;
 
     fn parse(text: &str) -> Result<Results, String> {
-        let mut results = Results::default();
-        let source = Box::new(std::io::Cursor::new(text.to_owned()));
-        results
-            .parse(Text::new(source, b"").unwrap())
-            .map(|()| results)
-            .map_err(|why| why.to_string())
+        let options = ReadOptions { results_only: true, ..ReadOptions::default() };
+        Results::read(&mut Reader::from_bytes("r", text, options)).map_err(|why| why.to_string())
     }
 
     #[test]
@@ -166,11 +151,10 @@ mod tests {
         for (row, why) in [
             ("a,b,33-31", "\"33-31\" is not a number"),
             ("a,b,NaN", "not a number"),
-            ("a,b", "needs black, white and margin"),
             ("a,b,7,4", "more cells"),
         ] {
             let said = parse(&format!("black,white,margin\na,b,1\n\n{row}\n")).unwrap_err();
-            assert!(said.starts_with("line 4: ") && said.contains(why), "{said}");
+            assert!(said.contains("line 4: ") && said.contains(why), "{said}");
         }
         assert!(parse("a,b,c\n1,2,3").unwrap_err().contains("no header"));
     }

@@ -19,15 +19,14 @@ pub struct Tally {
     pub distinct: Wdl,
     /// The pairs of two new games.
     pub pairs: Pentanomial,
-    /// The margins of those among them that have no forfeit.
+    /// Their margins.
     pub margins: Margins,
     /// Those among them that are one game with the names swapped.
     pub mirrors: u64,
     /// The forfeits of the first and of the second player, by kind.
     pub forfeits: [BTreeMap<Ending, u64>; 2],
-    /// The margins with forfeits as the largest losses, or else an engine could pass a test by
-    /// crashing whenever it is behind.
-    tested_margins: Margins,
+    /// The games that each resigned.
+    pub resignations: [u64; 2],
     /// The keys of the games in which the first player had Black, and White.
     seen: [HashSet<u64>; 2],
 }
@@ -44,18 +43,23 @@ impl Tally {
             } else {
                 fresh = false;
             }
-            if game.ending != Ending::Finished {
-                *self.forfeits[usize::from(margin > 0)].entry(game.ending).or_default() += 1;
+            let loser = usize::from(margin > 0);
+            self.resignations[loser] += u64::from(game.ending == Ending::Resign);
+            if game.ending.is_forfeit() {
+                *self.forfeits[loser].entry(game.ending).or_default() += 1;
             }
         }
         if fresh {
             self.pairs.add(margins);
-            self.tested_margins.add(margins);
-            if games.iter().all(|game| game.ending == Ending::Finished) {
-                self.margins.add(margins);
-                self.mirrors += u64::from(games[0].key == games[1].key);
-            }
+            self.margins.add(margins);
+            let is_finished = games[0].ending == Ending::Finished;
+            self.mirrors += u64::from(is_finished && games[0].key == games[1].key);
         }
+    }
+
+    /// The number of games that the first and the second player forfeited.
+    pub fn forfeited(&self) -> [u64; 2] {
+        self.forfeits.each_ref().map(|by_kind| by_kind.values().sum())
     }
 
     /// The pairs that were played, with repeats.
@@ -70,7 +74,7 @@ impl Tally {
 
     /// The log-likelihood ratio of a sequential test.
     pub fn llr(&self, test: &Sprt) -> f64 {
-        test.llr(&self.pairs, &self.tested_margins)
+        test.llr(&self.pairs, &self.margins)
     }
 }
 
@@ -96,10 +100,11 @@ mod tests {
     }
 
     #[test]
-    fn a_forfeit_is_a_loss_with_no_margin_but_tells_against_a_margin_test() {
+    fn a_forfeit_is_a_loss_by_the_largest_margin() {
         let mut tally = Tally::default();
         tally.add([game(4, 1), Outcome { ending: Ending::Crash, ..game(64, 2) }]);
-        assert_eq!((tally.pairs, tally.margins.estimate()), (Pentanomial([0, 0, 1, 0, 0]), None));
+        assert_eq!(tally.pairs, Pentanomial([0, 0, 1, 0, 0]));
+        assert_eq!(tally.margins.estimate().unwrap().mean, -30.0);
         assert_eq!(tally.forfeits, [[(Ending::Crash, 1)].into(), [].into()]);
         let test = Sprt::new(Model::Margin { largest: 64 }, [0.0, 2.0], 0.05, 0.05).unwrap();
         assert!(tally.llr(&test) < 0.0);

@@ -13,7 +13,8 @@ use crate::book::Node;
 use crate::{Book, Counts, MAX_POSITIONS, Summary};
 
 /// The format of books.
-pub const BOOK: Format = Format { name: "book", magic: *b"OFLKBOOK", version: 1 };
+pub const BOOK: Format =
+    Format { name: "book", magic: *b"OFLKBOOK", version: 1, max_bytes: 16 << 30 };
 
 const POSITION_BYTES: usize = 30;
 const NO_PARENT: u32 = u32::MAX;

@@ -11,6 +11,9 @@ pub enum ClusterError {
     /// One of Slurm's programs failed, and said this.
     #[error("{0} failed: {1}")]
     Refused(&'static str, String),
+    /// A variable is set that would break the chain of jobs, and this is what to do instead.
+    #[error("unset {0}, which sbatch would obey; {1}")]
+    Variable(&'static str, &'static str),
     /// A path or an argument cannot be passed on.
     #[error("{0:?} cannot be passed to a job; use a name in UTF-8 and on one line")]
     Unspeakable(String),
@@ -23,4 +26,13 @@ pub enum ClusterError {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+}
+
+impl ClusterError {
+    /// Whether Slurm may only have been busy or out of reach. It calls a wrong request invalid.
+    pub fn may_pass(&self) -> bool {
+        const FINAL: [&str; 4] = ["invalid", "unrecognized", "not available", "named no job"];
+        let is_final = |said: &str| FINAL.iter().any(|word| said.to_lowercase().contains(word));
+        matches!(self, Self::Refused(_, said) if !is_final(said))
+    }
 }

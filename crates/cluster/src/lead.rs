@@ -72,6 +72,11 @@ impl<'a> Lead<'a> {
         Ok(arrays.is_empty())
     }
 
+    /// Whether another job will go on if this one fails.
+    pub fn has_successor(&self) -> bool {
+        self.successor.is_some()
+    }
+
     /// Takes note that this job has finished a stage, after which earlier setbacks no longer count.
     pub fn progressed(&mut self) -> Result<(), ClusterError> {
         self.ledger.setbacks = 0;
@@ -114,6 +119,7 @@ impl<'a> Lead<'a> {
         if slurm::put_after(successor, &before).is_err() {
             // Somebody has cancelled it, or the site forbids changes. A new one serves as well.
             let _ = slurm::cancel(&[successor]);
+            self.successor = None;
             self.successor = Some(self.request.submit_lead(self.desk, &before)?);
         }
         self.ledger.leading = false;

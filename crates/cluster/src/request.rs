@@ -8,7 +8,8 @@ use std::path::Path;
 use outflank_store::At;
 
 use crate::desk::{DESK_VARIABLE, LEAD_LOG};
-use crate::{ClusterError, Desk, slurm};
+use crate::slurm::{self, Submission};
+use crate::{ClusterError, Desk};
 
 /// The command that jobs run, and what they ask of Slurm.
 #[derive(Clone, Debug)]
@@ -53,10 +54,13 @@ impl Request {
         text
     }
 
-    /// Submits a lead job, which waits for the end of the jobs that it comes `after`.
+    /// Submits a lead job, which waits for the end of the jobs that it comes `after`. The last of
+    /// those is the one that submits it.
     pub(crate) fn submit_lead(&self, desk: &Desk, after: &[u64]) -> Result<u64, ClusterError> {
         let dependency = (!after.is_empty()).then(|| slurm::after_any(after));
-        slurm::submit(&self.options(desk, dependency), &self.lead_script(desk))
+        let (options, script) = (self.options(desk, dependency), self.lead_script(desk));
+        let by = after.last().copied();
+        Submission { options, script, directory: desk.directory(), is_array: false, by }.submit()
     }
 
     /// Submits an array from within the job of a `lead`.
@@ -68,7 +72,9 @@ impl Request {
     ) -> Result<u64, ClusterError> {
         // This holds already. It displaces a dependency of the user's, which was for the first job.
         let dependency = Some(format!("after:{lead}"));
-        slurm::submit(&self.options(desk, dependency), &self.array_script(desk, shares))
+        let (options, script) = (self.options(desk, dependency), self.array_script(desk, shares));
+        Submission { options, script, directory: desk.directory(), is_array: true, by: Some(lead) }
+            .submit()
     }
 
     fn options(&self, desk: &Desk, dependency: Option<String>) -> Vec<String> {

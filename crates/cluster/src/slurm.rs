@@ -4,6 +4,8 @@ use std::env;
 use std::io::{ErrorKind, Write};
 use std::num::NonZero;
 use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use crate::ClusterError;
 
@@ -11,29 +13,9 @@ use crate::ClusterError;
 /// allocation from which it was submitted.
 const MISLEADING: [&str; 4] = ["SQUEUE_", "SCANCEL_", "SLURM_CPUS_PER_TASK", "SLURM_ARRAY_"];
 
-/// The options of `sbatch` that would break the chain of jobs, each with what to do instead.
-const OURS: [(&str, &str, &str); 5] = [
-    ("--array", "-a", "--tasks and --max-jobs shape the array"),
-    ("--chdir", "-D", "jobs run in the current folder"),
-    ("--clusters", "-M", "set SLURM_CLUSTERS, so that squeue looks there too"),
-    ("--wait", "-W", "the command waits unless it has --detach"),
-    ("--wrap", "--wrap", "Outflank writes the script"),
-];
-
-/// The words of a user's options for `sbatch`, or what is wrong with them.
-pub fn sbatch_options(text: &str) -> Result<Vec<String>, String> {
-    let words = shlex::split(text).ok_or("a quote is not closed")?;
-    if words.first().is_some_and(|word| !word.starts_with('-')) {
-        return Err("write options as sbatch takes them, such as --sbatch='--time=60'".into());
-    }
-    for (long, short, instead) in OURS {
-        let names = |word: &String| word.split('=').next() == Some(long) || word.starts_with(short);
-        if words.iter().any(names) {
-            return Err(format!("{long} cannot be passed on; {instead}"));
-        }
-    }
-    Ok(words)
-}
+/// How often a job is offered to `sbatch`: while the user waits, and from within a job. The pauses
+/// between double from a second, so the latter takes up to four minutes.
+const TRIES: (u32, u32) = (3, 9);
 
 /// The cores that Slurm has given this process, if it runs in a job.
 pub fn allocated_cores() -> Option<NonZero<usize>> {
@@ -123,8 +105,37 @@ fn distinct_ids<'a>(jobs: impl Iterator<Item = &'a Job>) -> Vec<u64> {
     ids
 }
 
-/// Submits a `script`, and gives the number of its job.
-pub(crate) fn submit(options: &[String], script: &str) -> Result<u64, ClusterError> {
+/// A job that is to be submitted.
+pub(crate) struct Submission<'a> {
+    pub options: Vec<String>,
+    pub script: String,
+    /// Its working directory.
+    pub directory: &'a str,
+    pub is_array: bool,
+    /// The job that submits it, unless the user does.
+    pub by: Option<u64>,
+}
+
+impl Submission<'_> {
+    /// Submits it, and gives its number. A failure that may pass is waited out.
+    pub fn submit(&self) -> Result<u64, ClusterError> {
+        let mut outcome = sbatch(&self.options, &self.script);
+        for pause in 0..if self.by.is_some() { TRIES.1 } else { TRIES.0 } - 1 {
+            if !outcome.as_ref().is_err_and(ClusterError::may_pass) {
+                break;
+            }
+            thread::sleep(Duration::from_secs(1 << pause));
+            // A busy controller may have taken the job and not said so. Two would fork the chain.
+            let Ok(queue) = Queue::of(self.directory) else { continue };
+            let taken =
+                queue.alive().find(|job| job.is_task == self.is_array && Some(job.id) > self.by);
+            outcome = taken.map_or_else(|| sbatch(&self.options, &self.script), |job| Ok(job.id));
+        }
+        outcome
+    }
+}
+
+fn sbatch(options: &[String], script: &str) -> Result<u64, ClusterError> {
     let said = run("sbatch", options, script)?;
     // A site's wrapper may print more, and a federation adds `;cluster`.
     let id = said.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
@@ -187,14 +198,5 @@ mod tests {
         let queue = Queue::parse(listing, "/a|b/slurm");
         assert_eq!((queue.ids(), queue.arrays()), (vec![7, 8], vec![8]));
         assert_eq!((queue.running(), queue.waiting(), queue.reason()), (1, 2, Some("Priority")));
-    }
-
-    #[test]
-    fn options_are_split_as_a_shell_would_and_ours_are_refused() {
-        let words = sbatch_options("-p long --comment='a b' --wait-all-nodes=1").unwrap();
-        assert_eq!(words, ["-p", "long", "--comment=a b", "--wait-all-nodes=1"]);
-        for text in ["-p a --array=0-3", "-a0-3", "--wait", "partition=long", "-p 'a"] {
-            assert!(sbatch_options(text).is_err(), "{text}");
-        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use outflank_eval::Weights;
-use outflank_game::{Cell, Move, Score};
+use outflank_game::{Cell, Move, Score, Symmetry};
 use outflank_rules::{Board, Rules};
 use outflank_search::Limits;
 
@@ -20,8 +20,9 @@ pub struct Query<'a> {
     pub lines: usize,
     /// Ends the search when it is raised. The answer is then the best so far.
     pub stop: Option<&'a AtomicBool>,
-    /// When solving, only tell a win from a draw from a loss.
-    pub wld: bool,
+    /// When solving, only tell whether the score is below, at or above this. At 0, that tells a win
+    /// from a draw from a loss.
+    pub compare_with: Option<Score>,
 }
 
 /// A move with the play that is expected to follow.
@@ -52,10 +53,31 @@ pub struct Analysis {
     pub depth: u32,
     /// The level of pruning at that depth.
     pub prune: u8,
-    /// Whether the scores are those of perfect play; with [`Query::wld`], whether their signs are.
+    /// Whether the scores are those of perfect play; with [`Query::compare_with`], whether they
+    /// lie on the right side of it.
     pub exact: bool,
     /// The positions visited.
     pub nodes: u64,
+}
+
+impl Analysis {
+    /// The same with one score for all moves that the `symmetries` of `board` make alike. A pruned
+    /// search tries their replies in different orders, and so scores them differently.
+    fn with_mirror_images(&self, board: &Board, symmetries: &[&Symmetry]) -> Self {
+        let mut lines: Vec<Line> = Vec::new();
+        for line in &self.lines {
+            for symmetry in symmetries {
+                let moves = line.moves.iter().map(|&mv| board.image(mv, symmetry));
+                let image = Line::legal(board, line.score, moves);
+                let is_new = |mv| lines.iter().all(|known| known.moves[0] != mv);
+                if image.moves.first().copied().is_some_and(is_new) {
+                    lines.push(image);
+                }
+            }
+        }
+        lines.truncate(self.lines.len());
+        Self { lines, ..*self }
+    }
 }
 
 /// Our search with some weights, on boards of any game that they serve.
@@ -119,10 +141,21 @@ impl Analyst {
                 nodes: 0,
             };
         }
-        let &Query { clock, lines, stop, wld } = query;
-        let limits =
-            Limits { lines, stop, wld, whole_lines: true, ..self.settings.limits(board, clock) };
-        self.search_for(board, clock).analyse(board, &limits, on_pass)
+        let &Query { clock, lines, stop, compare_with } = query;
+        let limits = Limits {
+            lines,
+            stop,
+            compare_with,
+            whole_lines: true,
+            ..self.settings.limits(board, clock)
+        };
+        let search = self.search_for(board, clock);
+        let symmetries = if lines > 1 { board.own_symmetries() } else { Vec::new() };
+        if symmetries.len() <= 1 {
+            return search.analyse(board, &limits, on_pass);
+        }
+        let levelled = |analysis: &Analysis| analysis.with_mirror_images(board, &symmetries);
+        levelled(&search.analyse(board, &limits, &mut |pass| on_pass(&levelled(pass))))
     }
 
     fn search_for(&mut self, board: &Board, clock: Option<Clock>) -> &mut dyn AnySearch {

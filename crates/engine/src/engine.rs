@@ -1,5 +1,6 @@
 //! What the arena and self-play ask of anything that plays.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use outflank_game::{Move, Score};
@@ -42,9 +43,12 @@ impl From<Move> for Choice {
     }
 }
 
-/// How an outside program failed. The engine is of no more use afterwards: start another.
+/// Why an outside program gave no move. Unless it resigned, it is of no more use: start another.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
+    /// It gave the game up.
+    #[error("resigned")]
+    Resigned,
     /// It ended or closed its pipes.
     #[error("crashed: {0}")]
     Crash(String),
@@ -91,6 +95,16 @@ pub trait Player: Send + Sync {
     /// All that decides its play, with weights and programs by their fingerprints. Folders keep
     /// this, and refuse to resume with another.
     fn identity(&self) -> String;
+
+    /// The files that its command names and its [identity](Self::identity) does not cover.
+    fn named_files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Those of them that it reads and does not write. Folders pin these too.
+    fn input_files(&self, _rules: &Rules) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// Its clock at the start of a game, if it plays with one.
     fn clock(&self) -> Option<Clock> {

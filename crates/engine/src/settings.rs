@@ -135,7 +135,8 @@ fn moves_to_think(board: &Board) -> u32 {
 fn share_of(clock: Clock, moves: u32) -> (Duration, Duration) {
     let usable = clock.remaining.saturating_sub(RESERVE).max(clock.remaining / 4).min(FOREVER);
     let fair = usable / moves + clock.increment.min(FOREVER);
-    let hard = (2 * fair).min(usable / 2);
+    // What the increment brings back may be spent, as when each move has a time of its own.
+    let hard = (2 * fair).min((usable / 2).max(clock.increment.min(usable)));
     ((fair / 2).min(hard), hard)
 }
 
@@ -158,11 +159,12 @@ mod tests {
     }
 
     #[test]
-    fn a_move_never_takes_more_than_half_of_the_clock() {
+    fn a_move_never_takes_more_than_half_of_the_clock_or_its_increment() {
         for remaining in [0, 1, 50, 101, 1000, u64::MAX].map(Duration::from_millis) {
             for increment in [Duration::ZERO, Duration::from_millis(10), Duration::MAX] {
                 let (soft, hard) = share_of(Clock { remaining, increment }, 3);
-                assert!(soft <= hard && hard <= remaining / 2);
+                assert!(soft <= hard && hard <= (remaining / 2).max(increment));
+                assert!(hard <= remaining.saturating_sub(RESERVE).max(remaining / 4));
             }
         }
     }

@@ -68,7 +68,7 @@ fn analyse(weights: &Arc<Weights>, settings: Settings, board: &Board, query: Que
     Analyst::new(weights.clone(), settings).analyse(board, &query, &mut |_| {})
 }
 
-const ALL_MOVES: Query = Query { clock: None, lines: usize::MAX, stop: None, wld: false };
+const ALL_MOVES: Query = Query { clock: None, lines: usize::MAX, stop: None, compare_with: None };
 
 #[test]
 fn without_pruning_the_search_equals_minimax() {
@@ -167,7 +167,7 @@ fn exact_scores_do_not_depend_on_threads_table_kernel_or_what_came_before() {
             &weights,
             settings(None, None),
             &board,
-            Query { wld: true, ..Query::default() },
+            Query { compare_with: Some(0), ..Query::default() },
         );
         assert_eq!(sign.score.signum(), expected.signum());
     }
@@ -230,5 +230,32 @@ fn pruned_searches_end_and_list_their_lines_best_first() {
             assert_eq!(found.lines.len(), board.legal().len());
             assert!(found.lines.is_sorted_by_key(|line| -line.score), "{board:?}");
         }
+    }
+}
+
+#[test]
+fn a_pruned_search_finds_every_knock_out_that_is_two_moves_away() {
+    for spec in ["othello,size=4x6", "ming-mang,size=5", "gundru,size=5", "miracle-five"] {
+        let rules: Rules = spec.parse().unwrap();
+        let (weights, largest, mut found) = (noise(&rules), rules.scale().max(), 0);
+        let mut full = Analyst::new(weights.clone(), Settings::fixed(3, 0));
+        let mut pruned =
+            Analyst::new(weights, Settings { prune: Some(5), ..Settings::fixed(4, 0) });
+        for number in 0..5000 {
+            let boards = random_game(&rules, &mut stream(2, "test", number));
+            // Only a game that ends early can end in a knock-out.
+            for board in boards.iter().rev().take(4).filter(|board| board.empties() > 4) {
+                let [truth, guess] = [&mut full, &mut pruned].map(|analyst| {
+                    analyst.forget();
+                    analyst.analyse(board, &Query::default(), &mut |_| {}).score
+                });
+                assert!(truth < largest || guess >= largest, "{board:?}");
+                found += u32::from(truth >= largest);
+            }
+            if found >= 10 {
+                break;
+            }
+        }
+        assert!(found > 0, "{spec}");
     }
 }

@@ -12,10 +12,12 @@ use crate::evaluator::Unfolded;
 use crate::{ANCHORS, Deviation, Layout, Lesson, Network, Summary, payload};
 
 /// The weights file.
-pub const WEIGHTS: Format = Format { name: "weights", magic: *b"OFWEIGHT", version: 1 };
+pub const WEIGHTS: Format =
+    Format { name: "weights", magic: *b"OFWEIGHT", version: 1, max_bytes: 4 << 30 };
 /// The trainer's file of weights in the making. It is named here, so that a build without the
 /// trainer can still tell one and check it.
-pub const CHECKPOINT: Format = Format { name: "checkpoint", magic: *b"OFTRAINS", version: 1 };
+pub const CHECKPOINT: Format =
+    Format { name: "checkpoint", magic: *b"OFTRAINS", version: 1, max_bytes: 16 << 30 };
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {

@@ -1,15 +1,12 @@
 //! Keeping a run folder within its room on disk, by giving up its oldest games.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use outflank_store::{At, FileError, visible_entries};
+use outflank_records::{DATA_FOLDER, remove_batch};
+use outflank_store::visible_entries;
 
 use crate::LearnError;
 use crate::state::{Homework, State};
-
-/// The bytes that a run folder may take unless the user says otherwise.
-pub const USUAL_BUDGET: u64 = 10_000_000_000;
 
 /// Twice what a position takes, as its chunk may be merged with others.
 const POSITION_BYTES: u64 = 6;
@@ -25,8 +22,6 @@ pub(crate) fn make_room(
     budget: u64,
 ) -> Result<Vec<PathBuf>, LearnError> {
     let (folder, next) = (&state.folder, homework.generation);
-    let bin = folder.path().join(".deleted");
-    empty(&bin)?;
 
     let weights: Vec<_> = (0..next).map(|generation| bytes(&folder.weights(generation))).collect();
     let positions = homework.games() * u64::from(state.settings.game.typical_plies());
@@ -36,24 +31,21 @@ pub(crate) fn make_room(
     let mut room = budget.checked_sub(needed).ok_or(LearnError::NoRoom(next, needed))?;
 
     let (mut is_full, mut doomed) = (false, Vec::new());
-    for games in (1..next).rev().map(|old| folder.games(old)).filter(|games| games.exists()) {
+    // Games behind a link take no room here.
+    let is_here = |games: &PathBuf| games.is_dir() && !games.is_symlink();
+    for games in (1..next).rev().map(|old| folder.games(old)).filter(is_here) {
         let size = visible_entries(&games)?.iter().map(|file| bytes(file)).sum();
+        if !DATA_FOLDER.recognises(&games) {
+            // Its deletion was cut short, or left the user's own files.
+            remove_batch(&games)?;
+            continue;
+        }
         is_full |= size > room;
         room = room.saturating_sub(size);
-        if is_full {
-            doomed.push(games);
-        }
+        doomed.extend(is_full.then_some(games));
     }
-    // Each goes in one step, lest a kill leave a part that fits.
-    for games in doomed.iter().rev() {
-        fs::rename(games, &bin).at(games)?;
-        empty(&bin)?;
-    }
+    doomed.iter().rev().try_for_each(|games| remove_batch(games))?;
     Ok(doomed)
-}
-
-fn empty(bin: &Path) -> Result<(), FileError> {
-    if bin.exists() { fs::remove_dir_all(bin).at(bin) } else { Ok(()) }
 }
 
 fn bytes(file: &Path) -> u64 {

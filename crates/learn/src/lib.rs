@@ -35,7 +35,6 @@ mod study;
 
 #[cfg(feature = "train")]
 pub use {
-    budget::USUAL_BUDGET,
     compare::{Comparison, Entrant, Trial},
     cost::Cost,
     error::LearnError,

@@ -38,8 +38,8 @@ pub struct Step {
 /// A run folder that this process has to itself.
 pub struct Run {
     state: State,
-    /// The bytes that the folder may take.
-    budget: u64,
+    /// The bytes that the folder may take. Without a limit, no game is ever deleted.
+    budget: Option<u64>,
     deleted: Vec<PathBuf>,
     /// The trainer as it was after the latest generation, if that is at hand.
     model: Option<Model>,
@@ -49,7 +49,7 @@ pub struct Run {
 
 impl Run {
     /// Begins a run or takes one up again, in a folder that may take `budget` bytes.
-    pub fn open(mut state: State, budget: u64) -> Result<Self, LearnError> {
+    pub fn open(mut state: State, budget: Option<u64>) -> Result<Self, LearnError> {
         state.begin()?;
         let _lock = FolderLock::acquire(state.folder.path())?;
         // Whoever had the lock may have added a generation since the state was read.
@@ -66,6 +66,11 @@ impl Run {
         };
         run.publish_best()?;
         Ok(run)
+    }
+
+    /// The run as it stands.
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
     /// The generations so far.
@@ -111,7 +116,9 @@ impl Run {
     /// Makes room and a folder for the next generation's games, unless the goal is reached.
     pub fn assign(&mut self, goal: Goal) -> Result<Option<Homework>, LearnError> {
         let Some(homework) = self.state.homework(goal) else { return Ok(None) };
-        self.deleted.extend(make_room(&self.state, &homework, self.budget)?);
+        if let Some(budget) = self.budget {
+            self.deleted.extend(make_room(&self.state, &homework, budget)?);
+        }
         homework.begin()?;
         Ok(Some(homework))
     }

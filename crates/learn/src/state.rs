@@ -8,9 +8,10 @@ use outflank_engine::{Player, Searcher};
 use outflank_eval::{ANCHORS, Lesson, Weights};
 use outflank_game::random::stream;
 use outflank_selfplay::Recipe;
-use outflank_store::{At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
+use outflank_store::{Aim, At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
 use outflank_train::Model;
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::schedule::{Plan, plan};
 use crate::{Generation, Goal, History, LearnError, Settings};
@@ -23,6 +24,14 @@ pub struct State {
     /// How generation 0 was trained.
     pub(crate) origin: Vec<Lesson>,
     pub(crate) latest: Arc<Weights>,
+}
+
+/// A run's settings, with the one that may change.
+#[derive(Serialize, Deserialize)]
+struct Limited<T> {
+    disk: Option<f64>,
+    #[serde(flatten)]
+    settings: T,
 }
 
 /// The games that a generation is to learn from.
@@ -73,6 +82,18 @@ impl State {
             write_whole(&folder.training(), settings.training.to_file().as_bytes())?;
         }
         Ok(())
+    }
+
+    /// The gigabytes that the run at `path` may take, if it was ever given a limit.
+    pub fn disk_limit(path: &Path) -> Result<Option<f64>, FileError> {
+        let kept = RUN_FOLDER.read::<Limited<()>>(path)?.and_then(|stored| stored.disk);
+        kept.map_or_else(|| Ok(Aim::read(path)?.disk), |disk| Ok(Some(disk)))
+    }
+
+    /// Keeps that limit with the settings of a run that has begun.
+    pub fn keep_disk_limit(&self, disk: f64) -> Result<(), FileError> {
+        RUN_FOLDER
+            .replace(self.folder.path(), &Limited { disk: Some(disk), settings: &self.settings })
     }
 
     /// The generations so far.
@@ -154,7 +175,10 @@ impl Homework {
         // Extending a run can change the plan of a generation that was begun but not finished.
         let begun = outflank_selfplay::Settings::read(&self.folder)?;
         if begun.is_some_and(|begun| begun.engine != self.player.identity()) {
-            fs::remove_dir_all(&self.folder).at(&self.folder)?;
+            let mut names =
+                (1..).map(|number| self.folder.with_extension(format!("unused-{number}")));
+            let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
+            fs::rename(&self.folder, aside).at(&self.folder)?;
         }
         Ok(self.recipe().aim_at(&self.folder, self.games())?)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use outflank_records::{Corpus, Dataset};
+use outflank_records::{Corpus, DATA_FOLDER, Dataset};
 use outflank_train::{Course, Model, Progress, Standing, TrainError, Work};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,8 @@ impl State {
         let (Homework { generation, plan, .. }, meter) = (homework, Meter::start());
         // Old games may have been deleted to make room.
         let window = (plan.oldest..=*generation).map(|generation| folder.games(generation));
-        let data = Dataset::open(&window.filter(|path| path.exists()).collect::<Vec<_>>())?;
+        let data =
+            Dataset::open(&window.filter(|path| DATA_FOLDER.recognises(path)).collect::<Vec<_>>())?;
         let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
         let usual = Course::new(&settings.training, homework.seed("training"), games);
         let (data, course) = (Corpus::from(data), Course { lambda: plan.lambda, ..usual });

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_eval::Kind;
-use outflank_learn::{Goal, Run, Settings, State, Step, USUAL_BUDGET};
+use outflank_learn::{Goal, Run, Settings, State, Step};
 use outflank_store::RunFolder;
 
 /// Works on a first generation, up to the `last` activity. Gives the games that it found trained on.
@@ -12,7 +12,7 @@ fn work(folder: &Path, last: &str) -> u64 {
     let mut settings = Settings::usual(&"othello,size=4x6".parse().unwrap(), None, 1);
     (settings.generation_games, settings.rating_pairs) = (Some(300), Some(10));
     settings.training = settings.training.with_model(Kind::Neural);
-    let mut run = Run::open(State::of(folder, settings, None).unwrap(), USUAL_BUDGET).unwrap();
+    let mut run = Run::open(State::of(folder, settings, None).unwrap(), None).unwrap();
     let (stop, mut found) = (AtomicBool::new(false), None);
     let mut watch = |step: Step| {
         stop.fetch_or(step.activity == last, Ordering::Relaxed);

@@ -166,6 +166,7 @@ impl ClusterArgs {
         request: &Request,
         work: &mut impl Work,
     ) -> Result<Option<String>> {
+        outflank_cluster::check_environment()?;
         // Before the folder is begun, since this machine may have no Slurm.
         let queue = desk.queue()?;
         if queue.is_alive() && !Aim::read(folder)?.agrees(aim) {
@@ -218,9 +219,10 @@ impl ClusterArgs {
             }
             // A job that was only stopped leaves its successor to go on.
             Err(error) if stop.load(Ordering::Relaxed) => Err(error),
-            // So does one whose question a busy controller did not answer.
+            // So does one that a busy controller did not serve.
             Err(error)
-                if matches!(error.downcast_ref(), Some(ClusterError::Refused("squeue", _))) =>
+                if lead.has_successor()
+                    && error.downcast_ref().is_some_and(ClusterError::may_pass) =>
             {
                 Err(error)
             }

@@ -80,7 +80,7 @@ pub fn play_match(first: &Engine, second: &Engine, games: u64, seed: u64) -> Res
         wins: tally.all.wins,
         draws: tally.all.draws,
         losses: tally.all.losses,
-        forfeits: tally.forfeits.map(|by_kind| by_kind.values().sum()),
+        forfeits: tally.forfeited(),
         score,
         elo: estimate.elo,
         elo_error: estimate.elo_error,

@@ -68,7 +68,7 @@ impl Training {
     fn train(&self, out: &Path) -> anyhow::Result<Weights> {
         anyhow::ensure!(!self.data.is_empty(), "a training needs at least one folder or chunk");
         anyhow::ensure!(self.epochs > 0, "a training needs at least one epoch");
-        let checkpoint = Job::checkpoint(out);
+        let (_lock, checkpoint) = (outflank_store::FileLock::acquire(out)?, Job::checkpoint(out));
         let foreign = Job::stored_seed(out)?.is_none().then_some(&*checkpoint);
         if let Some(taken) = [out].into_iter().chain(foreign).find(|path| path.exists()) {
             anyhow::bail!("{} exists; remove it, or choose another name", taken.display());

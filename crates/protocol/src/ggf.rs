@@ -74,29 +74,32 @@ fn time(text: &str) -> Option<Duration> {
     text.split(':').try_fold(0.0, add).and_then(seconds)
 }
 
-/// A game of Othello after whose moves both players have `clock`.
+/// A game of Othello after whose moves the player to move has `clock`.
+///
+/// NTest takes a time with a fraction for days. So the game begins with whole seconds, and each
+/// move is said to take what it earns, but for the player's last, which takes the excess too.
 pub fn write(board: &Board, clock: Option<Clock>) -> String {
-    let (mut times, mut took) = (String::new(), String::new());
-    if let Some(Clock { remaining, increment }) = clock {
+    let whole = clock.map(|Clock { remaining, increment }| {
         // No time at all would mean no clock.
-        let remaining = remaining.max(Duration::from_millis(1));
-        times = format!("TI[{}/{}]", time_text(remaining), time_text(increment));
-        // A reader works the clock out from the moves, so each is said to take what it earns.
-        took = format!("//{}", increment.as_secs_f64());
-    }
+        let main = remaining.as_secs_f64().ceil().max(1.0);
+        (main as u64, increment.as_secs(), main - remaining.as_secs_f64())
+    });
+    let times = whole
+        .map(|(main, increment, _)| format!("TI[{}/{}]", time_text(main), time_text(increment)));
+    let took = |ply: usize| {
+        let Some((_, increment, excess)) = whole else { return String::new() };
+        let excess = if ply + 2 == board.moves().len() { excess } else { 0.0 };
+        format!("//{}", ((increment as f64 + excess) * 1e3).round() / 1e3)
+    };
     let [black, white, site] = ["black", "white", "Outflank"].map(|name| Some(name.to_owned()));
     let details = Details { black, white, site, ..Details::default() };
     let record = Record { details, ..board.clone().into() };
-    ggf::write(&record, &times, &took)
+    ggf::write(&record, &times.unwrap_or_default(), &took)
         .expect("the protocol is only spoken for games that GGF holds")
 }
 
-fn time_text(time: Duration) -> String {
-    let whole = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-    match time.subsec_millis() {
-        0 => whole,
-        millis => format!("{whole}.{millis:03}"),
-    }
+fn time_text(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 #[cfg(test)]
@@ -127,11 +130,14 @@ mod tests {
     fn what_is_written_reads_back() {
         let start = format!("XO{}XO------ O", "-".repeat(54));
         let board = Rules::othello().parse_transcript(&format!("{start};c1")).unwrap();
-        let text = write(&board, clock(61_250, 10));
-        assert!(text.ends_with("W[PA//0.01]B[C1//0.01];)"), "{text}");
+        let text = write(&board, clock(61_250, 2500));
+        assert!(
+            text.contains("TI[1:02/0:02]") && text.ends_with("W[PA//2.75]B[C1//2];)"),
+            "{text}"
+        );
         let game = read(&text).unwrap();
         assert_eq!((game.board.transcript(), game.board.moves().len()), (board.transcript(), 2));
-        assert_eq!(game.clocks[Color::White], clock(61_250, 10));
+        assert_eq!(game.clocks[Color::White], clock(61_250, 2000));
     }
 
     #[test]

@@ -12,7 +12,8 @@ use crate::chunk_names::{chunk_files, file_name, follow};
 use crate::{GameRecord, planes};
 
 /// The format of chunks.
-pub const CHUNK: Format = Format { name: "chunk", magic: *b"OFLCHUNK", version: 1 };
+pub const CHUNK: Format =
+    Format { name: "chunk", magic: *b"OFLCHUNK", version: 1, max_bytes: 1 << 30 };
 
 /// Games are numbered below this, so that the names of chunks sort by their twelve digits.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;

@@ -1,9 +1,10 @@
 //! The course of a recorded game: its result, and its positions one by one.
 
-use outflank_game::{Margin, Move};
+use outflank_game::{Margin, Move, hash_words};
 use outflank_rules::Board;
+use outflank_store::fingerprint_number;
 
-use crate::{GameRecord, Outcome, Ply, Problem, Record};
+use crate::{Details, GameRecord, Outcome, Ply, Problem, Record};
 
 /// The length of XOT's openings.
 pub(crate) const XOT_PLIES: usize = 8;
@@ -37,12 +38,39 @@ impl Record {
         self.board.margin().is_some()
     }
 
-    /// The result: the board's, unless the game stops early or the file names another winner, as
+    /// The result: the board's, unless the game stops early or was given to the other side, as
     /// after a loss on time.
     pub fn outcome(&self) -> Option<Outcome> {
-        let played = self.board.margin().map(Outcome::Margin);
-        let agrees = |played: &Outcome| self.stated.is_none_or(|it| it.sign() == played.sign());
-        played.filter(agrees).or(self.stated)
+        let Some(played) = self.board.margin() else { return self.stated };
+        let largest = self.board.rules().shape().max_margin;
+        let overrules = |stated: &Outcome| match *stated {
+            _ if stated.sign() == played.signum() => false,
+            Outcome::Winner(_) => true,
+            // Edax writes the margin of some games with the wrong sign.
+            Outcome::Margin(margin) => {
+                margin != -played && (self.awarded || margin.abs() == largest)
+            }
+        };
+        self.stated.filter(overrules).or(Some(Outcome::Margin(played)))
+    }
+
+    /// Whether the game is finished, and its result is not the board's.
+    pub(crate) fn is_overruled(&self) -> bool {
+        self.board.margin().is_some_and(|played| self.outcome() != Some(Outcome::Margin(played)))
+    }
+
+    /// What is the same for a game, its mirror images and its copies in any format, unless nothing
+    /// is known of its moves.
+    pub fn key(&self) -> Option<String> {
+        let Details { event, date, key, .. } = &self.details;
+        key.clone().or_else(|| {
+            let moves = Some(self.board.game_key()).filter(|_| !self.board.moves().is_empty())?;
+            // Two games that break off at the same place may well be two.
+            let occasion = [event, date].into_iter().flatten().filter(|_| !self.is_finished());
+            let key = occasion
+                .fold(moves, |key, text| hash_words([key, fingerprint_number(text.as_bytes())]));
+            Some(format!("k{key:016x}"))
+        })
     }
 
     /// Its first `plies`, as an opening. By default those are the imposed ones; or else all, unless
@@ -71,7 +99,8 @@ impl Record {
             (0..self.board.moves().len()).map(|number| self.ply(number)).collect();
         if let Some(Problem { board, best, .. }) = self.theory.and_then(|_| self.first_solved()) {
             let (ply, scale) = (&mut plies[board.moves().len()], board.rules().scale());
-            (ply.score, ply.exact) = (best.map(|margin| scale.score(margin) as i16), true);
+            (ply.score, ply.exact) =
+                (best.map(|margin| scale.score(margin as Margin) as i16), true);
         }
         Some(GameRecord { number: self.origin.serial, hole: self.board.hole(), plies, margin })
     }
@@ -113,8 +142,9 @@ impl Record {
 impl Stop<'_> {
     /// The position, with its score if that is exact.
     pub(crate) fn problem(&self) -> Problem {
-        let best = self.score.filter(|_| self.exact).map(|score| score.round() as Margin);
-        let scores = self.mv.filter(|_| self.scores_move).zip(best).into_iter().collect();
+        let best = self.score.filter(|_| self.exact).map(|score| score.round() + 0.0);
+        let scored = self.mv.filter(|_| self.scores_move).zip(best);
+        let scores = scored.map(|(mv, best)| (mv, best as Margin)).into_iter().collect();
         Problem { scores, best, exact: best.is_some(), ..self.board.clone().into() }
     }
 }
@@ -122,7 +152,7 @@ impl Stop<'_> {
 impl Problem {
     /// The position in the form of those of a game.
     pub fn stop(&self) -> Stop<'_> {
-        let (board, score, exact) = (&self.board, self.best.map(f64::from), self.exact);
+        let (board, score, exact) = (&self.board, self.best, self.exact);
         Stop { board, mv: None, random: false, score, exact, scores_move: false }
     }
 }

@@ -1,21 +1,33 @@
 //! Self-play data, gathered from files and folders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use outflank_rules::Rules;
-use outflank_store::{FileError, Manifest, Problem, fingerprint, folder_of, visible_entries};
+use outflank_store::{
+    At, FileError, GOAL_FILE, LOCK_FILE, Manifest, Problem, fingerprint, folder_of,
+    remove_if_present, sweep_drafts, visible_entries,
+};
 use serde::Deserialize;
 
+use crate::chunk_names::{chunk_files, named_numbers};
 use crate::{Block, Chunk, MAX_GAMES};
 
 /// A folder with the chunks of one batch.
 pub const DATA_FOLDER: Manifest = Manifest { name: "self-play", file: "selfplay.toml", version: 1 };
 
-/// How far below a given folder chunks are looked for: enough for `runs/NAME/games/gen-0001`.
-const MAX_NESTING: u32 = 3;
+/// Deletes the games of a data folder with its settings, and the folder unless it holds anything
+/// else. The settings go first, so that what a kill leaves does not pass for the batch.
+pub fn remove_batch(folder: &Path) -> Result<(), FileError> {
+    let settings = [DATA_FOLDER.file, GOAL_FILE.file, LOCK_FILE].map(|name| folder.join(name));
+    let chunks = chunk_files(folder)?.into_iter().filter(|path| named_numbers(path).is_some());
+    settings.into_iter().chain(chunks).try_for_each(|path| remove_if_present(&path))?;
+    sweep_drafts(folder);
+    let _stays_unless_empty = std::fs::remove_dir(folder);
+    Ok(())
+}
 
 /// The games of any number of batches of one game. A game that is stored twice counts once.
 #[derive(Debug)]
@@ -40,10 +52,10 @@ impl Dataset {
         for path in paths {
             // `folder/*` names the settings along with the chunks.
             if path.ends_with(DATA_FOLDER.file) && path.is_file() {
-                finder.search(folder_of(path), 0)?;
+                finder.search(folder_of(path))?;
             } else if !path.is_dir() {
                 finder.add(Chunk::open(path)?)?;
-            } else if !finder.search(path, MAX_NESTING)? {
+            } else if !finder.search(path)? {
                 return Err(nothing(path));
             }
         }
@@ -92,6 +104,8 @@ struct Finder {
     batches: HashMap<u64, usize>,
     /// Chunks by that place and the number of their block.
     blocks: BTreeMap<(usize, u64), Vec<Chunk>>,
+    /// The folders above the one that is searched, to which a link may lead back.
+    above: HashSet<PathBuf>,
 }
 
 struct FirstGame {
@@ -102,7 +116,7 @@ struct FirstGame {
 
 impl Finder {
     /// Adds all that is in `folder`, and tells whether there was any data.
-    fn search(&mut self, folder: &Path, nesting: u32) -> Result<bool, FileError> {
+    fn search(&mut self, folder: &Path) -> Result<bool, FileError> {
         #[derive(Deserialize)]
         struct Settings {
             game: String,
@@ -114,10 +128,12 @@ impl Finder {
         let chunks = Chunk::all_in(folder)?;
         let mut found = settings.is_some() || !chunks.is_empty();
         chunks.into_iter().try_for_each(|chunk| self.add(chunk))?;
-        if settings.is_none() && nesting > 0 {
+        let place = folder.canonicalize().at(folder)?;
+        if settings.is_none() && self.above.insert(place.clone()) {
             for inner in visible_entries(folder)?.iter().filter(|path| path.is_dir()) {
-                found |= self.search(inner, nesting - 1)?;
+                found |= self.search(inner)?;
             }
+            self.above.remove(&place);
         }
         Ok(found)
     }

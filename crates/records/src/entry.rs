@@ -32,6 +32,8 @@ pub struct Record {
     pub details: Details,
     /// The result that the file states, which need not be the board's.
     pub stated: Option<Outcome>,
+    /// Whether that result stands even if the board is finished and has another winner.
+    pub awarded: bool,
     /// How many of the first plies the players did not choose, as in XOT.
     pub imposed: usize,
     /// What self-play knew at each ply; empty for other games. See [`Record::ply`].
@@ -55,6 +57,10 @@ pub struct Details {
     pub site: Option<String>,
     /// The date, as the file spells it.
     pub date: Option<String>,
+    /// What tells Black's and White's engines from others of the same name.
+    pub engines: [Option<String>; 2],
+    /// What tells the game from others of its match, if its moves do not.
+    pub key: Option<String>,
 }
 
 /// A result.
@@ -82,8 +88,8 @@ pub struct Problem {
     pub board: Board,
     /// Legal moves and their margins, in the file's order. They need not be all.
     pub scores: Vec<(Move, Margin)>,
-    /// The position's margin: the best of `scores`, or a score that stands alone.
-    pub best: Option<Margin>,
+    /// The position's margin: the best of `scores`, or a score that stands alone and may be an estimate.
+    pub best: Option<f64>,
     /// Whether the margins are those of perfect play, and not estimates.
     pub exact: bool,
     /// Where it was read.
@@ -181,7 +187,16 @@ impl Entry {
 impl From<Board> for Record {
     fn from(board: Board) -> Self {
         let (details, plies, origin) = Default::default();
-        Self { board, details, stated: None, imposed: 0, plies, theory: None, origin }
+        Self {
+            board,
+            details,
+            stated: None,
+            awarded: false,
+            imposed: 0,
+            plies,
+            theory: None,
+            origin,
+        }
     }
 }
 

@@ -6,16 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use outflank_rules::Rules;
 
 use crate::select::{MAX_UNIQUE, Selector};
 use crate::write::Writer;
 use crate::{
-    Amount, Entry, ReadError, ReadOptions, Reader, Sample, Skipped, Sources, Stop, Target,
+    Amount, Entry, NameFile, ReadError, ReadOptions, Reader, Sample, Skipped, Sources, Stop, Target,
 };
-
-/// If so many entries at the beginning are of one game, lines need not name it.
-const LOOKAHEAD: usize = 256;
 
 /// Why an export ended early.
 #[derive(Debug, thiserror::Error)]
@@ -72,7 +68,7 @@ pub struct Exported {
     /// What it could not read, or not write.
     pub skipped: Skipped,
     /// The files of [names](crate::NAME_FILES) that go with WTHOR's games, if those have any.
-    pub names: [Option<Vec<u8>>; 2],
+    pub names: [Option<NameFile>; 2],
 }
 
 impl Export<'_> {
@@ -105,13 +101,11 @@ impl Export<'_> {
         out: Option<&mut dyn Write>,
     ) -> Result<Exported, ExportError> {
         let mut reader = Reader::new(self.sources.clone(), self.options.clone());
-        let first: Vec<_> = reader.by_ref().take(LOOKAHEAD).collect::<Result<_, _>>()?;
-        let game = first[0].board().rules();
-        let is_one = first.iter().all(|entry| entry.board().rules() == game);
-        let plain = if is_one { game.clone() } else { Rules::othello() };
-        let mut writer = out.map(|out| Writer::begin(out, self.target, plain)).transpose()?;
-        let (mut first, mut items) = (first.into_iter().map(Ok), 0);
-        while let Some(entry) = first.next().or_else(|| reader.next()).transpose()? {
+        let first = reader.next().expect("a reader gives an entry or an error")?;
+        let begin = |out| Writer::begin(out, self.target, first.board().rules());
+        let mut writer = out.map(begin).transpose()?;
+        let (mut first, mut items) = (Some(Ok(first)), 0);
+        while let Some(entry) = first.take().or_else(|| reader.next()).transpose()? {
             if self.stop.load(Ordering::Relaxed) {
                 return Err(ExportError::Stopped);
             }

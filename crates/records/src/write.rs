@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use outflank_rules::{Board, Rules};
 
 use crate::formats::{ggf, listing, npy, obf, pgn, positions, sgf, table, wthor};
-use crate::{Entry, Record, Stop, Unfit};
+use crate::{Entry, NameFile, Record, Stop, Unfit};
 
 /// A format in which a game is a piece of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,46 +69,42 @@ impl Record {
     /// assert!(game.to_text(Notation::Pgn).unwrap().contains("\n1. f5 d6 *\n"));
     /// ```
     pub fn to_text(&self, notation: Notation) -> Result<String, Unfit> {
-        text(self, notation, &Rules::othello())
+        let text = match notation {
+            Notation::Transcript => listing::write(&self.board),
+            Notation::Pgn => pgn::write(self),
+            Notation::Ggf => ggf::write(self, "", &|_| String::new())?,
+            Notation::Sgf => sgf::write(self)?,
+        };
+        Ok(text + "\n")
     }
-}
-
-fn text(record: &Record, notation: Notation, plain: &Rules) -> Result<String, Unfit> {
-    let text = match notation {
-        Notation::Transcript => listing::write(&record.board, plain),
-        Notation::Pgn => pgn::write(record),
-        Notation::Ggf => ggf::write(record, "", "")?,
-        Notation::Sgf => sgf::write(record)?,
-    };
-    Ok(text + "\n")
 }
 
 /// A file that is being written.
 pub(crate) struct Writer<'a> {
     out: &'a mut dyn Write,
     target: Target,
-    /// The game that lines need not name.
-    plain: Rules,
+
     base: wthor::Writer,
     array: npy::Array,
 }
 
 impl<'a> Writer<'a> {
-    pub fn begin(out: &'a mut dyn Write, target: Target, plain: Rules) -> io::Result<Self> {
+    /// Begins a file whose first entry is of these `rules`.
+    pub fn begin(out: &'a mut dyn Write, target: Target, rules: &Rules) -> io::Result<Self> {
         match target {
-            Target::Csv => writeln!(out, "{}", positions::HEADER)?,
+            Target::Csv => positions::write_header(out, rules)?,
             Target::Results => writeln!(out, "{}", table::HEADER)?,
             _ => {}
         }
-        Ok(Self { out, target, base: wthor::Writer::new(), array: npy::Array::new(&plain), plain })
+        Ok(Self { out, target, base: wthor::Writer::new(), array: npy::Array::new(rules) })
     }
 
     /// Adds a game to a format of games, if that can hold it.
     pub fn game(&mut self, record: &Record) -> io::Result<Result<(), Unfit>> {
         let text = match self.target {
             Target::Wthor => return self.base.add(record),
-            Target::Text(notation) => text(record, notation, &self.plain),
-            _ => Ok(table::write(record, &self.plain) + "\n"),
+            Target::Text(notation) => record.to_text(notation),
+            _ => Ok(table::write(record) + "\n"),
         };
         text.map_or_else(|unfit| Ok(Err(unfit)), |text| self.out.write_all(text.as_bytes()).map(Ok))
     }
@@ -119,13 +115,13 @@ impl<'a> Writer<'a> {
         match (self.target, entry) {
             (Target::Npy, _) => self.array.add(stop, game, margin),
             (Target::Csv, _) => positions::write(self.out, stop, game, margin),
-            (_, Entry::Position(problem)) => obf::write(self.out, problem, &self.plain),
-            (_, Entry::Game(_)) => obf::write(self.out, &stop.problem(), &self.plain),
+            (_, Entry::Position(problem)) => obf::write(self.out, problem),
+            (_, Entry::Game(_)) => obf::write(self.out, &stop.problem()),
         }
     }
 
     /// Completes the file, and gives any files of names that go with it.
-    pub fn finish(self) -> io::Result<[Option<Vec<u8>>; 2]> {
+    pub fn finish(self) -> io::Result<[Option<NameFile>; 2]> {
         match self.target {
             Target::Wthor => self.base.finish(self.out),
             Target::Npy => self.array.finish(self.out).map(|()| [None, None]),

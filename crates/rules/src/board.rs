@@ -253,20 +253,8 @@ impl Board {
         }
     }
 
-    /// The move that corresponds to `mv` under one of the game's symmetries.
-    pub fn image(&self, mv: Move, symmetry: &Symmetry) -> Move {
-        // A panel is named by its top-left cell, which a symmetry takes to another of its four.
-        let panel = |cell: Cell| Cell::from_byte(cell.byte() & 0xEE);
-        match symmetry.piece_move(mv) {
-            Move::Shift { from, to } if self.rules.has_panels() => {
-                Move::Shift { from: panel(from), to: panel(to) }
-            }
-            image => image,
-        }
-    }
-
     /// The least hash of any symmetric form, and the numbers of the symmetries that give it.
-    fn canonical_form(&self) -> (u64, Vec<usize>) {
+    pub(crate) fn canonical_form(&self) -> (u64, Vec<usize>) {
         let shape = self.rules.shape();
         let code = |&cell: &Cell| match self.at(cell) {
             Content::Empty => None,

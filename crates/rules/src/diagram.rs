@@ -2,9 +2,11 @@
 
 use outflank_game::{Cell, Color};
 
+use crate::drawing::side_to_move;
 use crate::spec::{Holes, Spec, grid};
 use crate::state::Setup;
-use crate::{Board, Content, Rules};
+use crate::transcript::{is_separator, narrowed, split_spec};
+use crate::{Board, Content, Drawing, Rules};
 
 /// Text that is not a position of the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,24 +65,29 @@ fn read(symbol: char) -> Result<(Content, bool), DiagramError> {
     Ok((content, MARKED.contains(&upper)))
 }
 
-/// Parts the spec with which a line may begin from the rest.
-fn leading_spec(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    Some(text.split_once(char::is_whitespace).unwrap_or((text, "")))
-        .filter(|(word, _)| Spec::begins(word))
+/// Whether a character can stand for a cell.
+pub(crate) fn is_symbol(symbol: char) -> bool {
+    read(symbol).is_ok()
+}
+
+/// `text` with a side to move that is given in words, as in `… Black to move`, as its symbol.
+fn with_side_as_symbol(text: &str) -> Option<String> {
+    let lower = text.to_ascii_lowercase();
+    let at = ["black", "white", "x to ", "o to "].iter().find_map(|word| lower.find(word))?;
+    Some(format!("{} {}", &text[..at], side_to_move(&text[at..])?.symbol()))
 }
 
 impl Rules {
     /// The game whose spec begins a transcript or diagram, if one does. For a single hole that is
     /// the game which draws its hole, so that lines with different holes are of one game.
     pub fn named_in(text: &str) -> Option<Self> {
-        let spec = Spec::parse(leading_spec(text)?.0).ok()?;
+        let spec = Spec::parse(split_spec(text).0?).ok()?;
         Self::playable(spec.as_drawn().map_or(spec, |(drawn, _)| drawn)).ok()
     }
 
     /// Takes any spec off the front of `text`, and gives the hole that it names for this game.
     pub(crate) fn take_hole(&self, text: &mut &str) -> Result<Option<Cell>, DiagramError> {
-        let Some((word, rest)) = leading_spec(text) else { return Ok(None) };
+        let (Some(word), rest) = split_spec(text) else { return Ok(None) };
         let spec = Spec::parse(word).map_err(|error| DiagramError::Spec(error.to_string()))?;
         *text = rest;
         match spec.as_drawn() {
@@ -92,7 +99,16 @@ impl Rules {
 
     /// A game that begins at a diagram such as `---…--- X`. In it `#` is a hole or a gap, and `Y`
     /// and `Q` are marked pieces. Cells that the board never has may be left out.
-    pub fn parse_diagram(&self, mut text: &str) -> Result<Board, DiagramError> {
+    /// It may also be a [`Drawing`] of several lines.
+    pub fn parse_diagram(&self, text: &str) -> Result<Board, DiagramError> {
+        let text = narrowed(text);
+        if text.trim().contains('\n') {
+            let mut drawing = Drawing::default();
+            if text.lines().all(|line| line.trim().is_empty() || drawing.add(line)) {
+                return self.parse_diagram(&drawing.diagram());
+            }
+        }
+        let mut text = &*text;
         let hole = self.take_hole(&mut text)?;
         self.diagram_with(hole, text)
     }
@@ -102,9 +118,16 @@ impl Rules {
         mut hole: Option<Cell>,
         text: &str,
     ) -> Result<Board, DiagramError> {
-        let symbols = text.trim().trim_end_matches(';').chars().filter(|c| !c.is_whitespace());
-        let contents = symbols.map(read).collect::<Result<Vec<_>, _>>()?;
-        let cells = self.cells_of_diagram(contents.len())?;
+        let read_all = |text: &str| -> Result<Vec<_>, _> {
+            text.chars().filter(|&c| !is_separator(c)).map(read).collect()
+        };
+        let mut contents =
+            read_all(text).or_else(|why| read_all(&with_side_as_symbol(text).ok_or(why)?))?;
+        let cells = self.cells_of_diagram(contents.len()).or_else(|why| {
+            // A drawing may show the holes inside a board, and leave out those around it.
+            contents.retain(|&(content, _)| content != Content::Hole);
+            self.cells_of_diagram(contents.len()).map_err(|_| why)
+        })?;
         let (Content::Disc(side), false) = contents[cells.len()] else {
             return Err(DiagramError::Side);
         };

@@ -5,9 +5,11 @@
 
 mod board;
 mod diagram;
+mod drawing;
 mod five;
 mod flipping;
 mod ming_mang;
+mod mirror;
 mod picture;
 mod plane;
 mod representation;
@@ -21,9 +23,10 @@ mod transcript;
 
 pub use board::{Board, Content, IllegalMove};
 pub use diagram::DiagramError;
+pub use drawing::Drawing;
 pub use picture::{Easel, Point};
 pub use representation::GameVisitor;
 pub use rules::Rules;
 pub use spec::{OPTIONS, PRESETS, Preset, RulesError, SpecOption};
 pub use state::State;
-pub use transcript::TranscriptError;
+pub use transcript::{TranscriptError, is_separator, narrowed, split_spec};

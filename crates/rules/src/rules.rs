@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use outflank_game::simd::{Kernel, Portable};
 use outflank_game::{Cell, Color, Scale, Shape};
@@ -70,6 +70,12 @@ impl Rules {
     /// Standard Othello.
     pub fn othello() -> Self {
         PRESETS[0].rules()
+    }
+
+    /// Whether this is standard Othello, the game of a record that names none.
+    pub fn is_othello(&self) -> bool {
+        static OTHELLO: LazyLock<Spec> = LazyLock::new(|| (PRESETS[0].spec)());
+        *self.spec() == *OTHELLO
     }
 
     /// Every preset, with no options.

@@ -1,9 +1,12 @@
 //! Moves as one line of text.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use outflank_game::{Move, ParseMoveError};
+use unicode_normalization::UnicodeNormalization;
 
+use crate::spec::Spec;
 use crate::{Board, DiagramError, IllegalMove, Rules};
 
 /// A transcript that cannot be played.
@@ -20,11 +23,33 @@ pub enum TranscriptError {
     Start(#[from] DiagramError),
 }
 
+/// Whether a character only keeps moves or cells apart, as in what a spreadsheet saves.
+pub fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"')
+}
+
+/// The text with full-width letters, digits and signs as plain ones.
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfkc().collect::<String>().into() }
+}
+
+/// The spec of a game with which `text` may begin, and the rest.
+pub fn split_spec(text: &str) -> (Option<&str>, &str) {
+    let text = text.trim_start();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    if Spec::begins(word) { (Some(word), rest) } else { (None, text) }
+}
+
 impl Rules {
     /// The game of a line that [`Board::transcript`] or another program wrote.
-    pub fn parse_transcript(&self, mut text: &str) -> Result<Board, TranscriptError> {
+    pub fn parse_transcript(&self, text: &str) -> Result<Board, TranscriptError> {
+        let mut text = &*narrowed(text);
         let hole = self.take_hole(&mut text)?;
-        let (mut board, moves) = match text.split_once(';') {
+        // A semicolon ends a diagram, which has no digit, or else stands between moves.
+        let is_diagram = |(head, _): &(&str, &str)| {
+            !head.trim().is_empty() && !head.contains(|c: char| c.is_ascii_digit())
+        };
+        let (mut board, moves) = match text.split_once(';').filter(is_diagram) {
             Some((diagram, moves)) => (self.diagram_with(hole, diagram)?, moves),
             None if hole.is_none() && !self.hole_choices().is_empty() => {
                 return Err(DiagramError::NoHole(self.to_string()).into());
@@ -39,7 +64,7 @@ impl Rules {
 impl Board {
     /// Plays moves in any usual spelling, putting in the forced passes that were left out between them.
     pub fn play_transcript(&mut self, text: &str) -> Result<(), TranscriptError> {
-        let (mut rest, shifts) = (text, self.rules().spec().has_shifts());
+        let (mut rest, shifts) = (&*narrowed(text), self.rules().spec().has_shifts());
         for number in 1.. {
             let next = next_move(&mut rest, shifts)
                 .map_err(|why| TranscriptError::Unreadable(number, why));
@@ -82,6 +107,17 @@ impl Board {
         text.truncate(text.trim_end().len());
         text
     }
+
+    /// The same, beginning with the spec of any game but Othello, so that a file says what it holds.
+    pub fn named_transcript(&self) -> String {
+        let text = self.transcript();
+        match split_spec(&text) {
+            (None, _) if !self.rules().is_othello() => {
+                format!("{} {text}", self.rules()).trim_end().to_owned()
+            }
+            _ => text,
+        }
+    }
 }
 
 /// Takes the next move off `text`, past separators and move numbers. In a game with `shifts`, a
@@ -107,10 +143,10 @@ fn next_move(text: &mut &str, shifts: bool) -> Result<Option<Move>, ParseMoveErr
         let Some(first) = text.chars().next() else { return Ok(None) };
         let after_first = &text[first.len_utf8()..];
         let after_digits = past_cell(text);
-        if first.is_whitespace() || matches!(first, ',' | '.') || first == '-' && !shifts {
+        if is_separator(first) || first == '.' || matches!(first, '-' | '+') && !shifts {
             *text = after_first;
-        } else if first.is_ascii_digit() && after_digits.starts_with('.') {
-            *text = after_digits;
+        } else if first.is_ascii_digit() && after_digits.starts_with(['.', ')']) {
+            *text = &after_digits[1..];
         } else {
             let rest =
                 after_digits.strip_prefix('-').filter(|_| shifts).map_or(after_digits, past_cell);

@@ -6,6 +6,7 @@
 //! search as deep as the game is long is the solver, and hands its last moves to `endgame`.
 
 mod endgame;
+mod knockout;
 mod limits;
 mod node;
 mod order;

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use outflank_game::Score;
+
 /// No search goes deeper, in plies that are not forced passes.
 pub const MAX_DEPTH: u32 = 127;
 
@@ -32,8 +34,9 @@ pub struct Limits<'a> {
     pub stop: Option<&'a AtomicBool>,
     /// How many of the best moves to score.
     pub lines: usize,
-    /// When solving, only tell a win from a draw from a loss.
-    pub wld: bool,
+    /// When solving, only tell whether the score is below, at or above this. At 0, that tells a win
+    /// from a draw from a loss.
+    pub compare_with: Option<Score>,
     /// Give each move's line of play, not only the move.
     pub whole_lines: bool,
 }
@@ -49,7 +52,7 @@ impl Limits<'_> {
             deadline: None,
             stop: None,
             lines: 1,
-            wld: false,
+            compare_with: None,
             whole_lines: false,
         }
     }

@@ -3,6 +3,7 @@
 use outflank_game::simd::Simd;
 use outflank_game::{Action, Evaluator, Game, Score};
 
+use crate::knockout::Knockouts;
 use crate::plan::{Pass, Prospect, passes};
 use crate::worker::{Best, Child, INFINITY, Node, Stopped, Window, Worker};
 use crate::{Limits, Report, Variation};
@@ -37,20 +38,33 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         (report.depth, report.prune, report.exact) = (0, 0, false);
 
         let can_prune = self.evaluator.deviation(0, 0, 2).is_some();
-        for pass in passes(limits, Prospect { horizon, empties, fills: G::TAIL > 0, can_prune }) {
-            let finished = self.run_pass(&root, pass, limits, &mut report.variations).is_ok();
+        let prospect = Prospect { horizon, empties, fills: G::TAIL > 0, can_prune };
+        // Pruned passes that only prepare an exact one can overlook nothing that matters.
+        let may_end_pruned = can_prune
+            && (limits.is_rationed()
+                || passes(limits, prospect).last().is_some_and(|last| last.prune > 0));
+        let mut knockouts = Knockouts::default();
+        for pass in passes(limits, prospect) {
+            let proof_depth = if may_end_pruned && pass.prune > 0 { pass.depth } else { 0 };
+            let finished = self.find_wins(position, proof_depth, limits, &mut knockouts).is_ok()
+                && self
+                    .run_pass(&root, pass, limits, &mut knockouts, &mut report.variations)
+                    .is_ok();
             let is_knockout =
                 |found: &Variation| G::SUDDEN_WINS && found.score.abs() >= self.scale.max();
+            let is_proved = report.variations.iter().all(|it| knockouts.of(it.action).is_some());
             let is_final =
                 finished && (pass.depth >= horizon || report.variations.iter().all(is_knockout));
             if finished {
                 (report.depth, report.prune, report.exact) =
-                    (pass.depth, pass.prune, is_final && pass.prune == 0);
+                    (pass.depth, pass.prune, is_proved || is_final && pass.prune == 0);
             }
             if limits.whole_lines {
+                let is_solved = report.exact && limits.compare_with.is_none();
                 for variation in &mut report.variations {
-                    variation.sequel =
-                        self.sequel(&root, variation, report.depth, report.exact && !limits.wld);
+                    if knockouts.of(variation.action).is_none() {
+                        variation.sequel = self.sequel(&root, variation, report.depth, is_solved);
+                    }
                 }
             }
             self.charge();
@@ -91,21 +105,17 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         root: &Node<G, E>,
         pass: Pass,
         limits: &Limits,
+        knockouts: &mut Knockouts,
         found: &mut Vec<Variation>,
     ) -> Result<(), Stopped> {
         self.prune = pass.prune;
         for line in 0..limits.lines.max(1) {
-            let before =
-                found.get(line).map(|found| Best { score: found.score, action: found.action });
-            let mut best = Best::NONE;
-            let done = self.aspire(root, &found[..line], before, pass.depth, limits.wld, &mut best);
-            if best.score == -INFINITY {
+            let (next, done) = self.next_best(root, pass, limits, knockouts, found, line);
+            let Some(variation) = next else {
                 done?;
                 break;
-            }
-            let variation =
-                Variation { action: best.action, score: best.score, sequel: Vec::new() };
-            found.retain(|old| old.action != best.action);
+            };
+            found.retain(|old| old.action != variation.action);
             found.insert(line, variation);
             found.truncate(limits.lines.max(1));
             done?;
@@ -114,37 +124,75 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         Ok(())
     }
 
+    /// The best move that is not among the first `line` of `found`, and whether its search was
+    /// finished. Proved wins come first, and proved losses last.
+    fn next_best(
+        &mut self,
+        root: &Node<G, E>,
+        pass: Pass,
+        limits: &Limits,
+        knockouts: &mut Knockouts,
+        found: &[Variation],
+        line: usize,
+    ) -> (Option<Variation>, Result<(), Stopped>) {
+        if let Some(win) = knockouts.wins.get(line) {
+            return (Some(win.clone()), Ok(()));
+        }
+        let before = found.get(line).map(|found| Best { score: found.score, action: found.action });
+        loop {
+            let taken = [&found[..line], &knockouts.losses];
+            let mut best = Best::NONE;
+            let done = self.aspire(root, taken, before, pass.depth, limits.compare_with, &mut best);
+            if best.score == -INFINITY {
+                let is_new =
+                    |loss: &&Variation| found[..line].iter().all(|it| it.action != loss.action);
+                return (
+                    knockouts.losses.iter().find(is_new).filter(|_| done.is_ok()).cloned(),
+                    done,
+                );
+            }
+            let loses = self.loses(&root.position, best.action, knockouts);
+            if !matches!(loses, Ok(true)) {
+                let Best { action, score } = best;
+                return (
+                    Some(Variation { action, score, sequel: Vec::new() }),
+                    done.and(loses.map(drop)),
+                );
+            }
+        }
+    }
+
     /// Finds the `best` move that is not `taken`, in windows that widen from around the result
     /// `before`. If it is stopped, `best` is the last move that was proved good, if any.
     fn aspire(
         &mut self,
         root: &Node<G, E>,
-        taken: &[Variation],
+        taken: [&[Variation]; 2],
         before: Option<Best>,
         depth: u32,
-        wld: bool,
+        compare_with: Option<Score>,
         best: &mut Best,
     ) -> Result<(), Stopped> {
-        let solving = self.is_solving(root, depth);
+        let pivot = compare_with.filter(|_| self.is_solving(root, depth));
         let mut hint = before.map(|before| before.action);
         let (mut width, mut was_high) = (ASPIRATION, None);
         let mut window = match before {
-            _ if solving && wld => Window { alpha: -1, beta: 1 },
+            _ if let Some(pivot) = pivot => Window { alpha: pivot - 1, beta: pivot + 1 },
             Some(before) if depth >= ASPIRATION_DEPTH => {
                 Window { alpha: before.score - width, beta: before.score + width }
             }
             _ => Window::FULL,
         };
         loop {
-            let first = self.list_root(root, taken, depth);
+            let first = self.list_root(root, taken.into_iter().flatten(), depth);
             let mut now = Best::NONE;
             let done = self.search_root(root, first, hint, depth, window, &mut now);
-            if now.score > window.alpha || solving && wld && done.is_ok() {
+            if now.score > window.alpha || pivot.is_some() && done.is_ok() {
                 (*best, hint) = (now, Some(now.action));
             }
             done?;
             let is_inside = window.alpha < now.score && now.score < window.beta;
-            if is_inside || now.score == -INFINITY || solving && wld {
+            if is_inside || now.score == -INFINITY || pivot.is_some() {
                 return Ok(());
             }
             // Pruning can make a search contradict itself. Only a full window then surely ends it.
@@ -163,7 +211,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// Lists the moves that are not `taken`; a forced pass is a move here.
-    fn list_root(&mut self, root: &Node<G, E>, taken: &[Variation], depth: u32) -> usize {
+    fn list_root<'v>(
+        &mut self,
+        root: &Node<G, E>,
+        taken: impl IntoIterator<Item = &'v Variation>,
+        depth: u32,
+    ) -> usize {
         self.scratch.children.clear();
         let first = self.game.simd().enter(
             #[inline(always)]
@@ -173,9 +226,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             let position = self.game.play(&root.position, Action::PASS);
             self.scratch.children.push(Child { position, action: Action::PASS, rank: 0 });
         }
-        self.scratch
-            .children
-            .retain(|child| taken.iter().all(|taken| taken.action != child.action));
+        for taken in taken {
+            self.scratch.children.retain(|child| child.action != taken.action);
+        }
         first
     }
 

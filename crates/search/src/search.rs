@@ -30,7 +30,8 @@ pub struct Report {
     pub depth: u32,
     /// That pass's level of pruning.
     pub prune: u8,
-    /// Whether the scores are those of perfect play; with [`Limits::wld`], whether their signs are.
+    /// Whether the scores are those of perfect play; with [`Limits::compare_with`], whether they
+    /// lie on the right side of it.
     pub exact: bool,
     /// The positions visited.
     pub nodes: u64,

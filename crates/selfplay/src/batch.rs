@@ -31,7 +31,7 @@ impl Recipe<'_> {
     }
 
     fn shelf<'s>(&'s self, folder: &'s Path) -> Result<Shelf<'s>, FileError> {
-        let settings = self.settings();
+        let settings = self.settings(folder)?;
         DATA_FOLDER.pin(folder, &settings)?;
         Ok(Shelf::new(self.rules, folder, settings.batch()))
     }

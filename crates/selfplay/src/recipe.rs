@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use outflank_engine::Player;
+use outflank_engine::{Player, pinned_inputs};
 use outflank_records::{Batch, DATA_FOLDER};
 use outflank_rules::Rules;
 use outflank_store::{FileError, fingerprint_number};
@@ -51,6 +51,9 @@ pub struct Settings {
     pub seed: u64,
     /// The player's identity.
     pub engine: String,
+    /// The files that it reads besides; see [`pinned_inputs`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<String>,
     /// The random moves.
     #[serde(flatten)]
     pub variety: Variety,
@@ -67,15 +70,19 @@ impl Settings {
         let Variety { opening_plies: [fewest, most], random_moves } = self.variety;
         let Self { seed, engine, .. } = self;
         let game = String::from(self.game.clone());
-        let text = format!("{game}\n{seed}\n{engine}\n{fewest}\n{most}\n{random_moves}\n");
+        let inputs = self.inputs.concat();
+        let text = format!("{game}\n{seed}\n{engine}\n{fewest}\n{most}\n{random_moves}\n{inputs}");
         Batch::new(&self.game, fingerprint_number(text.as_bytes()))
     }
 }
 
 impl Recipe<'_> {
-    /// The recipe as its folder keeps it.
-    pub fn settings(&self) -> Settings {
+    /// The recipe as `folder` keeps it, or would.
+    pub fn settings(&self, folder: &Path) -> Result<Settings, FileError> {
         let (game, engine) = (self.rules.clone(), self.player.identity());
-        Settings { game, seed: self.seed, engine, variety: self.variety }
+        let stored = Settings::read(folder)?.filter(|stored| stored.engine == engine);
+        let stored = stored.as_ref().map(|stored| &stored.inputs[..]);
+        let inputs = pinned_inputs(self.player, self.rules, folder, stored)?;
+        Ok(Settings { game, seed: self.seed, engine, inputs, variety: self.variety })
     }
 }

@@ -74,6 +74,7 @@ impl Rescoring<'_> {
             game: self.data.rules().clone(),
             seed: 0,
             engine: format!("{search}, rescoring {part} of games {games}"),
+            inputs: Vec::new(),
             variety: Variety { opening_plies: [0, 0], random_moves: 0.0 },
         }
     }

@@ -124,7 +124,7 @@ fn overlapping_chunks_become_one_under_a_reader_that_had_listed_them() {
     let games = played(recipe, 0..30);
     recipe.begin(folder.path()).unwrap();
     for piece in [0..12, 0..5, 3..4, 9..20, 20..30] {
-        recipe.settings().batch().write(folder.path(), &games[piece]).unwrap();
+        recipe.settings("".as_ref()).unwrap().batch().write(folder.path(), &games[piece]).unwrap();
     }
     let listed = open(folder.path());
     assert_eq!(fill(recipe, folder.path(), 0..30).played, 0);

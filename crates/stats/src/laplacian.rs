@@ -1,5 +1,8 @@
 //! Linear systems in the Laplacian of a connected graph, which is the Hessian of a pool's ratings.
 
+/// So many rows are worked on together, so that each of the others is fetched once for them all.
+const PANEL: usize = 16;
+
 /// A Laplacian after Gaussian elimination, with its last node held at 0.
 ///
 /// Each pivot is the sum of the weights that remain in its row (Grassmann, Taksar and Heyman).
@@ -11,28 +14,35 @@ pub(crate) struct Laplacian {
 }
 
 impl Laplacian {
-    /// Takes each edge as its two nodes, the lower first, and its weight.
+    /// Takes each edge as its two nodes, and its weight. It is fastest if the nodes with few edges
+    /// come first.
     pub(crate) fn new(nodes: usize, edges: impl Iterator<Item = ([usize; 2], f64)>) -> Self {
         let mut rows: Vec<_> = (1..nodes).map(|next| vec![0.0; nodes - next]).collect();
-        for ([low, high], weight) in edges {
+        for ([one, other], weight) in edges {
+            let (low, high) = (one.min(other), one.max(other));
             rows[low][high - low - 1] += weight;
         }
-        let mut pivots = Vec::new();
-        let mut rest = &mut rows[..];
-        while let Some((row, later_rows)) = rest.split_first_mut() {
-            let pivot: f64 = row.iter().sum();
-            for (step, later) in later_rows.iter_mut().enumerate() {
-                add_multiple(later, row[step] / pivot, &row[step + 1..]);
+        let mut pivots: Vec<f64> = Vec::new();
+        for start in (0..rows.len()).step_by(PANEL) {
+            for node in start..rows.len() {
+                let (done, rest) = rows.split_at_mut(node);
+                for earlier in start..node.min(start + PANEL) {
+                    let (weight, beyond) =
+                        done[earlier][node - earlier - 1..].split_first().expect("it is later");
+                    add_multiple(&mut rest[0], weight / pivots[earlier], beyond);
+                }
+                if node < start + PANEL {
+                    pivots.push(rest[0].iter().sum());
+                }
             }
-            pivots.push(pivot);
-            rest = later_rows;
         }
         Self { rows, pivots }
     }
 
     /// The x with L·x = `b` and a last element of 0.
     pub(crate) fn solve(&self, b: Vec<f64>) -> Vec<f64> {
-        let mut x = self.eliminated(b);
+        let mut x = b;
+        self.eliminate(std::slice::from_mut(&mut x));
         x[self.rows.len()] = 0.0;
         for (node, row) in self.rows.iter().enumerate().rev() {
             let pull: f64 = row.iter().zip(&x[node + 1..]).map(|(weight, x)| weight * x).sum();
@@ -41,17 +51,30 @@ impl Laplacian {
         x
     }
 
-    /// cᵀ·L⁻¹·c, for a `contrast` c that sums to 0.
-    pub(crate) fn variance(&self, contrast: Vec<f64>) -> f64 {
-        self.eliminated(contrast).iter().zip(&self.pivots).map(|(c, pivot)| c * c / pivot).sum()
+    /// For each node, cᵀ·L⁻¹·c for the contrast c between it and the mix of nodes that is `zero`.
+    pub(crate) fn variances(&self, mut zero: Vec<f64>) -> Vec<f64> {
+        self.eliminate(std::slice::from_mut(&mut zero));
+        let (nodes, mut variances) = (zero.len(), Vec::new());
+        for start in (0..nodes).step_by(PANEL) {
+            // A single node's vector stays sparse for long, which its contrast would not.
+            let unit = |node| (0..nodes).map(|other| f64::from(other == node)).collect();
+            let mut units: Vec<Vec<_>> = (start..nodes.min(start + PANEL)).map(unit).collect();
+            self.eliminate(&mut units);
+            variances.extend(units.iter().map(|unit| {
+                let terms = unit.iter().zip(&zero).zip(&self.pivots);
+                terms.map(|((own, zero), pivot)| (own - zero).powi(2) / pivot).sum::<f64>()
+            }));
+        }
+        variances
     }
 
-    fn eliminated(&self, mut b: Vec<f64>) -> Vec<f64> {
+    fn eliminate(&self, vectors: &mut [Vec<f64>]) {
         for (node, row) in self.rows.iter().enumerate() {
-            let factor = b[node] / self.pivots[node];
-            add_multiple(&mut b[node + 1..], factor, row);
+            for b in &mut *vectors {
+                let factor = b[node] / self.pivots[node];
+                add_multiple(&mut b[node + 1..], factor, row);
+            }
         }
-        b
     }
 }
 

@@ -61,17 +61,25 @@ fn rate_with(
         ratings[first].results += results;
         ratings[second].results += results.reversed();
     }
-    for members in pools(players, met.keys().copied()) {
-        let place = |player: usize| members.binary_search(&player).ok();
-        let edge = |(&[first, second], &results): (&[usize; 2], &Wdl)| {
-            let points =
-                [results, results.reversed()].map(|wdl| wdl.points() + virtual_draws / 2.0);
-            Some(Edge { ends: [place(first)?, place(second)?], points })
+    let mut opponents = vec![Vec::new(); players];
+    for &[first, second] in met.keys() {
+        opponents[first].push(second);
+        opponents[second].push(first);
+    }
+    let mut places = vec![0; players];
+    for mut members in pools(&opponents) {
+        let pool = members[0];
+        members.sort_by_key(|&member| (opponents[member].len(), member));
+        members.iter().enumerate().for_each(|(place, &member)| places[member] = place);
+        let edge = |(players, &results): (&[usize; 2], &Wdl)| Edge {
+            ends: players.map(|player| places[player]),
+            points: [results, results.reversed()].map(|wdl| wdl.points() + virtual_draws / 2.0),
         };
-        let edges: Vec<_> = met.iter().filter_map(edge).collect();
-        let fitted = rate_pool(members.len(), &edges, anchor.and_then(place));
+        let pairings = members.iter().flat_map(|&first| met.range([first, 0]..[first + 1, 0]));
+        let anchor = anchor.and_then(|anchor| members.iter().position(|&member| member == anchor));
+        let fitted = rate_pool(members.len(), &pairings.map(edge).collect::<Vec<_>>(), anchor);
         for (&player, (elo, error)) in members.iter().zip(fitted) {
-            ratings[player] = Rating { elo, error, pool: members[0], ..ratings[player] };
+            ratings[player] = Rating { elo, error, pool, ..ratings[player] };
         }
     }
     ratings
@@ -89,19 +97,20 @@ fn merged(pairings: &[Pairing]) -> BTreeMap<[usize; 2], Wdl> {
     met
 }
 
-/// The connected components, each in rising order.
-fn pools(players: usize, links: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<usize>> {
-    let mut labels: Vec<_> = (0..players).collect();
-    for link in links {
-        let [kept, dropped] = link.map(|player| labels[player]);
-        if kept != dropped {
-            labels.iter_mut().filter(|label| **label == dropped).for_each(|label| *label = kept);
+/// The connected components, each with its lowest number first.
+fn pools(opponents: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut is_placed = vec![false; opponents.len()];
+    let pool_of = |first: usize| {
+        let (mut members, mut waiting) = (Vec::new(), vec![first]);
+        while let Some(player) = waiting.pop() {
+            if !std::mem::replace(&mut is_placed[player], true) {
+                members.push(player);
+                waiting.extend(&opponents[player]);
+            }
         }
-    }
-    let mut pools = vec![Vec::new(); players];
-    labels.into_iter().enumerate().for_each(|(player, label)| pools[label].push(player));
-    pools.retain(|members| !members.is_empty());
-    pools
+        members
+    };
+    (0..opponents.len()).map(pool_of).filter(|members| !members.is_empty()).collect()
 }
 
 /// Two members of a pool, and the points that each took from the other.
@@ -128,25 +137,22 @@ impl Edge {
 
 /// Each member's Elo and error against the anchor, or else against the mean.
 fn rate_pool(members: usize, edges: &[Edge], anchor: Option<usize>) -> Vec<(f64, f64)> {
-    let logits = fit(members, edges);
-    let hessian = hessian(edges, &logits);
+    let (logits, hessian) = fit(members, edges);
     let share = |member| match anchor {
         Some(anchor) => f64::from(member == anchor),
         None => 1.0 / members as f64,
     };
     let zero: f64 = (0..members).map(|member| share(member) * logits[member]).sum();
-    let rating = |member: usize| {
-        let contrast = (0..members).map(|other| f64::from(other == member) - share(other));
-        let deviation = hessian.variance(contrast.collect()).abs().sqrt();
-        (ELO_PER_LOGIT * (logits[member] - zero), ELO_PER_LOGIT * Z95 * deviation)
+    let rating = |(logit, variance): (&f64, f64)| {
+        (ELO_PER_LOGIT * (logit - zero), ELO_PER_LOGIT * Z95 * variance.sqrt())
     };
-    (0..members).map(rating).collect()
+    logits.iter().zip(hessian.variances((0..members).map(share).collect())).map(rating).collect()
 }
 
-/// The likeliest strengths in log-odds, by Newton's method. The usual update of one player at a
-/// time has the same limit, but crawls along a chain of generations.
-fn fit(members: usize, edges: &[Edge]) -> Vec<f64> {
-    let mut logits = vec![0.0; members];
+/// The likeliest strengths in log-odds and the Hessian there, by Newton's method. The usual update
+/// of each player alone has the same limit, but crawls along a chain of generations.
+fn fit(members: usize, edges: &[Edge]) -> (Vec<f64>, Laplacian) {
+    let mut logits = first_guess(members, edges);
     for _ in 0..MAX_STEPS {
         let mut gradient = vec![0.0; members];
         for edge in edges {
@@ -154,16 +160,41 @@ fn fit(members: usize, edges: &[Edge]) -> Vec<f64> {
             gradient[edge.ends[0]] += slope;
             gradient[edge.ends[1]] -= slope;
         }
-        let step = hessian(edges, &logits).solve(gradient);
+        let hessian = hessian(edges, &logits);
+        let step = hessian.solve(gradient);
         let stride = edges.iter().map(|edge| edge.lead(&step).abs()).fold(0.0, f64::max);
         if ELO_PER_LOGIT * stride < TOLERANCE {
-            break;
+            return (logits, hessian);
         }
         // The curvature changes by at most e^stride on the way, so this much always gains.
         let damping = libm::log1p(stride) / stride;
         logits.iter_mut().zip(step).for_each(|(logit, step)| *logit += damping * step);
     }
-    logits
+    let hessian = hessian(edges, &logits);
+    (logits, hessian)
+}
+
+/// Some of those usual updates (Zermelo's). In a large pool they cost far less than a step of
+/// Newton's, and save most of those.
+fn first_guess(members: usize, edges: &[Edge]) -> Vec<f64> {
+    const SWEEPS: usize = 200;
+    let mut strengths = vec![1.0; members];
+    for _ in 0..SWEEPS * usize::from(members > 1) {
+        let (mut points, mut chances) = (vec![0.0; members], vec![0.0; members]);
+        for Edge { ends, points: taken } in edges {
+            let chance = (taken[0] + taken[1]) / (strengths[ends[0]] + strengths[ends[1]]);
+            for (&end, taken) in ends.iter().zip(taken) {
+                points[end] += taken;
+                chances[end] += chance;
+            }
+        }
+        // The geometric mean with the old strength keeps two players from swapping back and forth.
+        let update = |((old, points), chances): ((f64, f64), f64)| {
+            (old * points / chances).sqrt().clamp(1e-6, 1e6)
+        };
+        strengths = strengths.into_iter().zip(points).zip(chances).map(update).collect();
+    }
+    strengths.into_iter().map(libm::log).collect()
 }
 
 fn hessian(edges: &[Edge], logits: &[f64]) -> Laplacian {

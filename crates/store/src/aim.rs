@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{FileError, Manifest};
 
-const GOAL_FILE: Manifest = Manifest { name: "goal", file: "goal.toml", version: 1 };
+/// The file that holds an [`Aim`].
+pub const GOAL_FILE: Manifest = Manifest { name: "goal", file: "goal.toml", version: 1 };
 
 /// The totals that the latest command asked of a folder. They decide no game: they are for telling
 /// how far the work is, and what is missing.

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -106,6 +106,20 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 /// The folder that `path` lies in.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// One spelling for all paths that lead to the same file, which need not exist.
+pub fn place_of(path: &Path) -> PathBuf {
+    let mut place = Path::new(".").canonicalize().unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = place.pop(),
+            _ => place.push(part),
+        }
+        place = place.canonicalize().unwrap_or(place);
+    }
+    place
 }
 
 /// The first 16 hexadecimal digits of the SHA-256 of `bytes`, as `sha256sum` shows them.

@@ -21,8 +21,7 @@ use crate::{At, FileError, Problem};
 
 const PREFIX_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 4;
-/// No file of ours comes near this, packed or unpacked.
-const MAX_BYTES: u64 = 1 << 30;
+
 /// Higher levels save under a tenth of the size, at several times the cost.
 const COMPRESSION_LEVEL: i32 = 1;
 
@@ -35,6 +34,8 @@ pub struct Format {
     pub magic: [u8; 8],
     /// The version that this release writes, and the latest that it reads.
     pub version: u32,
+    /// The most that such a file holds, packed or unpacked. Only damage or malice gives more.
+    pub max_bytes: u64,
 }
 
 impl Format {
@@ -57,8 +58,14 @@ impl Format {
         let (header, packed) = self.open(bytes)?;
         let mut payload = Vec::new();
         zstd::Decoder::with_buffer(packed)
-            .and_then(|decoder| decoder.take(MAX_BYTES).read_to_end(&mut payload))
+            .and_then(|decoder| decoder.take(self.max_bytes + 1).read_to_end(&mut payload))
             .map_err(|error| self.damaged(error))?;
+        if payload.len() as u64 > self.max_bytes {
+            let (name, limit) = (self.name, self.max_bytes >> 20);
+            return Err(Problem::Other(format!(
+                "this {name} file unpacks to more than the limit of {limit} MB"
+            )));
+        }
         Ok((header, payload))
     }
 
@@ -136,7 +143,7 @@ impl Format {
             return Err(Problem::Newer { kind: self.name, found, known: self.version });
         }
         let (header, payload) = (number(&prefix[12..16]), number(&prefix[16..]));
-        if header.saturating_add(payload) > MAX_BYTES {
+        if header.saturating_add(payload) > self.max_bytes {
             return Err(self.damaged("impossible length"));
         }
         Ok((header as usize, PREFIX_BYTES + (header + payload) as usize + CHECKSUM_BYTES))
@@ -147,7 +154,8 @@ impl Format {
 mod tests {
     use super::*;
 
-    const SAMPLE: Format = Format { name: "sample", magic: *b"OFSAMPLE", version: 1 };
+    const SAMPLE: Format =
+        Format { name: "sample", magic: *b"OFSAMPLE", version: 1, max_bytes: 1 << 20 };
 
     fn message(bytes: &[u8]) -> String {
         SAMPLE.unpack::<u32>(bytes).unwrap_err().to_string()
@@ -156,6 +164,11 @@ mod tests {
     #[test]
     fn a_file_reads_back() {
         assert_eq!(SAMPLE.unpack(&SAMPLE.pack(&7, b"abc")).unwrap(), (7, b"abc".to_vec()));
+    }
+
+    #[test]
+    fn a_payload_past_the_limit_is_refused_and_never_cut() {
+        assert!(message(&SAMPLE.pack(&7, &vec![0; (1 << 20) + 1])).contains("limit of 1 MB"));
     }
 
     #[test]

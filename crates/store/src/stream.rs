@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
 
 use crate::{Bytes, Problem};
 
@@ -12,13 +13,12 @@ pub const MAX_RECORD_BYTES: usize = 1 << 20;
 /// So much is read at a time, and the first piece tells the format.
 const PIECE_BYTES: u64 = 64 << 10;
 
-/// A stream of UTF-8, UTF-16 or Latin-1, as UTF-8 without byte-order marks and with `\n` at the
-/// end of every line.
+/// A stream in any usual encoding, as UTF-8 without byte-order marks and with `\n` at the end of
+/// every line.
 pub struct Text {
     source: Bytes,
-    utf16: Option<Decoder>,
-    /// The beginning of a character that the last piece cut in two.
-    cut: Vec<u8>,
+    /// None as long as all has been ASCII, which says nothing of the encoding.
+    decoder: Option<Decoder>,
     after_return: bool,
     ended: bool,
     buffer: String,
@@ -36,9 +36,9 @@ impl Text {
             [0xFE, 0xFF, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
             _ => None,
         };
-        let utf16 = utf16.map(|encoding| encoding.new_decoder_without_bom_handling());
-        let (cut, after_return, ended, buffer, taken) = Default::default();
-        let mut text = Self { source, utf16, cut, after_return, ended, buffer, taken, line: 1 };
+        let decoder = utf16.map(Encoding::new_decoder);
+        let (after_return, ended, buffer, taken) = Default::default();
+        let mut text = Self { source, decoder, after_return, ended, buffer, taken, line: 1 };
         text.more()?;
         Ok(text)
     }
@@ -88,8 +88,7 @@ impl Text {
             return Err(too_long(self.line));
         }
         self.buffer.drain(..std::mem::take(&mut self.taken));
-        let mut bytes = std::mem::take(&mut self.cut);
-        bytes.reserve(PIECE_BYTES as usize);
+        let mut bytes = Vec::with_capacity(PIECE_BYTES as usize);
         let read = self.source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes)?;
         self.ended = (read as u64) < PIECE_BYTES;
         let piece = self.decode(bytes);
@@ -101,26 +100,18 @@ impl Text {
     }
 
     fn decode(&mut self, bytes: Vec<u8>) -> String {
-        if let Some(decoder) = &mut self.utf16 {
-            let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a piece is small");
-            let mut piece = String::with_capacity(room);
-            _ = decoder.decode_to_string(&bytes, &mut piece, self.ended);
-            return piece;
+        if self.decoder.is_none() && bytes.is_ascii() {
+            return String::from_utf8(bytes).expect("ASCII is UTF-8");
         }
-        // What is not UTF-8 is Latin-1, so files of both kinds may have been joined.
-        String::from_utf8(bytes).unwrap_or_else(|error| {
-            let (mut piece, mut chunks) =
-                (String::new(), error.as_bytes().utf8_chunks().peekable());
-            while let Some(chunk) = chunks.next() {
-                piece += chunk.valid();
-                if chunks.peek().is_none() && !self.ended {
-                    self.cut = chunk.invalid().to_vec();
-                } else {
-                    piece += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-                }
-            }
-            piece
-        })
+        let decoder = self.decoder.get_or_insert_with(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes, self.ended);
+            detector.guess(None, Utf8Detection::Allow).new_decoder()
+        });
+        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a piece is small");
+        let mut piece = String::with_capacity(room);
+        _ = decoder.decode_to_string(&bytes, &mut piece, self.ended);
+        piece
     }
 
     fn append(&mut self, mut piece: String) {

@@ -34,10 +34,15 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    /// The names of the columns, in lower case.
+    pub fn columns(self) -> &'a [String] {
+        self.columns
+    }
+
     /// The text of a cell, which is empty if there is no such column.
     pub fn get(self, column: &str) -> &'a str {
         let at = self.columns.iter().position(|name| name == column);
-        unguarded(at.and_then(|at| self.cells.get(at)).unwrap_or("").trim())
+        at.and_then(|at| self.cells.get(at)).unwrap_or("").trim()
     }
 
     /// Refuses a row that goes on beyond the header.
@@ -82,21 +87,27 @@ impl Table {
         };
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
-        let reader = builder.from_reader(Feed { text, given: 0, record: (0, 0) });
+        let feed =
+            Feed { text, delimiter: delimiter.into(), record: String::new(), given: 0, line: 0 };
+        let reader = builder.from_reader(feed);
         Ok(Some(Self { reader, columns, cells: StringRecord::new(), is_held: false }))
     }
 
-    /// Whether it has this column.
-    pub fn has(&self, column: &str) -> bool {
-        self.columns.iter().any(|name| name == column)
+    /// The names of its columns, in lower case.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
     }
 
     /// The next row, which comes again until it is [used](Self::use_row).
     pub fn row(&mut self) -> Result<Option<Row<'_>>, Problem> {
         while !self.is_held {
-            self.reader.get_mut().record = (0, 0);
+            self.reader.get_mut().begin_record();
             if !self.reader.read_record(&mut self.cells).map_err(io::Error::from)? {
                 return Ok(None);
+            }
+            self.check_quotes()?;
+            if self.cells.as_slice().contains('\'') {
+                self.cells = self.cells.iter().map(unguarded).collect();
             }
             let is_blank = self.cells.iter().all(|cell| cell.trim().is_empty());
             let is_remark = self.cells.len() == 1 && is_comment(&self.cells[0]);
@@ -106,8 +117,22 @@ impl Table {
                 self.cells.len() > 1 && names.take(3).all(|(name, column)| name == *column);
             self.is_held = !(is_blank || is_remark || is_header);
         }
-        let line = self.reader.get_ref().record.0;
+        let line = self.reader.get_ref().line;
         Ok(Some(Row { columns: &self.columns, cells: &self.cells, line }))
+    }
+
+    /// Refuses a cell that has taken in the rows below it.
+    fn check_quotes(&self) -> Result<(), Problem> {
+        let Feed { record, delimiter, line, .. } = self.reader.get_ref();
+        let is_closed = |cell: &str| record.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let is_row = |text: &str| text.split(*delimiter).count() >= self.columns.len().max(3);
+        let mut long_cells = self.cells.iter().filter(|cell| cell.contains('\n'));
+        if long_cells.all(|cell| is_closed(cell) && !cell.lines().skip(1).any(is_row)) {
+            return Ok(());
+        }
+        let why =
+            "a quote is not closed, so the rows below are part of its cell; close or remove it";
+        Err(Problem::Line(*line, why.into()))
     }
 
     /// Goes on to the row after it.
@@ -120,27 +145,56 @@ impl Table {
 /// beyond the record that it is asked for.
 struct Feed {
     text: Text,
-    /// The bytes of the next line that have been handed over.
+    delimiter: char,
+    /// The lines of the present record so far.
+    record: String,
+    /// How many of their bytes have been handed over.
     given: usize,
-    /// The line on which the present record began, and its length so far.
-    record: (usize, usize),
+    /// The line on which the record began.
+    line: usize,
 }
 
 impl Feed {
-    fn feed(&mut self, into: &mut [u8]) -> Result<usize, Problem> {
-        let number = self.text.line();
-        let Some(length) = self.text.peek_line()?.map(|line| line.len() + 1) else { return Ok(0) };
-        if self.record.1 == 0 && length > 1 {
-            self.record.0 = number;
-        }
-        let count = (&self.text.rest().as_bytes()[self.given..length]).read(into)?;
-        self.given += count;
-        if self.given == length {
-            self.text.take(std::mem::take(&mut self.given));
-        }
-        self.record.1 += if length > 1 || self.record.1 > 0 { count } else { 0 };
-        if self.record.1 > MAX_RECORD_BYTES { Err(too_long(self.record.0)) } else { Ok(count) }
+    fn begin_record(&mut self) {
+        self.record.clear();
+        self.given = 0;
     }
+
+    fn feed(&mut self, into: &mut [u8]) -> Result<usize, Problem> {
+        while self.given == self.record.len() {
+            let Some((number, line)) = self.text.next_line()? else { return Ok(0) };
+            if self.record.is_empty() {
+                if line.is_empty() {
+                    continue;
+                }
+                self.line = number;
+            }
+            push_line(&mut self.record, line, self.delimiter);
+            if self.record.len() > MAX_RECORD_BYTES {
+                return Err(too_long(self.line));
+            }
+        }
+        let count = (&self.record.as_bytes()[self.given..]).read(into)?;
+        self.given += count;
+        Ok(count)
+    }
+}
+
+/// Appends a line without any spaces before a cell's opening quote, which would make that text.
+fn push_line(record: &mut String, line: &str, delimiter: char) {
+    // Only a quoted cell goes on from an earlier line.
+    let mut in_quotes = !record.is_empty();
+    for part in line.split_inclusive('"') {
+        let before = part.strip_suffix('"').map(|text| text.trim_end_matches(' '));
+        let begins_cell =
+            |text: &&str| text.ends_with(delimiter) || text.is_empty() && record.is_empty();
+        match before.filter(begins_cell) {
+            Some(before) if !in_quotes => record.extend([before, "\""]),
+            _ => record.push_str(part),
+        }
+        in_quotes = !in_quotes;
+    }
+    record.push('\n');
 }
 
 impl Read for Feed {

@@ -85,6 +85,11 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes).unwrap(), "Suède\nb\n");
         }
+        let japanese = "黒,白\n末國誠,高梨悠介\n";
+        assert_eq!(decode(&encoding_rs::SHIFT_JIS.encode(japanese).0).unwrap(), japanese);
+        for western in ["José,Müller,4", "Åsa;Søren;2", "Françoise – Gaël", "Niño"] {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(western).0).unwrap(), western);
+        }
         assert!(decode(b"OFWEIGHT\x01\0\0\0").is_err());
     }
 }

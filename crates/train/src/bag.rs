@@ -1,7 +1,7 @@
 //! The games and positions that are in memory together.
 
-use outflank_game::{Move, hash_words};
 use outflank_records::{Block, Bundle, GameRecord, Ply, Sheet};
+use outflank_rules::Rules;
 use outflank_store::FileError;
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ pub(crate) enum Part<'a> {
     Positions(&'a Sheet),
 }
 
-/// What is shuffled, and held out, as one.
+/// What is shuffled as one.
 pub enum Sourced<'a> {
     /// A game, and the block to blame if it is damaged.
     Game(GameRecord, &'a Block),
@@ -20,18 +20,19 @@ pub enum Sourced<'a> {
 }
 
 impl Sourced<'_> {
-    /// A number that depends on nothing but which one it is. A game is known by its moves, so a
-    /// copy with other scores has the same.
-    pub(crate) fn lot(&self) -> u64 {
-        let word = |ply: &Ply| match ply.mv {
-            Move::Place(cell) => cell.byte().into(),
-            Move::Shift { from, to } => u16::from_le_bytes([from.byte(), to.byte()]).into(),
-            Move::Pass => u64::MAX,
-        };
-        match self {
-            Self::Game(game, _) => hash_words(game.plies.iter().map(word)),
-            Self::Labelled(bundle) => hash_words(bundle.name),
+    /// What is to be trained on, and what is held out.
+    pub(crate) fn split(all: Vec<Self>, rules: &Rules) -> (Vec<Self>, Vec<Self>) {
+        let (mut trained, mut held_out) = (Vec::with_capacity(all.len()), Vec::new());
+        for mut sourced in all {
+            if let Self::Labelled(bundle) = &mut sourced {
+                held_out.extend(bundle.take_held_out().map(Self::Labelled));
+            }
+            match sourced {
+                Self::Game(ref game, _) if game.is_held_out(rules) => held_out.push(sourced),
+                _ => trained.push(sourced),
+            }
         }
+        (trained, held_out)
     }
 
     pub(crate) fn positions(&self) -> usize {

@@ -22,8 +22,6 @@ const NETWORK_BAG_BLOCKS: usize = 2;
 /// About how many positions a portion has, unless it is a network's batch. It should stay in the
 /// processor's cache.
 const PORTION_POSITIONS: u32 = 1024;
-/// One game in so many is only measured, never trained on.
-const VALIDATION_SHARE: u64 = 32;
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -157,8 +155,7 @@ impl Course {
     ) -> Result<(), FileError> {
         let sampler = Sampler::new(data.rules(), &model.layout, self.lambda as f32);
         let bag_games = games.len();
-        let is_held_out = |game: &Sourced| game.lot().is_multiple_of(VALIDATION_SHARE);
-        let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(is_held_out);
+        let (games, held_out) = Sourced::split(games, data.rules());
         let positions =
             model.network.as_ref().map_or(PORTION_POSITIONS, |network| network.settings.batch);
         let portion = (positions / data.rules().typical_plies()).max(1) as usize;

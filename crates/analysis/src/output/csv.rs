@@ -1,10 +1,10 @@
-//! Reviews as a table with a row for each move.
+//! Reviews as a table with a row for each move, and for each position that stands alone.
 
 use std::fmt::{self, Display, Formatter};
 
 use outflank_store::guarded;
 
-use crate::{Grade, Holdings, Review, spell};
+use crate::{Figures, Grade, Holdings, Review, Step, spell};
 
 const COLUMNS: &str = "game,number,side,player,move,best,score,loss,exact,imposed,grade,\
     turning_point,line,black_mobility,white_mobility,black_frontier,white_frontier,black_stable,\
@@ -32,32 +32,44 @@ fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 fn rows(game: u64, review: &Review) -> Vec<Vec<String>> {
-    let figures: [fn(&Holdings) -> Option<usize>; 3] =
-        [|own| own.mobility, |own| own.frontier, |own| own.stable];
-    let row = |step: &crate::Step| {
-        let (turn, verdict) = (&step.turn, &step.verdict);
-        let player = if turn.side.sign() > 0 { &review.black } else { &review.white };
-        let mut row = vec![
-            game.to_string(),
-            or_blank(turn.number),
-            turn.side.to_string(),
-            guarded(&player.name),
-            turn.mv.to_string(),
-            verdict.best.to_string(),
-            verdict.score.to_string(),
-            verdict.loss.to_string(),
-            verdict.exact.to_string(),
-            step.imposed.to_string(),
-            or_blank(step.grade.map(Grade::word)),
-            review.turns_at(step).to_string(),
-            spell::spaced(&verdict.line),
-        ];
-        for figure in figures {
-            row.extend([&step.figures.black, &step.figures.white].map(|own| or_blank(figure(own))));
-        }
-        row.push(or_blank(step.figures.parity.map(|parity| parity.odd_regions)));
-        row.extend([spell::spaced(&step.corners_given), or_blank(review.opening)]);
-        row
+    let steps = review.moves.iter().map(|step| row(game, review, Some(step)));
+    steps.chain(review.board.moves().is_empty().then(|| row(game, review, None))).collect()
+}
+
+/// The row of a `step`, or else of the position at which the game stops.
+fn row(game: u64, review: &Review, step: Option<&Step>) -> Vec<String> {
+    let side = step.map_or(review.board.side(), |step| step.turn.side);
+    let player = if side.sign() > 0 { &review.black } else { &review.white };
+    let (score, exact, line) = match (step, review.next.first()) {
+        (Some(Step { verdict, .. }), _) => (verdict.score, verdict.exact, &verdict.line[..]),
+        (None, Some(best)) => (best.score, best.exact, &best.line[..]),
+        (None, None) => ((review.margin.unwrap_or(0) * side.sign()).into(), true, &[][..]),
     };
-    review.moves.iter().map(row).collect()
+    let mut row = vec![
+        game.to_string(),
+        or_blank(step.and_then(|step| step.turn.number)),
+        side.to_string(),
+        guarded(&player.name),
+        or_blank(step.map(|step| step.turn.mv)),
+        or_blank(line.first()),
+        score.to_string(),
+        or_blank(step.map(|step| step.verdict.loss)),
+        exact.to_string(),
+        step.is_some_and(|step| step.imposed).to_string(),
+        or_blank(step.and_then(|step| step.grade).map(Grade::word)),
+        step.is_some_and(|step| review.turns_at(step)).to_string(),
+        spell::spaced(line),
+    ];
+    let figures = step.map_or_else(|| Figures::of(&review.board), |step| step.figures);
+    let counts: [fn(&Holdings) -> Option<usize>; 3] =
+        [|own| own.mobility, |own| own.frontier, |own| own.stable];
+    for count in counts {
+        row.extend([&figures.black, &figures.white].map(|own| or_blank(count(own))));
+    }
+    row.push(or_blank(figures.parity.map(|parity| parity.odd_regions)));
+    row.extend([
+        or_blank(step.map(|step| spell::spaced(&step.corners_given))),
+        or_blank(review.opening),
+    ]);
+    row
 }

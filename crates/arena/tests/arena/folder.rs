@@ -16,6 +16,8 @@ use crate::puppet::Puppet;
 fn play(path: &Path, judge: &dyn Player, rounds: u64) -> Result<Vec<Tally>, ArenaError> {
     let rules = Rules::othello();
     let settings = Settings {
+        judge: None,
+        inputs: Default::default(),
         game: rules.clone(),
         seed: 1,
         schedule: "gauntlet".to_owned(),

@@ -52,8 +52,10 @@ struct Analysed {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let outputs = [&self.html, &self.csv, &self.kifu];
-        let prints_text = self.force.check_all(&outputs, self.json)? && !self.json.json;
+        let outputs = self
+            .force
+            .claim([&self.html, &self.csv, &self.kifu].into_iter().flatten(), self.json.json)?;
+        let prints_text = outputs.leave_stdout && !self.json.json;
         self.threads.install()?;
         let games = self.sources.read(&self.engine)?;
         let (is_one, keeps) = (games.len() == 1, self.keeps_reviews());

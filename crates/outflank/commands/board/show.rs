@@ -42,12 +42,12 @@ pub struct Shown {
 
 impl Show {
     pub fn run(self) -> Result<()> {
-        let prints = self.force.check_all(&[&self.svg], self.json)?;
+        let outputs = self.force.claim(&self.svg, self.json.json)?;
         let board = self.board.board()?;
         if let Some(path) = &self.svg {
             output::to_file(path, |out| Ok(writeln!(out, "{}", board.svg().into_string())?))?;
         }
-        if prints { self.json.print(&Shown::new(board)) } else { Ok(()) }
+        if outputs.leave_stdout { self.json.print(&Shown::new(board)) } else { Ok(()) }
     }
 }
 

@@ -71,7 +71,7 @@ impl Build {
         if self.out == Path::new("-") {
             return Err(Usage("a book is binary; give --out a file".into()).into());
         }
-        self.force.check(&self.out)?;
+        let _output = self.force.claim([&self.out], false)?;
         self.threads.install()?;
         let (began, engine) = (Instant::now(), self.engine.or_limits(LIMITS));
         let harvest = self.harvest(engine.stated_game(self.game.game.as_ref())?.as_ref())?;

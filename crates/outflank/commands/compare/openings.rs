@@ -63,7 +63,7 @@ impl fmt::Display for List {
 
 impl OpeningsArgs {
     pub fn run(self) -> Result<()> {
-        self.force.check(&self.out)?;
+        let _output = self.force.claim([&self.out], false)?;
         let file = Some(self.out.as_path()).filter(|&path| path != "-");
         self.threads.install()?;
         let (rules, judge) = match self.engine {
@@ -72,7 +72,7 @@ impl OpeningsArgs {
         };
         let mut openings = Openings::balanced(&rules, self.seed.or(None)?, &judge);
         let boards = make(&mut openings, self.count as usize)?;
-        let list = List { openings: boards.iter().map(Board::transcript).collect() };
+        let list = List { openings: boards.iter().map(Board::named_transcript).collect() };
         if let Some(path) = file {
             output::to_file(path, |out| Ok(write!(out, "{list}")?))?;
         }

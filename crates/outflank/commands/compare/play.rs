@@ -1,5 +1,6 @@
 //! What `match` and `tournament` share: their flags, their folder, and playing with progress.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 use outflank_arena::{Contest, Finish, Folder, Openings, Settings, TestSettings};
-use outflank_engine::Player;
+use outflank_engine::{Player, pinned_inputs};
 use outflank_records::Entry;
 use outflank_rules::Rules;
 use outflank_stats::Sprt;
@@ -62,12 +63,27 @@ pub struct PlayArgs {
 pub struct Field {
     pub rules: Rules,
     players: Vec<Arc<dyn Player>>,
-    stored_seed: Option<u64>,
+    /// What the folder was begun with.
+    stored: Option<Settings>,
 }
 
 impl Field {
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| player.name()).collect()
+    }
+
+    /// The files that the players read, which must be those that `folder` was begun with.
+    fn inputs(&self, folder: &Path, settings: &Settings) -> Result<BTreeMap<String, Vec<String>>> {
+        // If the engines are others altogether, the folder will say that.
+        let stored = self.stored.as_ref().filter(|stored| stored.identities == settings.identities);
+        let mut inputs = BTreeMap::new();
+        for player in &self.players {
+            let stored =
+                stored.map(|it| it.inputs.get(&player.name()).map_or(&[][..], Vec::as_slice));
+            inputs.insert(player.name(), pinned_inputs(&**player, &self.rules, folder, stored)?);
+        }
+        inputs.retain(|_, files| !files.is_empty());
+        Ok(inputs)
     }
 }
 
@@ -89,7 +105,7 @@ impl PlayArgs {
         let stored = stored.transpose()?.flatten();
         let game = self.game.game.as_ref().or(stored.as_ref().map(|stored| &stored.game));
         let (rules, players) = self.engines.players(specs, game)?;
-        Ok(Field { rules, players, stored_seed: stored.map(|stored| stored.seed) })
+        Ok(Field { rules, players, stored })
     }
 
     /// Plays what the folder lacks of the plan. Gives the results and the openings in words, unless
@@ -103,8 +119,11 @@ impl PlayArgs {
             }
             None => Source::Judge(shipped::judge(&field.rules)),
         };
-        let seed = self.seed.or(field.stored_seed)?;
-        let settings = settings(field, &plan, &source, seed);
+        let seed = self.seed.or(field.stored.as_ref().map(|stored| stored.seed))?;
+        let mut settings = settings(field, &plan, &source, seed);
+        if let Some(out) = &self.out {
+            settings.inputs = field.inputs(out, &settings)?;
+        }
         let mut openings = source.openings(&field.rules, seed);
         let players: Vec<_> = field.players.iter().map(Arc::as_ref).collect();
         let rounds = plan.games.map(|games| games.div_ceil(2));
@@ -113,7 +132,7 @@ impl PlayArgs {
         let aim = Aim { games, ..Aim::default() };
         let mut contest = Contest::new(&field.rules, &players, plan.pairings, seed);
         // Before the folder pins them: the remedy for a program that does not start is a new one.
-        if field.stored_seed.is_none() {
+        if field.stored.is_none() {
             contest.try_players(&mut openings)?;
         }
         if plan.cluster.is_local() {
@@ -191,6 +210,11 @@ fn settings(field: &Field, plan: &Plan, source: &Source, seed: u64) -> Settings 
         seed,
         schedule: plan.schedule.to_owned(),
         openings: source.identity(),
+        judge: match &field.stored {
+            Some(stored) => stored.judge.clone().map(|stored| source.judge().unwrap_or(stored)),
+            None => source.judge(),
+        },
+        inputs: BTreeMap::new(),
         players: field.names(),
         identities: field.players.iter().map(|player| (player.name(), player.identity())).collect(),
         sprt: plan.test.as_ref().map(|(_, settings)| settings.clone()),

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use outflank_arena::{Anchor, Results, Standings};
+use outflank_records::{ReadOptions, Reader, Sources};
 
 use super::play::warn_of_repeats;
-use crate::args::ForceArg;
+use crate::args::{ForceArg, Outputs};
+use crate::input::{self, SkipArg};
 use crate::output::{self, JsonArg, count};
 
 /// No rating list comes near this.
@@ -15,9 +17,12 @@ const MAX_ELO: f64 = 100_000.0;
 
 #[derive(Args)]
 pub struct RateArgs {
-    /// Match folders, or CSV files with the columns black, white and margin (Black's final lead)
+    /// Match folders or folders of them, games with names in any format, or CSV files with the
+    /// columns black, white and margin (Black's final lead)
     #[arg(value_name = "RESULTS", required = true)]
     results: Vec<PathBuf>,
+    #[command(flatten)]
+    skip: SkipArg,
 
     #[command(flatten)]
     list: ListArgs,
@@ -25,8 +30,13 @@ pub struct RateArgs {
 
 impl RateArgs {
     pub fn run(self) -> Result<()> {
-        let mut results = Results::default();
-        self.results.iter().try_for_each(|path| results.read(path))?;
+        let results = self.read()?;
+        if results.incomplete > 0 {
+            let games = count(results.incomplete);
+            output::note(format_args!(
+                "warning: left out {games} games that lack a name or a result"
+            ));
+        }
         if results.against_self > 0 {
             let games = count(results.against_self);
             output::note(format_args!(
@@ -39,8 +49,25 @@ impl RateArgs {
         for [one, other] in results.lookalikes() {
             output::note(format_args!("warning: {one:?} and {other:?} are rated as two players"));
         }
-        self.list.check(&results)?;
+        let _outputs = self.list.claim(&results, true)?;
         self.list.print(&results)
+    }
+
+    fn read(&self) -> Result<Results> {
+        let mut sources = Sources::find(&self.results)?;
+        sources.drop_repeats();
+        // Self-play has no players to rate.
+        sources.take_selfplay();
+        let options = ReadOptions { results_only: true, ..self.skip.options(None) };
+        let mut reader = Reader::new(sources, options).or_nothing();
+        let results = Results::read(&mut reader).map_err(input::explained)?;
+        let first = self.results[0].display();
+        ensure!(
+            !reader.kinds().is_empty(),
+            "{first}: holds no match folder and no file of results"
+        );
+        input::report(reader.skipped());
+        Ok(results)
     }
 }
 
@@ -77,13 +104,14 @@ fn elo(text: &str) -> Result<f64, String> {
 }
 
 impl ListArgs {
-    /// Refuses now what would fail after the games.
-    pub fn check(&self, results: &Results) -> Result<()> {
-        self.force.check_all(&[&self.csv, &self.html], self.json)?;
+    /// Refuses now what would fail after the games, and takes the files if this process `writes` them.
+    pub fn claim(&self, results: &Results, writes: bool) -> Result<Option<Outputs>> {
+        let paths: Vec<_> = self.csv.iter().chain(&self.html).collect();
+        self.force.check_all(&paths, self.json.json)?;
         if self.anchor.as_ref().is_some_and(|anchor| results.find(anchor).is_none()) {
             return Err(self.unknown_anchor(results));
         }
-        Ok(())
+        writes.then(|| self.force.claim(paths, self.json.json)).transpose()
     }
 
     /// Rates the players and writes all that was asked for.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use outflank_arena::Openings;
-use outflank_engine::Searcher;
+use outflank_engine::{Player, Searcher};
 use outflank_rules::{Board, Rules};
 use outflank_store::fingerprint;
 
@@ -25,6 +25,10 @@ impl Source {
         let Self::List(_, boards) = self else { return "generated".to_owned() };
         let lines: String = boards.iter().map(|board| board.transcript() + "\n").collect();
         format!("list {}", fingerprint(lines.as_bytes()))
+    }
+
+    pub fn judge(&self) -> Option<String> {
+        if let Self::Judge(judge) = self { Some(judge.identity()) } else { None }
     }
 
     pub fn in_words(&self) -> String {

@@ -26,6 +26,7 @@ pub struct Summary<'a> {
     discs: Option<f64>,
     discs_error: Option<f64>,
     forfeits: u64,
+    resignations: u64,
     #[serde(flatten)]
     figures: Figures,
     #[serde(skip)]
@@ -55,7 +56,8 @@ impl<'a> Summary<'a> {
             mirror_pairs: tally.mirrors,
             discs: discs.map(|discs| discs.mean),
             discs_error: discs.and_then(|discs| discs.error),
-            forfeits: tally.forfeits.iter().flat_map(|kinds| kinds.values()).sum(),
+            forfeits: tally.forfeited().iter().sum(),
+            resignations: tally.resignations.iter().sum(),
             figures: Figures::new(
                 tally.pairs.estimate(),
                 test.map(|test| (test, tally.llr(&test))),
@@ -82,7 +84,10 @@ impl<'a> Summary<'a> {
         );
         let remarks = [
             (self.mirror_pairs > 0, mirrors.as_str()),
-            (self.forfeits > 0, "A forfeit is a loss, and its pair is left out of the discs."),
+            (
+                self.forfeits + self.resignations > 0,
+                "A game that is forfeited or resigned is lost by the largest margin.",
+            ),
             (pairs < ENOUGH_PAIRS, "Intervals from so few pairs are rough."),
             (
                 self.figures.has_verdict(),
@@ -111,6 +116,10 @@ impl fmt::Display for Summary<'_> {
             if !kinds.is_empty() {
                 line(f, "Forfeits", format_args!("by {name}: {}", kinds.join(", ")))?;
             }
+        }
+        for (name, games) in self.players.iter().zip(self.tally.resignations).filter(|it| it.1 > 0)
+        {
+            line(f, "Resigned", format_args!("by {name}: {games}"))?;
         }
         figure(f, "Score", self.score.map(|score| format!("{:.1}%", 100.0 * score)))?;
         figure(f, "Discs", self.tally.margins.estimate())?;

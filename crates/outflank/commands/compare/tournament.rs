@@ -47,7 +47,7 @@ impl TournamentArgs {
             return Err(Usage(why).into());
         }
         let field = self.play.field(&specs)?;
-        self.list.check(&Results::among(field.names()))?;
+        let _outputs = self.list.claim(&Results::among(field.names()), self.cluster.is_local())?;
         let (schedule, pairings) = self.pairings(specs.len())?;
         let (cluster, json) = (&self.cluster, self.list.json);
         let plan = Plan { schedule, pairings, games: Some(self.games), test: None, cluster, json };

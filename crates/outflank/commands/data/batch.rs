@@ -36,7 +36,12 @@ impl Batch<'_> {
 
     /// The files of the finished folder.
     pub fn files(&self) -> u64 {
-        self.games.div_ceil(self.recipe.settings().batch().block()) + OTHER_FILES
+        self.games.div_ceil(self.chunks().block()) + OTHER_FILES
+    }
+
+    /// A batch whose chunks are as large as this one's.
+    fn chunks(&self) -> outflank_records::Batch {
+        outflank_records::Batch::new(self.recipe.rules, u64::MAX)
     }
 
     /// The seconds that a game takes, and the games that were played to find out.
@@ -56,7 +61,7 @@ impl Work for Batch<'_> {
     }
 
     fn forecast(&mut self) -> Result<Forecast> {
-        let (all, batch) = (0..self.games, self.recipe.settings().batch());
+        let (all, batch) = (0..self.games, self.chunks());
         let (stored, (each, mut sample)) = (self.by_name()?, self.trial(&AtomicBool::new(false))?);
         sample.truncate(batch.block() as usize);
         let games = stored.lacking(&all);

@@ -10,6 +10,7 @@ use outflank_records::{
     Amount, Export, ExportError, NAME_FILES, Notation, Sample, Sources, Target,
 };
 use outflank_store::{Problem, write_whole};
+use same_file::Handle;
 
 use super::counted;
 use crate::args::{ForceArg, GameArg, SeedArg, Usage};
@@ -73,7 +74,7 @@ enum Format {
     Wthor,
     /// CSV with a game a row, which `rate` takes
     Results,
-    /// A position a row: game, ply, board, side, move, random, score, exact, margin
+    /// A position a row: game, ply, board, side, move, random, score, exact, margin; and rules unless Othello
     Csv,
     /// A position a line, with its best move and score if it was solved
     Obf,
@@ -89,11 +90,18 @@ impl Convert {
             return Err(Usage("this format is binary; give --out FILE".into()).into());
         }
         let name_files = self.name_files();
-        std::iter::once(&self.out)
-            .chain(&name_files)
-            .try_for_each(|path| self.force.check(path))?;
-        let (sources, options) =
+        let (mut sources, options) =
             (Sources::find(&self.files)?, self.skip.options(self.game.game.as_ref()));
+        let _outputs = self.force.claim(name_files.iter().chain([&self.out]), false)?;
+        // An earlier output may lie among the input, and so may a file that the shell has opened.
+        let own = if to_file {
+            self.out.is_file().then(|| Handle::from_path(&self.out))
+        } else {
+            Some(Handle::stdout())
+        };
+        if let Some(Ok(own)) = own {
+            sources.leave_out(|file| Handle::from_path(file).is_ok_and(|file| file == own));
+        }
         let sample =
             self.sample.map(|amount| self.seed.or(None).map(|seed| Sample { amount, seed }));
         let (sample, stop, unique) = (sample.transpose()?, interrupt::flag()?, self.unique);
@@ -121,8 +129,14 @@ impl Convert {
         }
         for (path, names) in name_files.iter().zip(done.names) {
             if let Some(names) = names {
-                write_whole(path, &names)?;
+                write_whole(path, &names.bytes)?;
                 output::note(format_args!("wrote names to {}", path.display()));
+                if let Some([name, short]) = names.shortened.first() {
+                    let names = counted(names.shortened.len() as u64, "name");
+                    output::note(format_args!(
+                        "warning: WTHOR has no room for {names}; {name:?} became {short:?}"
+                    ));
+                }
             }
         }
         Ok(())

@@ -41,8 +41,8 @@ impl Export {
             return Err(Usage("--out must be a folder, as there are three files".into()).into());
         }
         let files = FILES.map(|name| self.out.join(name));
-        files.iter().try_for_each(|path| self.force.check(path))?;
         let weights = engines::weights(&self.weights, self.game.game.as_ref())?;
+        let _outputs = self.force.claim(&files, false)?;
         for (path, bytes) in files.iter().zip(outflank_export::export(&weights)) {
             output::save(path, &bytes)?;
         }

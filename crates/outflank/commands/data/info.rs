@@ -10,7 +10,7 @@ use outflank_arena::Results;
 use outflank_book::{BOOK, Book};
 use outflank_eval::{CHECKPOINT, Summary, WEIGHTS, Weights};
 use outflank_learn::History;
-use outflank_records::{CHUNK, Census, Dataset, Sources};
+use outflank_records::{CHUNK, Census, Dataset, ReadOptions, Reader, Sources};
 use outflank_rules::Rules;
 use outflank_selfplay::Settings;
 use outflank_store::{At, MATCH_FOLDER, RUN_FOLDER, RunFolder};
@@ -23,11 +23,12 @@ use crate::args::{GameArg, ThreadsArg};
 use crate::commands::book;
 use crate::input::{self, SkipArg};
 use crate::output::JsonArg;
+use crate::shipped;
 
 #[derive(Args)]
 #[command(after_help = input::HELP)]
 pub struct Info {
-    /// Weights, books, run or match folders, or games and positions in any format
+    /// Weights or default, books, run or match folders, or games and positions in any format
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -111,7 +112,10 @@ impl Info {
     }
 
     fn examine(&self, path: &Path) -> Result<File> {
-        let (game, contents) = if RUN_FOLDER.read::<IgnoredAny>(path)?.is_some() {
+        let (game, contents) = if path == "default" && !path.exists() {
+            let weights = shipped::weights(&self.game.or_othello())?;
+            (self.game.or_othello(), Contents::Weights { weights: weights.summary() })
+        } else if RUN_FOLDER.read::<IgnoredAny>(path)?.is_some() {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?
@@ -155,8 +159,8 @@ fn run_folder(folder: &Path) -> Result<(Rules, Contents)> {
 }
 
 fn match_folder(folder: &Path, settings: outflank_arena::Settings) -> Result<(Rules, Contents)> {
-    let mut results = Results::default();
-    results.read(folder)?;
+    let options = ReadOptions { results_only: true, ..ReadOptions::default() };
+    let results = Results::read(&mut Reader::open(&[folder], options)?.or_nothing())?;
     Ok((settings.game, Contents::Match { games: results.games(), players: settings.players }))
 }
 

@@ -4,17 +4,19 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use outflank_records::Dataset;
+use outflank_records::Entry;
 use outflank_selfplay::Rescoring;
+use outflank_store::place_of;
 use serde::Serialize;
 
 use super::counted;
 use crate::args::{GameArg, ThreadsArg, Usage};
 use crate::engines::EngineArg;
+use crate::input::{self, SkipArg};
 use crate::interrupt;
-use crate::output::JsonArg;
+use crate::output::{self, JsonArg};
 use crate::progress::Progress;
 
 const LIMITS: &str = "depth=6,exact=14,prune=4";
@@ -22,7 +24,7 @@ const LIMITS: &str = "depth=6,exact=14,prune=4";
 #[derive(Args)]
 #[command(mut_arg("engine", |arg| arg.help(format!("The search [default: default,{LIMITS}]"))))]
 pub struct Rescore {
-    /// Self-play folders, chunks or run folders. They are left as they are
+    /// Self-play data or run folders, or whole games in any other format. They are left as they are
     #[arg(value_name = "DATA", required = true)]
     data: Vec<PathBuf>,
 
@@ -37,6 +39,8 @@ pub struct Rescore {
     #[arg(long)]
     endings: bool,
 
+    #[command(flatten)]
+    skip: SkipArg,
     #[command(flatten)]
     game: GameArg,
     #[command(flatten)]
@@ -59,20 +63,31 @@ impl Rescore {
     pub fn run(self) -> Result<()> {
         let began = Instant::now();
         self.threads.install()?;
-        let absolute = std::path::absolute(&self.out)?;
-        let out = absolute.ancestors().find_map(|place| place.canonicalize().ok());
-        let holds_out = |data: &&PathBuf| {
-            data.canonicalize()
-                .is_ok_and(|data| out.as_ref().is_some_and(|out| out.starts_with(data)))
-        };
-        if let Some(data) = self.data.iter().find(holds_out) {
+        if let Some(data) =
+            self.data.iter().find(|data| place_of(&self.out).starts_with(place_of(data)))
+        {
             return Err(Usage(format!("--out must lie outside {}", data.display())).into());
         }
-        let data = Dataset::open(&self.data)?;
-        let rules = self.game.confirm(data.rules(), &self.data[0])?;
-        let (_, searcher) = self.engine.or_limits(LIMITS).searcher(Some(&rules))?;
+        let mut left_out = 0;
+        let is_whole = |entry: &Entry| {
+            let is_whole = entry.board().margin().is_some() && !entry.board().is_set_up();
+            left_out += u64::from(!is_whole);
+            is_whole
+        };
+        let corpus = input::corpus(&self.data, &self.game, self.skip, 0, is_whole)?;
+        let data = corpus.games();
+        if left_out > 0 {
+            let why = "a data folder holds only games from the usual start to the end";
+            ensure!(
+                data.games() > 0,
+                "{}: {why}; `outflank analyze --csv` scores any others",
+                self.data[0].display()
+            );
+            output::note(format_args!("left out {}: {why}", counted(left_out, "record")));
+        }
+        let (_, searcher) = self.engine.or_limits(LIMITS).searcher(Some(data.rules()))?;
 
-        let rescoring = Rescoring { data: &data, searcher: &searcher, endings: self.endings };
+        let rescoring = Rescoring { data, searcher: &searcher, endings: self.endings };
         let mut progress = Progress::new("games");
         let show = |now: outflank_selfplay::Progress| progress.update(now.done(), now.total, "");
         let filled = rescoring.fill(&self.out, interrupt::flag()?, show)?;

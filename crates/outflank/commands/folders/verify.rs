@@ -1,5 +1,6 @@
 //! `outflank verify`.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -20,8 +21,6 @@ use crate::progress::Progress;
 
 /// The files that have a checksum. Each is known by its name's ending, or else by its magic.
 const FORMATS: [Format; 4] = [CHUNK, WEIGHTS, CHECKPOINT, BOOK];
-/// How far below a given folder others are looked for: enough for `runs/NAME/games/gen-0001`.
-const MAX_NESTING: u32 = 3;
 
 #[derive(Args)]
 pub struct Verify {
@@ -45,6 +44,9 @@ struct Report {
     missing: Vec<Gap>,
     #[serde(skip)]
     remedies: Vec<String>,
+    /// The folders that were entered, to which a link may lead back.
+    #[serde(skip)]
+    seen: HashSet<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -67,7 +69,8 @@ impl Verify {
         let mut report = Report::default();
         for path in &self.paths {
             let (metadata, before) = (path.metadata().at(path)?, report.files);
-            report.visit(path, MAX_NESTING);
+            report.seen.clear();
+            report.visit(path);
             if metadata.is_file() && report.files == before {
                 bail!("{} has no checksum; `outflank info` checks other files", path.display());
             }
@@ -87,7 +90,10 @@ impl Verify {
 }
 
 impl Report {
-    fn visit(&mut self, path: &Path, nesting: u32) {
+    fn visit(&mut self, path: &Path) {
+        if path.is_dir() && !self.seen.insert(outflank_store::place_of(path)) {
+            return;
+        }
         let checked = if DATA_FOLDER.recognises(path) {
             self.batch(path)
         } else if MATCH_FOLDER.recognises(path) {
@@ -95,7 +101,7 @@ impl Report {
         } else if RUN_FOLDER.recognises(path) {
             self.run(path)
         } else if path.is_dir() {
-            self.entries(path, nesting)
+            self.entries(path)
         } else {
             self.file(path)
         };
@@ -107,12 +113,8 @@ impl Report {
         self.damaged.push(Damage { path, problem: problem.to_string() });
     }
 
-    fn entries(&mut self, folder: &Path, nesting: u32) -> Result<(), FileError> {
-        for path in outflank_store::visible_entries(folder)? {
-            if nesting > 0 || !path.is_dir() {
-                self.visit(&path, nesting.saturating_sub(1));
-            }
-        }
+    fn entries(&mut self, folder: &Path) -> Result<(), FileError> {
+        outflank_store::visible_entries(folder)?.iter().for_each(|path| self.visit(path));
         Ok(())
     }
 
@@ -164,7 +166,7 @@ impl Report {
 
     fn run(&mut self, path: &Path) -> Result<(), FileError> {
         let (folder, remedies) = (RunFolder(path.to_owned()), self.remedies.len());
-        self.entries(path, 2)?;
+        self.entries(path)?;
         if self.remedies.len() > remedies {
             self.remedies.truncate(remedies);
             self.remedies.push(format!(

@@ -154,7 +154,7 @@ impl Solve {
         let began = Instant::now();
         let query = Query {
             lines: if self.all_moves { usize::MAX } else { 1 },
-            wld: self.wld,
+            compare_with: self.wld.then_some(0),
             ..Query::default()
         };
         let analysis = with_progress(analyst, board, &query);
@@ -180,7 +180,7 @@ impl Solve {
         Ok(Solution {
             mv: analysis.lines.first().map(|line| line.moves[0].to_string()),
             score: margin(analysis.score),
-            expected: problem.best.map(sign_if_asked),
+            expected: problem.best.map(|best| sign_if_asked(best.round() as Margin)),
             line: analysis.lines.first().map(texts).unwrap_or_default(),
             moves: self.all_moves.then(|| analysis.lines.iter().map(alternative).collect()),
             empties: board.empties(),

@@ -56,7 +56,7 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         self.threads.install()?;
-        let prints = self.force.check_all(&[&self.html, &self.svg], self.json)?;
+        let outputs = self.force.claim(self.html.iter().chain(&self.svg), self.json.json)?;
         let mut places = HashSet::new();
         let is_again =
             |path: &&PathBuf| path.canonicalize().is_ok_and(|place| !places.insert(place));
@@ -102,7 +102,7 @@ impl Compare {
         let Some(comparison) = comparison else { return interrupt::check("nothing was kept") };
 
         // The table comes first, so that a file that cannot be written does not lose it.
-        if prints {
+        if outputs.leave_stdout {
             output::unless_closed(self.json.print(&comparison))?;
         }
         for (path, text) in [(&self.html, comparison.page()), (&self.svg, comparison.picture())] {

@@ -51,13 +51,13 @@ impl Train {
             );
         }
         self.threads.install()?;
-        self.force.check(&self.out)?;
+        let _output = self.force.claim([&self.out], false)?;
         let data = self.data.read(&self.game)?;
         let rules = data.games().rules().clone();
         let from = self.model.origin(Some(&rules))?;
         let stored_seed = Job::stored_seed(&self.out)?;
         if stored_seed.is_none() {
-            self.force.check(&Job::checkpoint(&self.out))?;
+            self.force.check_all(&[&Job::checkpoint(&self.out)], false)?;
         }
         let job = Job {
             data: &data,

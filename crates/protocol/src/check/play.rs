@@ -1,6 +1,6 @@
 //! Trials of play, which are the same for both protocols.
 
-use outflank_engine::Player;
+use outflank_engine::{Fault, Player};
 use outflank_game::random::stream;
 use outflank_game::{Color, Move};
 use outflank_rules::{Board, Rules};
@@ -61,22 +61,26 @@ fn play_out(client: &mut impl Client, mut board: Board, side: Color) -> Result<(
     while let Some(&any) = board.legal().choose(&mut random).filter(|_| board.moves().len() < last)
     {
         let is_asked = board.side() == side && !board.must_pass();
-        let mv = if is_asked { legal_choice(client, &board)? } else { any };
+        let choice = if is_asked { legal_choice(client, &board)? } else { Some(any) };
+        let Some(mv) = choice else { break };
         board.play(mv).expect("the move is legal");
     }
     Ok(())
 }
 
-/// The engine's move, or what is wrong with it and how to get there.
-pub(super) fn legal_choice(client: &mut impl Client, board: &Board) -> Result<Move, Flaw> {
+/// The engine's move unless it resigns, or what is wrong with it and how to get there.
+pub(super) fn legal_choice(client: &mut impl Client, board: &Board) -> Result<Option<Move>, Flaw> {
     let place = || match board.transcript() {
         moves if moves.is_empty() => "at the start".to_owned(),
         moves => format!("in the game {moves}"),
     };
     let choice = client.choose(board, client.program().clock());
+    if choice.as_ref().is_err_and(|fault| *fault == Fault::Resigned) {
+        return Ok(None);
+    }
     let mv = choice.map_err(|fault| Flaw(format!("it {fault}, {}", place())))?.mv;
     let illegal = |why| Flaw(format!("{why}, {} (a1 is at the top left)", place()));
-    board.clone().play(mv).map(|()| mv).map_err(illegal)
+    board.clone().play(mv).map(|()| Some(mv)).map_err(illegal)
 }
 
 pub(super) fn random_game(rules: &Rules, number: u64) -> Board {

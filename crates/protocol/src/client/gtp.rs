@@ -3,7 +3,7 @@
 //! The dialogue keeps to what Edax, Egaroucid and GRhino all accept: lower case, no ids, one
 //! command at a time, no forced passes, and no question that our own board can answer.
 
-use outflank_engine::{Choice, Clock, Engine, Fault, StartError};
+use outflank_engine::{Choice, Clock, Engine, Fault, Player, StartError};
 use outflank_game::Move;
 use outflank_rules::{Board, Rules};
 
@@ -23,6 +23,8 @@ pub struct Gtp {
     has_replied: bool,
     /// What `list_commands` named.
     commands: Vec<String>,
+    /// Edax takes notice of the main time alone.
+    is_edax: bool,
     /// The game as the program knows it.
     known: Option<Board>,
 }
@@ -124,7 +126,7 @@ impl Gtp {
         let unable = || Fault::Garbage("that it has no command to set up a position".into());
         self.demand(&self.start_command(board).ok_or_else(unable)?, deadline)?;
         if let Some(command) = self.time_settings() {
-            // We enforce the clock, whether or not the program takes notice of it.
+            // It may know only other commands of time.
             let _optional = self.ask(&command, deadline)?;
         }
         Ok(board.rewound(0))
@@ -136,8 +138,43 @@ impl Gtp {
             (Some(clock), _) => {
                 Some(format!("time_settings {} 0 0", clock.remaining.as_secs_f64().ceil()))
             }
-            (None, time) => time.map(|time| format!("time_settings 0 {} 1", time.as_secs())),
+            (None, time) => {
+                let seconds = time?.as_secs();
+                Some(format!(
+                    "time_settings {} {seconds} 1",
+                    if self.is_edax { seconds } else { 0 }
+                ))
+            }
         }
+    }
+
+    /// Refuses a limit of time that the program would not keep, or would keep in place of another.
+    fn agree_on_time(&mut self) -> Result<(), Unfit> {
+        let key = if self.program.clock().is_some() { Key::Tc } else { Key::Time };
+        let name =
+            self.ask("name", self.program.deadline(None))?.unwrap_or_default().to_lowercase();
+        self.is_edax = name.contains("edax");
+        let has_level = self
+            .program
+            .arguments
+            .iter()
+            .any(|word| ["l", "level"].contains(&word.trim_start_matches('-')));
+        let has_clock = self.commands.is_empty()
+            || ["time_settings", "time_left", CLOCK].iter().any(|it| self.knows(it));
+        // Egaroucid answers the commands of time with success, and ignores them.
+        let why = if name.contains("egaroucid") || !has_clock {
+            format!(
+                "it keeps no clock over GTP; limit it by its own arguments, and give {key}= only to the other engines"
+            )
+        } else if self.is_edax && has_level {
+            format!("Edax ignores its level under a clock; leave out one of -l and {key}=")
+        } else if key == Key::Tc {
+            return Ok(());
+        } else {
+            let command = self.time_settings().expect("there is a limit of time");
+            return self.require(&command, "keep to time=");
+        };
+        Err(Unfit::Refuses(format!("cannot keep to {key}=: {why}")))
     }
 
     /// The command that says how much time there is for the next move.
@@ -163,7 +200,14 @@ fn begins_reply(line: &str) -> bool {
 impl Client for Gtp {
     fn new(program: &Program, process: Process) -> Self {
         let program = program.clone();
-        Self { program, process, has_replied: false, commands: Vec::new(), known: None }
+        Self {
+            program,
+            process,
+            has_replied: false,
+            commands: Vec::new(),
+            is_edax: false,
+            known: None,
+        }
     }
 
     fn program(&self) -> &Program {
@@ -188,10 +232,8 @@ impl Client for Gtp {
         if rules.shape().width() == rules.shape().height() {
             self.require(&format!("boardsize {}", rules.shape().width()), &purpose)?;
         }
-        if let (Some(_), Some(command)) =
-            (self.program.options.duration(Key::Time), self.time_settings())
-        {
-            self.require(&command, "keep to time=")?;
+        if self.time_settings().is_some() {
+            self.agree_on_time()?;
         }
         Ok(())
     }
@@ -222,6 +264,9 @@ impl Engine for Gtp {
         }
         let command = format!("genmove {}", board.side());
         let answer = self.demand(&command, deadline)?;
+        if first_word(&answer).0.eq_ignore_ascii_case("resign") {
+            return Err(Fault::Resigned);
+        }
         let mv: Move = first_word(&answer)
             .0
             .parse()

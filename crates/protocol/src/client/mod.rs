@@ -1,6 +1,7 @@
 //! Outside programs as players.
 
 mod gtp;
+mod inputs;
 mod nboard;
 
 use std::fmt;
@@ -141,6 +142,14 @@ impl Player for Program {
 
     fn identity(&self) -> String {
         self.identity.clone()
+    }
+
+    fn named_files(&self) -> Vec<PathBuf> {
+        self.files_in_arguments()
+    }
+
+    fn input_files(&self, rules: &Rules) -> Vec<PathBuf> {
+        self.files_only_read(rules)
     }
 
     fn clock(&self) -> Option<Clock> {

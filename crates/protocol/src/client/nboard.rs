@@ -14,6 +14,8 @@ pub struct NBoard {
     program: Program,
     process: Process,
     pings: u32,
+    /// Whether it has called itself Edax, as that does in its answer to `nboard 2`.
+    is_edax: bool,
     /// The moves that the program knows of.
     known: Vec<Move>,
 }
@@ -25,8 +27,13 @@ impl NBoard {
         self.pings += 1;
         let number = self.pings.to_string();
         self.process.send(&format!("{commands}\nping {number}"), deadline)?;
-        while first_word(&self.process.line(deadline)?) != ("pong", &number) {}
-        Ok(())
+        loop {
+            let line = self.process.line(deadline)?;
+            if first_word(&line) == ("pong", &number) {
+                return Ok(());
+            }
+            self.is_edax |= line.contains("Edax");
+        }
     }
 
     /// The depth for `set depth`. NTest, whose command is `ntest x f4`, will not search without
@@ -72,7 +79,7 @@ fn score(discs: &str, rules: &Rules) -> Option<Score> {
 
 impl Client for NBoard {
     fn new(program: &Program, process: Process) -> Self {
-        Self { program: program.clone(), process, pings: 0, known: Vec::new() }
+        Self { program: program.clone(), process, pings: 0, is_edax: false, known: Vec::new() }
     }
 
     fn program(&self) -> &Program {
@@ -92,6 +99,12 @@ impl Client for NBoard {
         let lines: Vec<_> =
             ["nboard 2"].into_iter().chain(self.program.options.texts(Key::Init)).collect();
         self.tell(&lines.join("\n"))?;
+        if self.program.options.settings().clock.is_some() {
+            if self.is_edax || self.process.stderr().concat().contains("Edax") {
+                let why = "cannot keep to tc=: Edax keeps no clock over NBoard; use gtp=, or depth= alone";
+                return Err(Unfit::Refuses(why.into()));
+            }
+        }
         Ok(())
     }
 }

@@ -23,6 +23,12 @@ impl Log {
         Self(Arc::new(Shared { write, opened, processes: AtomicU32::new(0) }))
     }
 
+    /// Whether `text` begins as a log does.
+    pub fn begins(text: &str) -> bool {
+        let first = text.lines().next().and_then(|line| line.split_once(' '));
+        first.is_some_and(|(seconds, rest)| seconds.parse::<f64>().is_ok() && rest.contains("] > "))
+    }
+
     /// The log of one more process of the player called `name`.
     pub(crate) fn process(&self, name: &str) -> ProcessLog {
         let number = self.0.processes.fetch_add(1, Ordering::Relaxed) + 1;

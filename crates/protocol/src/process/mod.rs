@@ -27,6 +27,9 @@ const KEPT_STDERR_BYTES: usize = 2000;
 /// How long a program may take to end by itself, say to save its book, before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// How often a silent program is checked for life. A child of it may hold the pipes open.
+const PULSE: Duration = Duration::from_millis(100);
+
 /// How long an answer may take, and what it means if it takes longer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Deadline {
@@ -62,6 +65,8 @@ pub(crate) struct Process {
     volume: [usize; 2],
     /// Whether it has failed or been told to quit, so that it only remains to kill it.
     spent: bool,
+    /// When it is next checked for life.
+    pulse: Instant,
 }
 
 impl Process {
@@ -70,7 +75,17 @@ impl Process {
         let mut family = Family::spawn(&mut command)?;
         let pipes = Native::of(&mut family.program)?;
         let (unread, stderr_end) = (VecDeque::new(), Vec::new());
-        Ok(Self { pipes, family, log, unread, lines: 0, stderr_end, volume: [0; 2], spent: false })
+        Ok(Self {
+            pipes,
+            family,
+            log,
+            unread,
+            lines: 0,
+            stderr_end,
+            volume: [0; 2],
+            spent: false,
+            pulse: Instant::now(),
+        })
     }
 
     /// Sends one or more lines, given without the last line end.
@@ -117,7 +132,12 @@ impl Process {
 
     /// Past the deadline this takes only what is waiting, which may have come while we were held up.
     fn receive(&mut self, deadline: Deadline) -> Result<(), Fault> {
-        match self.pipes.read(deadline.at) {
+        let (now, mut is_dead) = (Instant::now(), false);
+        if now >= self.pulse {
+            (is_dead, self.pulse) = (self.family.status(now).is_some(), now + PULSE);
+        }
+        let until = if is_dead { now } else { deadline.at.min(self.pulse) };
+        match self.pipes.read(until) {
             Event::Stdout([]) => return Err(self.crash()),
             Event::Stdout(bytes) => {
                 self.volume[0] += bytes.len();
@@ -128,7 +148,12 @@ impl Process {
                 self.volume[1] += bytes.len();
                 keep_stderr(&mut self.stderr_end, &mut self.log, bytes);
             }
+            Event::Silence if until < deadline.at && !is_dead => {}
+            Event::Silence if self.family.status(now).is_some() => return Err(self.crash()),
             Event::Silence => return Err(self.fail(deadline.missed())),
+        }
+        if is_dead && self.lines == 0 {
+            return Err(self.crash());
         }
         // What piles up unread counts too: a program may answer each command many times over.
         let stdout = self.volume[0].max(self.unread.len());

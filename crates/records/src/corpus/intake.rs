@@ -8,7 +8,7 @@ use outflank_rules::{Board, Rules};
 use outflank_store::{At, FileError, fingerprint_number};
 use tempfile::TempDir;
 
-use super::{Corpus, LeftOut, Sheet};
+use super::{Corpus, LeftOut, Sheet, held_out};
 use crate::{Batch, Dataset, Entry, GameRecord, Record, Stop, planes};
 
 /// A sheet ends at about the memory that a block of games takes.
@@ -24,6 +24,8 @@ pub(super) struct Intake {
     /// A folder for each block of games so far.
     batches: Vec<PathBuf>,
     lines: String,
+    /// The keys of the positions in those lines.
+    keys: Vec<u64>,
     sheets: Vec<Sheet>,
     left_out: LeftOut,
 }
@@ -32,14 +34,25 @@ impl Intake {
     pub fn new(rules: &Rules, opening_plies: usize) -> Result<Self, FileError> {
         let folder = TempDir::with_prefix("outflank-").at(&std::env::temp_dir())?;
         let (rules, block) = (rules.clone(), Batch::new(rules, 0).block() as usize);
-        let (games, batches, lines, sheets, left_out) = Default::default();
-        Ok(Self { rules, opening_plies, folder, block, games, batches, lines, sheets, left_out })
+        let (games, batches, lines, keys, sheets, left_out) = Default::default();
+        Ok(Self {
+            rules,
+            opening_plies,
+            folder,
+            block,
+            games,
+            batches,
+            lines,
+            keys,
+            sheets,
+            left_out,
+        })
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<(), FileError> {
         match entry {
             Entry::Position(problem) => match problem.best {
-                Some(margin) => self.add_position(&problem.board, margin.into()),
+                Some(margin) => self.add_position(&problem.board, margin),
                 None => {
                     self.left_out.unscored += 1;
                     Ok(())
@@ -69,6 +82,7 @@ impl Intake {
     fn add_position(&mut self, board: &Board, margin: f64) -> Result<(), FileError> {
         let score = margin * f64::from(self.rules.scale().score(1));
         self.lines += &Sheet::line(board, score.round() as Score);
+        self.keys.push(board.position_key());
         if self.lines.len() >= SHEET_BYTES { self.close_sheet() } else { Ok(()) }
     }
 
@@ -87,7 +101,12 @@ impl Intake {
     fn close_sheet(&mut self) -> Result<(), FileError> {
         if !self.lines.is_empty() {
             let path = self.folder.path().join(format!("{}.txt", self.sheets.len()));
-            self.sheets.push(Sheet::write(path, &self.rules, &take(&mut self.lines))?);
+            self.sheets.push(Sheet::write(
+                path,
+                &self.rules,
+                &take(&mut self.lines),
+                &take(&mut self.keys),
+            )?);
         }
         Ok(())
     }
@@ -98,6 +117,10 @@ impl Intake {
         let imported =
             (!self.batches.is_empty()).then(|| Dataset::open(&self.batches)).transpose()?;
         let games = Dataset::joined(self.rules, selfplay.into_iter().chain(imported));
+        if !self.sheets.is_empty() {
+            let keys = held_out::positions(&games, &self.sheets)?;
+            self.sheets.iter_mut().try_for_each(|sheet| sheet.hold_out(&keys))?;
+        }
         Ok(Corpus {
             games,
             sheets: self.sheets,

@@ -4,6 +4,7 @@
 //! allows. So other formats are read once, into a temporary folder: whole games as chunks, and
 //! positions with their scores as [`Sheet`]s.
 
+mod held_out;
 mod intake;
 mod sheet;
 

@@ -1,5 +1,6 @@
 //! Positions with their scores in a temporary file, a line each.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,14 +15,16 @@ pub struct Sheet {
     id: u64,
     positions: u64,
     /// The positions of a bundle.
-    bundle: usize,
+    pub(super) bundle: usize,
+    /// The places of those that are held out, in order.
+    held_out: Vec<usize>,
 }
 
-/// About as many positions as a game has, which are shuffled and held out together.
+/// About as many positions as a game has, which are shuffled together.
 pub struct Bundle<'a> {
-    /// What tells it from all others: its sheet's contents, and its place there.
-    pub name: [u64; 2],
     lines: String,
+    /// Those that are not trained on.
+    held_out: String,
     path: &'a Path,
 }
 
@@ -31,10 +34,35 @@ impl Sheet {
         format!("{};{score}\n", board.diagram())
     }
 
-    pub(super) fn write(path: PathBuf, rules: &Rules, lines: &str) -> Result<Self, FileError> {
+    /// Writes the `lines`, and beside them the `keys` of their positions.
+    pub(super) fn write(
+        path: PathBuf,
+        rules: &Rules,
+        lines: &str,
+        keys: &[u64],
+    ) -> Result<Self, FileError> {
+        let keys: Vec<_> = keys.iter().flat_map(|key| key.to_le_bytes()).collect();
+        fs::write(path.with_extension("keys"), keys).at(&path)?;
         fs::write(&path, lines).at(&path)?;
         let (id, positions) = (fingerprint_number(lines.as_bytes()), lines.lines().count() as u64);
-        Ok(Self { path, id, positions, bundle: rules.typical_plies().max(1) as usize })
+        Ok(Self {
+            path,
+            id,
+            positions,
+            bundle: rules.typical_plies().max(1) as usize,
+            held_out: Vec::new(),
+        })
+    }
+
+    pub(super) fn keys(&self) -> Result<Vec<u64>, FileError> {
+        let bytes = fs::read(self.path.with_extension("keys")).at(&self.path)?;
+        Ok(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+    }
+
+    pub(super) fn hold_out(&mut self, keys: &HashSet<u64>) -> Result<(), FileError> {
+        let places = self.keys()?.into_iter().enumerate().filter(|(_, key)| keys.contains(key));
+        self.held_out = places.map(|(place, _)| place).collect();
+        Ok(())
     }
 
     pub(super) fn id(&self) -> u64 {
@@ -53,23 +81,30 @@ impl Sheet {
     /// Its bundles in order.
     pub fn read(&self) -> Result<Vec<Bundle<'_>>, FileError> {
         let text = fs::read_to_string(&self.path).at(&self.path)?;
-        let lines: Vec<_> = text.split_inclusive('\n').collect();
-        let bundle = |(number, lines): (u64, &[&str])| Bundle {
-            name: [self.id, number],
-            lines: lines.concat(),
-            path: &self.path,
-        };
-        Ok((0..).zip(lines.chunks(self.bundle)).map(bundle).collect())
+        let empty = |_| Bundle { lines: String::new(), held_out: String::new(), path: &self.path };
+        let mut bundles: Vec<_> = (0..self.bundles()).map(empty).collect();
+        for (place, line) in text.split_inclusive('\n').enumerate().take(self.positions as usize) {
+            let Bundle { lines, held_out, .. } = &mut bundles[place / self.bundle];
+            if self.held_out.binary_search(&place).is_ok() { held_out } else { lines }
+                .push_str(line);
+        }
+        Ok(bundles)
     }
 }
 
 impl Bundle<'_> {
-    /// The number of its positions.
+    /// Takes out the positions that are not to be trained on, if there are any.
+    pub fn take_held_out(&mut self) -> Option<Self> {
+        let lines = std::mem::take(&mut self.held_out);
+        (!lines.is_empty()).then(|| Self { lines, held_out: String::new(), path: self.path })
+    }
+
+    /// The number of its other positions.
     pub fn size(&self) -> usize {
         self.lines.lines().count()
     }
 
-    /// Its positions, with their scores for the side to move.
+    /// Those positions, with their scores for the side to move.
     pub fn positions(
         &self,
         rules: &Rules,

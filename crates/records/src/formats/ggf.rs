@@ -4,7 +4,7 @@ use outflank_game::{Color, Move};
 use outflank_rules::{Board, Rules};
 use outflank_store::parse_number;
 
-use super::tagged::{CUT_OFF, Properties, capitals, describe, description, extent};
+use super::tagged::{CUT_OFF, Description, Properties, capitals, description, extent};
 use super::{Unfit, margin_within, push_move, turns};
 use crate::read::{Games, Square};
 use crate::{Outcome, Record};
@@ -43,7 +43,7 @@ struct Frame<'a> {
 
 pub(super) fn parse(text: &str, games: &mut Games, watch: &mut Watcher) -> Result<Record, String> {
     let (mut frame, mut board, mut moves) = (Frame::default(), None, 0);
-    let (mut details, mut imposed) = Default::default();
+    let mut about = Description::default();
     for (name, value) in Properties::new(text, false) {
         let mut after = None;
         match &capitals(name) {
@@ -69,13 +69,15 @@ pub(super) fn parse(text: &str, games: &mut Games, watch: &mut Watcher) -> Resul
             b"BO" => frame.start = Some(value.trim()),
             b"RE" => frame.result = value,
             b"KM" => frame.komi = value,
-            &name => describe(&mut details, &mut imposed, name, value),
+            b"CO" if let Some((name, value)) = value.split_once(": ") => {
+                about.add(capitals(name), value)
+            }
+            &name => about.add(name, value),
         }
         watch(name, value, after)?;
     }
     let board = board.map_or_else(|| frame.begin(games), Ok)?;
-    let (stated, imposed) = (frame.outcome(board.rules()), board.moves().len().min(imposed));
-    Ok(Record { details, stated, imposed, ..board.into() })
+    Ok(about.record(frame.outcome(board.rules()), board))
 }
 
 impl Frame<'_> {
@@ -126,22 +128,31 @@ pub fn move_text(mv: Move) -> String {
     if mv == Move::Pass { "PA".to_owned() } else { mv.to_string().to_uppercase() }
 }
 
-/// A game on one line, with `more` properties before its board, and `after_move` after each move.
-pub fn write(record: &Record, more: &str, after_move: &str) -> Result<String, Unfit> {
+/// A game on one line, with `more` properties before its board, and the `remark` of each ply after its move.
+pub fn write(
+    record: &Record,
+    more: &str,
+    remark: &dyn Fn(usize) -> String,
+) -> Result<String, Unfit> {
     let (board, rules) = (&record.board, record.board.rules());
     let Square { size, anti } = Unfit::unless_square("GGF", rules)?;
     let result = match record.outcome() {
         None => "?".to_owned(),
-        Some(Outcome::Margin(margin)) if record.is_finished() => format!("{margin:+}.000"),
-        Some(Outcome::Margin(margin)) => format!("{margin:+}.000:s"),
+        Some(Outcome::Margin(margin)) => format!("{margin:+}.000"),
         Some(win) => format!("{:+}.000:r", win.margin_or(rules.shape().max_margin)),
     };
-    // The format has no way to escape a bracket.
-    let about = description(record, |text| text.replace('[', "(").replace(']', ")"));
+    let property = |(name, value): (&str, String)| {
+        // The format has no way to escape a bracket.
+        let value = value.replace('[', "(").replace(']', ")");
+        // NBoard refuses a game with a property that it does not know, and skips comments.
+        let is_known = ["PC", "DT", "PB", "PW"].contains(&name);
+        if is_known { format!("{name}[{value}]") } else { format!("CO[{name}: {value}]") }
+    };
+    let about: String = description(record).map(property).collect();
     let (anti, start) = (if anti { "a" } else { "" }, board.rewound(0).diagram().replace('X', "*"));
     let mut text =
         format!("(;GM[Othello]{about}RE[{result}]{more}TY[{size}{anti}]BO[{size} {start}]");
-    for (side, mv) in turns(board) {
+    for (ply, (side, mv)) in turns(board).enumerate() {
         text += if side == Color::Black { "B[" } else { "W[" };
         let from = text.len();
         if mv == Move::Pass {
@@ -150,7 +161,7 @@ pub fn write(record: &Record, more: &str, after_move: &str) -> Result<String, Un
             push_move(&mut text, mv)
         }
         text[from..].make_ascii_uppercase();
-        text.extend([after_move, "]"]);
+        text.extend([&remark(ply), "]"]);
     }
     Ok(text + ";)")
 }

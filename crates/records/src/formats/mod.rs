@@ -16,7 +16,7 @@ use outflank_rules::{Board, IllegalMove, Rules, TranscriptError};
 use outflank_store::Problem;
 
 use crate::read::{Games, Square};
-use crate::{Entry, Outcome};
+use crate::{Entry, Outcome, Record};
 
 /// The records of one file.
 pub(crate) trait Parser: Send {
@@ -88,7 +88,7 @@ fn parse_score(text: &str, rules: &Rules) -> Option<Outcome> {
     match (black.trim(), white.trim()) {
         ("1", "0") => Some(Outcome::Winner(Color::Black)),
         ("0", "1") => Some(Outcome::Winner(Color::White)),
-        ("1/2", "1/2") | ("½", "½") => Some(Outcome::Margin(0)),
+        ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") | ("0,5", "0,5") => Some(Outcome::Margin(0)),
         (black, white) => {
             let [black, white] =
                 [black.parse::<u16>().ok()?, white.parse().ok()?].map(Margin::from);
@@ -104,6 +104,21 @@ fn margin_within(margin: f64, rules: &Rules) -> Option<Outcome> {
     // Half a disc is no draw.
     let whole = if margin.abs() < 0.5 && margin != 0.0 { margin.signum() } else { margin.round() };
     possible.then_some(Outcome::Margin(whole as Margin))
+}
+
+/// Refuses a table's game whose margin is the opposite of its board's. That is how a game of
+/// anti-Othello reads as one of Othello.
+fn check_sign(record: &Record) -> Result<(), String> {
+    match (record.board.margin(), record.stated) {
+        (Some(played), Some(Outcome::Margin(stated))) if played != 0 && stated == -played => {
+            Err(format!(
+                "in {} these moves end with a margin of {played} for Black, not {stated}; if they are of \
+             another game, such as anti, name it with --game",
+                record.board.rules()
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Each move with the player who made it.

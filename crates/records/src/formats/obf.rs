@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use outflank_game::{Margin, Move, ParseMoveError};
-use outflank_rules::{Board, DiagramError, IllegalMove, Rules};
+use outflank_rules::{Board, DiagramError, IllegalMove, Rules, is_separator};
 use outflank_store::parse_number;
 
 use crate::Problem;
@@ -18,48 +18,55 @@ pub(super) enum ObfError {
     Illegal(#[from] IllegalMove),
     #[error("{text:?} is not a score: write a whole number within ±{max}, as in g8:+4;")]
     Score { text: String, max: Margin },
+    #[error("two numbers stand without a move; write a fraction with a point, as in +3.5")]
+    TwoScores,
 }
 
-pub(super) fn parse(rules: &Rules, text: &str) -> Result<Problem, ObfError> {
-    let mut items = text.split(';').map(|item| item.trim().trim_matches('"'));
-    let board = rules.parse_diagram(items.next().unwrap_or_default())?;
-    let (mut scores, mut best) = (Vec::new(), None);
-    for item in items.filter(|item| !item.is_empty()) {
-        let (mv, score) = item.split_once(':').unzip();
-        let margin = parse_margin(score.unwrap_or(item).trim(), rules)?;
-        if let Some(mv) = mv {
-            let mv = mv.trim().parse()?;
-            board.clone().play(mv)?;
-            scores.push((mv, margin));
+/// The position of a `diagram`, and the `items` after it: moves with their margins, or one score.
+pub(super) fn parse(rules: &Rules, diagram: &str, items: &str) -> Result<Problem, ObfError> {
+    let board = rules.parse_diagram(diagram)?;
+    let (mut scores, mut alone) = (Vec::new(), None);
+    let items = items.split(':').map(str::trim).collect::<Vec<_>>().join(":");
+    for item in items.split(is_separator).filter(|item| !item.is_empty()) {
+        match item.split_once(':') {
+            // Edax fills a list up with this.
+            Some(("--", "-127")) => {}
+            Some((mv, text)) => {
+                let (mv, margin) = (mv.parse()?, parse_score(text, rules, |it| it.fract() == 0.0)?);
+                board.clone().play(mv)?;
+                scores.push((mv, margin as Margin));
+            }
+            None if alone.is_some() => return Err(ObfError::TwoScores),
+            None => alone = Some(parse_score(item, rules, |_| true)?),
         }
-        best = best.max(Some(margin));
     }
-    Ok(Problem { scores, best, exact: best.is_some(), ..board.into() })
+    let best = scores.iter().map(|&(_, margin)| f64::from(margin)).chain(alone).reduce(f64::max);
+    Ok(Problem { scores, best, exact: best.is_some_and(|it| it.fract() == 0.0), ..board.into() })
 }
 
 /// A position of Egaroucid's, whose `X` is the side to move and so becomes Black.
 pub(super) fn parse_labelled(rules: &Rules, cells: &str, label: &str) -> Result<Problem, ObfError> {
     let board = rules.parse_diagram(&format!("{cells} X"))?;
-    Ok(Problem { best: Some(parse_margin(label, rules)?), ..board.into() })
+    Ok(Problem { best: Some(parse_score(label, rules, |_| true)?), ..board.into() })
 }
 
-fn parse_margin(text: &str, rules: &Rules) -> Result<Margin, ObfError> {
+fn parse_score(text: &str, rules: &Rules, fits: fn(f64) -> bool) -> Result<f64, ObfError> {
     const QUOTED_CHARS: usize = 20;
     let max = rules.shape().max_margin;
-    let margin = parse_number(text).filter(|it| it.fract() == 0.0 && it.abs() <= max.into());
+    let margin = parse_number(text).filter(|&it| fits(it) && it.abs() <= max.into());
     let error = || ObfError::Score { text: text.chars().take(QUOTED_CHARS).collect(), max };
-    margin.map(|margin| margin as Margin).ok_or_else(error)
+    margin.ok_or_else(error)
 }
 
-/// Writes the line of a position, which names its game unless that is the `plain` one.
-pub(crate) fn write(out: &mut dyn Write, problem: &Problem, plain: &Rules) -> io::Result<()> {
+/// Writes the line of a position, which names its game unless that is Othello.
+pub(crate) fn write(out: &mut dyn Write, problem: &Problem) -> io::Result<()> {
     let Problem { board, scores, best, .. } = problem;
-    if board.rules() != plain {
+    if !board.rules().is_othello() {
         write!(out, "{} ", board.rules())?;
     }
     write!(out, "{};", board.diagram())?;
     if let Some(best) = best.filter(|_| is_faithful(board)) {
-        if scores.iter().all(|&(_, margin)| margin != best) {
+        if scores.iter().all(|&(_, margin)| f64::from(margin) != best) {
             write!(out, " {best:+};")?;
         }
         for (mv, margin) in scores {

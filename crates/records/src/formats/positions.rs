@@ -3,16 +3,20 @@
 use std::io::{self, Write};
 
 use outflank_game::{Margin, Move};
-use outflank_rules::Board;
+use outflank_rules::{Board, Rules};
 use outflank_store::{Problem as FileProblem, Row, Table, parse_number};
 
-use super::{Parsed, margin_within};
+use super::{Parsed, check_sign, margin_within};
 use crate::read::Games;
 use crate::{Entry, Ply, Problem, Record, Stop};
 
-pub(crate) const HEADER: &str = "game,ply,board,side,move,random,score,exact,margin";
+/// Writes the header. Any game but Othello is named in a last column.
+pub(crate) fn write_header(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
+    let last = if rules.is_othello() { "" } else { ",rules" };
+    writeln!(out, "game,ply,board,side,move,random,score,exact,margin{last}")
+}
 
-/// No field can hold a comma, a quote or a user's text, so none is escaped.
+/// No field can hold a quote or a user's text, and only the rules a comma.
 pub(crate) fn write(
     out: &mut dyn Write,
     stop: &Stop,
@@ -25,7 +29,8 @@ pub(crate) fn write(
     let Stop { board, mv, random, score, exact, .. } = *stop;
     let (ply, cells, side) = (board.moves().len(), board.cell_symbols(), board.side().symbol());
     let (mv, score, margin) = (cell(mv), cell(score), cell(margin));
-    writeln!(out, "{game},{ply},{cells},{side},{mv},{random},{score},{exact},{margin}")
+    write!(out, "{game},{ply},{cells},{side},{mv},{random},{score},{exact},{margin}")?;
+    if board.rules().is_othello() { writeln!(out) } else { writeln!(out, ",\"{}\"", board.rules()) }
 }
 
 /// The game that begins with the next row, or its position if it has no move.
@@ -49,11 +54,12 @@ pub(super) fn next(table: &mut Table, games: &mut Games) -> Result<Option<Parsed
         goes_on = !row.get("move").is_empty();
         table.use_row();
     }
-    let entry = entry.map(|entry| match entry {
+    let entry = entry.and_then(|entry| match entry {
         Entry::Game(Record { board, plies, stated, .. }) => {
-            Entry::Game(Record { stated, ..Record::with_plies(board, plies) })
+            let record = Record { stated, ..Record::with_plies(board, plies) };
+            check_sign(&record).map(|()| Entry::Game(record))
         }
-        position => position,
+        position => Ok(position),
     });
     Ok(Some(Parsed { line: Some(line), entry }))
 }
@@ -83,10 +89,10 @@ fn flag(row: Row, column: &str) -> Result<bool, String> {
 
 fn begin(row: Row, games: &mut Games) -> Result<Entry, String> {
     row.check_length()?;
-    let board = games
-        .start(&games.unnamed.clone(), &format!("{} {}", row.get("board"), row.get("side")))?;
+    let rules = games.of_spec(row.get("rules"))?;
+    let board = games.start(&rules, &format!("{} {}", row.get("board"), row.get("side")))?;
     if row.get("move").is_empty() {
-        let best = score(row, "score", &board)?.map(|score| score.round() as Margin);
+        let best = score(row, "score", &board)?;
         let exact = flag(row, "exact")? && best.is_some();
         return Ok(Entry::Position(Problem { best, exact, ..board.into() }));
     }

@@ -4,7 +4,7 @@ use outflank_game::{Cell, Color, Move};
 use outflank_rules::{Board, Content, Rules};
 use outflank_store::parse_number;
 
-use super::tagged::{Properties, capitals, describe, description};
+use super::tagged::{Description, Properties, capitals, description};
 use super::{Unfit, margin_within, parse_score, play, push_move, turns};
 use crate::read::{Games, Square};
 use crate::{Outcome, Record};
@@ -21,7 +21,7 @@ struct Setup<'a> {
 
 pub(super) fn parse(text: &str, games: &mut Games) -> Result<Record, String> {
     let (mut setup, mut board, mut moves, mut result) = (Setup::default(), None, 0, "");
-    let (mut details, mut imposed) = Default::default();
+    let mut about = Description::default();
     for (name, value) in Properties::new(text, true) {
         let value = value.trim();
         match &capitals(name) {
@@ -52,12 +52,11 @@ pub(super) fn parse(text: &str, games: &mut Games) -> Result<Record, String> {
             b"SZ" => setup.size = Some(value),
             b"RU" => setup.anti = Some(value.eq_ignore_ascii_case("anti")),
             b"RE" => result = value,
-            &name => describe(&mut details, &mut imposed, name, &unescape(value)),
+            &name => about.add(name, &unescape(value)),
         }
     }
     let board = board.map_or_else(|| setup.begin(Color::Black, games), Ok)?;
-    let (stated, imposed) = (outcome(result, board.rules()), board.moves().len().min(imposed));
-    Ok(Record { details, stated, imposed, ..board.into() })
+    Ok(about.record(outcome(result, board.rules()), board))
 }
 
 impl Setup<'_> {
@@ -152,7 +151,9 @@ pub(crate) fn write(record: &Record) -> Result<String, Unfit> {
         Some(Outcome::Winner(winner)) => format!("{}+", letter(winner)),
     };
     let escape = |text: &str| text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    let (about, anti) = (description(record, escape), if anti { "RU[anti]" } else { "" });
+    let about: String =
+        description(record).map(|(name, value)| format!("{name}[{}]", escape(&value))).collect();
+    let anti = if anti { "RU[anti]" } else { "" };
     let mut text = format!("(;FF[4]GM[2]CA[UTF-8]SZ[{size}]{anti}{about}RE[{result}]");
     let start = board.rewound(0);
     for side in [Color::Black, Color::White] {

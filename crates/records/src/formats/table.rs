@@ -1,46 +1,49 @@
 //! CSV with a game in each row, as in a match's `games.csv`; or with a position in each.
 
-use std::path::Path;
-
-use csv::WriterBuilder;
+use outflank_game::Color;
 use outflank_rules::Rules;
-use outflank_store::{
-    FileError, MATCH_FOLDER, MATCH_GAMES, Problem, Row, Table, folder_of, guarded, parse_number,
-};
-use serde::Deserialize;
+use outflank_store::{Problem, Row, Table, guarded, parse_number};
 
-use super::{Parsed, Parser, listing, margin_within, positions};
+use super::{Parsed, Parser, check_sign, listing, margin_within, positions};
 use crate::entry::detail;
 use crate::read::Games;
-use crate::{Details, Entry, Record};
+use crate::{Details, Entry, Outcome, Record};
 
-pub(crate) const HEADER: &str = "black,white,margin,finished,event,site,date,opening,moves";
+pub(crate) const HEADER: &str =
+    "black,white,margin,finished,event,site,date,opening,moves,black_id,white_id,game_key";
 
-/// The names of the column that holds a game.
-const MOVES: [&str; 2] = ["moves", "transcript"];
-
-/// Whether these are the columns of games or of positions.
-pub(crate) fn fits(columns: &[String]) -> bool {
-    let has = |name: &str| columns.iter().any(|column| column == name);
-    columns.len() > 1 && MOVES.into_iter().any(has) || has("board") && has("side")
+/// The test of whether some columns are those of a table that can be read.
+pub(crate) fn fits(games: &Games) -> fn(&[String]) -> bool {
+    if games.results_only { has_results } else { has_games_or_positions }
 }
 
-/// The game of the match in whose folder the table at `path` is the list of games.
-pub(crate) fn game_beside(path: &Path) -> Result<Option<Rules>, FileError> {
-    #[derive(Deserialize)]
-    struct Settings {
-        game: Rules,
-    }
-    if !path.ends_with(MATCH_GAMES) && !path.ends_with(format!("{MATCH_GAMES}.gz")) {
-        return Ok(None);
-    }
-    let settings: Option<Settings> = MATCH_FOLDER.read(folder_of(path))?;
-    Ok(settings.map(|settings| settings.game))
+fn has_all(columns: &[String], names: &[&str]) -> bool {
+    names.iter().all(|name| columns.iter().any(|column| column == name))
+}
+
+fn has_results(columns: &[String]) -> bool {
+    has_all(columns, &["black", "white", "margin"]) || has_games_or_positions(columns)
+}
+
+fn has_games_or_positions(columns: &[String]) -> bool {
+    columns.len() > 1 && moves_column(columns).is_some() || has_all(columns, &["board", "side"])
+}
+
+/// The column that holds a game: `moves`, `transcript`, or else one such as `game_moves`.
+fn moves_column(columns: &[String]) -> Option<&str> {
+    let find = |fits: fn(&str) -> bool| columns.iter().map(String::as_str).find(|name| fits(name));
+    let is_of_game = |name: &str| {
+        let rest = name.strip_prefix("game").map(|rest| rest.trim_start_matches(['_', '-', ' ']));
+        matches!(rest, Some("moves" | "transcript"))
+    };
+    find(|name| name == "moves")
+        .or_else(|| find(|name| name == "transcript"))
+        .or_else(|| find(is_of_game))
 }
 
 impl Parser for Table {
     fn next(&mut self, games: &mut Games) -> Result<Option<Parsed>, Problem> {
-        if !MOVES.into_iter().any(|name| self.has(name)) {
+        if moves_column(self.columns()).is_none() && has_all(self.columns(), &["board", "side"]) {
             return positions::next(self, games);
         }
         let parse =
@@ -53,19 +56,41 @@ impl Parser for Table {
 
 fn game(row: Row, games: &mut Games) -> Result<Record, String> {
     row.check_length()?;
-    let moves = MOVES.into_iter().map(|name| row.get(name)).find(|moves| !moves.is_empty());
-    let moves = moves.ok_or("the cell for its moves is empty")?;
+    let moves = moves_column(row.columns()).map_or("", |column| row.get(column));
+    let moves = if moves.is_empty() { row.get("transcript") } else { moves };
     let rules = games.of_line(moves);
-    let mut record = listing::transcript(moves, &rules)?;
-    let [black, white, event, name, site, date] =
-        ["black", "white", "event", "name", "site", "date"].map(|column| detail(row.get(column)));
-    record.details = Details { black, white, event: event.or(name), site, date };
+    let record =
+        if games.results_only { result(row, moves, &rules) } else { played(row, moves, &rules) }?;
+    let cell = |column| detail(row.get(column));
+    let engine = |id, name| cell(id).or_else(|| games.engines.get(row.get(name)).cloned());
+    let details = Details {
+        black: cell("black"),
+        white: cell("white"),
+        event: cell("event").or_else(|| cell("name")),
+        site: cell("site"),
+        date: cell("date"),
+        engines: [engine("black_id", "black"), engine("white_id", "white")],
+        key: None,
+    };
+    let mut record = Record { details, ..record };
+    record.details.key = cell("game_key").filter(|key| record.key().as_ref() != Some(key));
+    Ok(record)
+}
+
+fn played(row: Row, moves: &str, rules: &Rules) -> Result<Record, String> {
+    if moves.is_empty() {
+        return Err("the cell for its moves is empty".into());
+    }
+    let mut record = listing::transcript(moves, rules)?;
     if !row.get("margin").is_empty() {
-        let margin = parse_number(row.get("margin")).and_then(|it| margin_within(it, &rules));
+        let margin = parse_number(row.get("margin")).and_then(|it| margin_within(it, rules));
         let largest = rules.shape().max_margin;
-        record.stated = Some(margin.ok_or_else(|| {
-            format!("the margin must be Black's lead, a number within ±{largest}")
-        })?);
+        let wrong = || format!("the margin must be Black's lead, a number within ±{largest}");
+        (record.stated, record.awarded) = (Some(margin.ok_or_else(wrong)?), true);
+        // The largest margin may be that of a forfeit.
+        if record.board.margin().is_some_and(|margin| margin.abs() < largest) {
+            check_sign(&record)?;
+        }
     }
     // In other people's tables this column may hold a name.
     if !row.get("opening").is_empty()
@@ -77,27 +102,42 @@ fn game(row: Row, games: &mut Games) -> Result<Record, String> {
     Ok(record)
 }
 
-/// The row of a game, whose moves name their game unless that is the `plain` one.
-pub(crate) fn write(record: &Record, plain: &Rules) -> String {
-    let (board, Details { black, white, event, site, date }) = (&record.board, &record.details);
-    let [black, white, event, site, date] = [black, white, event, site, date]
-        .map(|text| guarded(&text.as_deref().and_then(detail).unwrap_or_default()));
+/// A game of which only the winner matters, and what tells it from others.
+fn result(row: Row, moves: &str, rules: &Rules) -> Result<Record, String> {
+    let margin = row.get("margin");
+    let is_told = !margin.is_empty() && !row.get("game_key").is_empty();
+    let played = (!is_told && !moves.is_empty()).then(|| listing::transcript(moves, rules).ok());
+    let mut record = played.flatten().unwrap_or_else(|| rules.start(None).into());
+    if !margin.is_empty() {
+        // Only the sign counts, so `1,5` is not ambiguous.
+        let lead = parse_number(margin).ok_or_else(|| {
+            format!("the margin {margin:.20?} is not a number; give Black's lead, such as -12")
+        })?;
+        let winner = if lead > 0.0 { Color::Black } else { Color::White };
+        record.stated =
+            Some(if lead == 0.0 { Outcome::Margin(0) } else { Outcome::Winner(winner) });
+        record.awarded = true;
+    }
+    Ok(record)
+}
+
+/// The row of a game.
+pub(crate) fn write(record: &Record) -> String {
+    let (board, Details { black, white, event, site, date, engines, .. }) =
+        (&record.board, &record.details);
+    let [black, white, event, site, date, black_id, white_id, key] =
+        [black, white, event, site, date, &engines[0], &engines[1], &record.key()]
+            .map(|text| guarded(&text.as_deref().and_then(detail).unwrap_or_default()));
     let largest = board.rules().shape().max_margin;
     let margin = record.outcome().map(|it| it.margin_or(largest).to_string()).unwrap_or_default();
-    let opening =
-        (record.imposed > 0).then(|| listing::write(&board.rewound(record.imposed), plain));
+    let opening = (record.imposed > 0).then(|| listing::write(&board.rewound(record.imposed)));
     let [opening, moves] =
-        [opening.unwrap_or_default(), listing::write(board, plain)].map(|it| guarded(&it));
-    let cells =
-        [black, white, margin, record.is_finished().to_string(), event, site, date, opening, moves];
-    // Where spreadsheets part cells at semicolons, one in a name could begin a formula.
-    let style = if cells.iter().any(|cell| cell.contains(';')) {
-        csv::QuoteStyle::NonNumeric
-    } else {
-        csv::QuoteStyle::Necessary
-    };
-    let mut writer =
-        WriterBuilder::new().buffer_capacity(256).quote_style(style).from_writer(Vec::new());
+        [opening.unwrap_or_default(), listing::write(board)].map(|it| guarded(&it));
+    let finished = record.is_finished().to_string();
+    let cells = [
+        black, white, margin, finished, event, site, date, opening, moves, black_id, white_id, key,
+    ];
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(cells).expect("memory takes any write");
     let mut row = writer.into_inner().expect("memory takes any write");
     row.pop();

@@ -1,18 +1,15 @@
 //! What GGF and SGF share: games in parentheses, made of properties such as `PB[name]`.
 
-use std::fmt::Write;
+use outflank_rules::Board;
 
 use outflank_store::{Problem, Text};
 
 use super::{Parsed, Parser, ggf, sgf};
 use crate::entry::detail;
 use crate::read::Games;
-use crate::{Details, Entry, Kind, Record};
+use crate::{Details, Entry, Kind, Outcome, Record};
 
 pub(super) const CUT_OFF: &str = "the game is cut off before its closing parenthesis";
-
-/// Our own property, for [`Record::imposed`].
-const IMPOSED: &str = "OP";
 
 /// Enough bytes to tell the beginning of a game from other text.
 const OPENING_BYTES: usize = 32;
@@ -158,36 +155,61 @@ pub(super) fn capitals(name: &str) -> [u8; 2] {
     }
 }
 
-/// Notes a property that says who played, where or when, or how many plies were imposed.
-pub(super) fn describe(details: &mut Details, imposed: &mut usize, name: [u8; 2], value: &str) {
-    match &name {
-        b"PB" => details.black = detail(value),
-        b"PW" => details.white = detail(value),
-        b"EV" => details.event = detail(value),
-        b"PC" => details.site = detail(value),
-        b"DT" => details.date = detail(value),
-        name if name == IMPOSED.as_bytes() => *imposed = value.trim().parse().unwrap_or(0),
-        _ => {}
+/// What the properties say besides the moves and the result.
+#[derive(Default)]
+pub(super) struct Description {
+    details: Details,
+    imposed: usize,
+    awarded: bool,
+}
+
+impl Description {
+    /// Notes a property, if it is one of [`description`].
+    pub fn add(&mut self, name: [u8; 2], value: &str) {
+        match &name {
+            b"PB" => self.details.black = detail(value),
+            b"PW" => self.details.white = detail(value),
+            b"EV" => self.details.event = detail(value),
+            b"PC" => self.details.site = detail(value),
+            b"DT" => self.details.date = detail(value),
+            b"OP" => self.imposed = value.trim().parse().unwrap_or(0),
+            b"RA" => self.awarded = true,
+            b"IB" => self.details.engines[0] = detail(value),
+            b"IW" => self.details.engines[1] = detail(value),
+            b"GK" => self.details.key = detail(value),
+            _ => {}
+        }
+    }
+
+    pub fn record(self, stated: Option<Outcome>, board: Board) -> Record {
+        let Self { details, imposed, awarded } = self;
+        Record {
+            details,
+            stated,
+            awarded,
+            imposed: imposed.min(board.moves().len()),
+            ..board.into()
+        }
     }
 }
 
-/// The properties that [`describe`] reads, with users' text made safe by `escape`.
-pub(super) fn description(record: &Record, escape: fn(&str) -> String) -> String {
-    let Details { black, white, event, site, date } = &record.details;
+/// The properties that describe a game. Those from `OP` on are our own.
+pub(super) fn description(record: &Record) -> impl Iterator<Item = (&'static str, String)> {
+    let Details { black, white, event, site, date, engines: [black_id, white_id], key } =
+        &record.details;
     let imposed = (record.imposed > 0).then(|| record.imposed.to_string());
+    let awarded = record.is_overruled().then(|| "result awarded".to_owned());
     let all = [
         ("PC", site),
         ("EV", event),
         ("DT", date),
         ("PB", black),
         ("PW", white),
-        (IMPOSED, &imposed),
+        ("OP", &imposed),
+        ("RA", &awarded),
+        ("IB", black_id),
+        ("IW", white_id),
+        ("GK", key),
     ];
-    let mut text = String::new();
-    for (name, value) in all {
-        if let Some(value) = value.as_deref().and_then(detail) {
-            write!(text, "{name}[{}]", escape(&value)).expect("a string takes any text");
-        }
-    }
-    text
+    all.map(|(name, value)| Some((name, detail(value.as_deref()?)?))).into_iter().flatten()
 }

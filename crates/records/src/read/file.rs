@@ -24,6 +24,9 @@ const OTHER_FILES: [(&[u8], &str); 7] = [
 pub(super) const UNKNOWN: &str = "holds neither transcripts, such as f5d6c3, nor OBF positions, \
     WTHOR, GGF, PGN, SGF, Egaroucid's training text, or CSV with a column `moves`";
 
+const NO_RESULTS: &str = "holds no games, and no header with the columns black, white and margin \
+    (Black's final lead)";
+
 /// A format that is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -79,14 +82,14 @@ pub(super) fn open(
         return Ok(Opened::Other("the file is empty".to_owned()));
     }
     let Some(kind) = recognise(text.rest(), in_folder, games) else {
-        return Ok(Opened::Other(UNKNOWN.to_owned()));
+        return Ok(Opened::Other(if games.results_only { NO_RESULTS } else { UNKNOWN }.to_owned()));
     };
     let parser: Box<dyn Parser> = match kind {
         Kind::Pgn => Box::new(pgn::Pgn::new(text)),
         Kind::Ggf | Kind::Sgf => Box::new(tagged::Collection::new(text, kind)),
-        Kind::Csv => {
-            Box::new(Table::new(text, table::fits)?.ok_or_else(|| Problem::Other(UNKNOWN.into()))?)
-        }
+        Kind::Csv => Box::new(
+            Table::new(text, table::fits(games))?.ok_or_else(|| Problem::Other(UNKNOWN.into()))?,
+        ),
         _ => Box::new(listing::Listing::new(text)),
     };
     Ok(Opened::Records(kind, parser))
@@ -100,7 +103,7 @@ fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
     {
         if !line.trim().is_empty() && !is_comment(line) {
             let kind = (pgn::is_tag(line).then_some(Kind::Pgn))
-                .or_else(|| Table::is_header(line, table::fits).then_some(Kind::Csv))
+                .or_else(|| Table::is_header(line, table::fits(games)).then_some(Kind::Csv))
                 .or_else(|| tagged::recognise(rest, line.len()));
             lines += 1;
             if kind.is_some() {

@@ -11,6 +11,10 @@ const REMEMBERED: usize = 512;
 pub(crate) struct Games {
     /// The game of records that name none.
     pub unnamed: Rules,
+    /// See [`ReadOptions::results_only`](crate::ReadOptions::results_only).
+    pub results_only: bool,
+    /// In a match folder, what tells the engine of each name from others.
+    pub engines: HashMap<String, String>,
     named: HashMap<String, Rules>,
     /// The last diagram from which a game began, as most games of a file share it.
     last_start: Option<(String, Board)>,
@@ -18,7 +22,8 @@ pub(crate) struct Games {
 
 impl Games {
     pub fn new(unnamed: Rules) -> Self {
-        Self { unnamed, named: HashMap::new(), last_start: None }
+        let (results_only, engines, named, last_start) = Default::default();
+        Self { unnamed, results_only, engines, named, last_start }
     }
 
     /// The game whose spec begins `text`, if one does.
@@ -41,6 +46,14 @@ impl Games {
     /// The game of a transcript or diagram.
     pub fn of_line(&mut self, text: &str) -> Rules {
         self.named_in(text).unwrap_or_else(|| self.unnamed.clone())
+    }
+
+    /// The game that a tag or a column names, which may be empty.
+    pub fn of_spec(&mut self, spec: &str) -> Result<Rules, String> {
+        let named = self.named_in(spec).or_else(|| spec.is_empty().then(|| self.unnamed.clone()));
+        named.ok_or_else(|| {
+            format!("the rules {spec:.40?} are of no game; `outflank games` lists them")
+        })
     }
 
     /// Othello on a square board.

@@ -2,11 +2,12 @@
 
 mod file;
 mod games;
+mod match_folder;
 mod options;
 mod selfplay;
 mod sources;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -15,14 +16,15 @@ pub use file::Kind;
 use file::{Opened, UNKNOWN};
 pub(crate) use games::Games;
 pub use games::Square;
+use match_folder::MatchFolder;
 pub use options::{ReadError, ReadOptions};
 use outflank_rules::Rules;
-use outflank_store::{At, Bytes, FileError, Problem};
+use outflank_store::{At, Bytes, FileError, Problem, fingerprint};
 use selfplay::Replay;
 use sources::Found;
 pub use sources::Sources;
 
-use crate::formats::{Parsed, Parser, table};
+use crate::formats::{Parsed, Parser};
 use crate::{Dataset, Entry, Origin, Skipped};
 
 /// The games and positions of any files, one at a time and in constant memory.
@@ -49,6 +51,7 @@ pub struct Reader {
     file: Option<(Box<dyn Parser>, Games, Origin)>,
     kinds: BTreeSet<Kind>,
     skipped: Skipped,
+    identities: HashMap<String, String>,
     serial: u64,
     /// Whether the end may come without an error.
     has_given: bool,
@@ -73,6 +76,7 @@ impl Reader {
         let (opened, memory, selfplay, file, kinds, skipped, serial, has_given, ended) =
             Default::default();
         Self {
+            identities: HashMap::new(),
             options,
             sources,
             opened,
@@ -95,6 +99,12 @@ impl Reader {
     /// The formats that have been met so far.
     pub fn kinds(&self) -> &BTreeSet<Kind> {
         &self.kinds
+    }
+
+    /// What an id of [`Details::engines`](crate::Details::engines) stands for, if a match folder
+    /// has said so. Exports hold only the id, since a command line may be private.
+    pub fn identity(&self, id: &str) -> Option<&str> {
+        self.identities.get(id).map(String::as_str)
     }
 
     /// What has been left out so far.
@@ -185,9 +195,16 @@ impl Reader {
             None => (Box::new(File::open(path).at(path)?), Some(path.as_path())),
         };
         self.file = None;
-        let beside = on_disk.map(table::game_beside).transpose()?.flatten();
-        let game = beside.or_else(|| self.options.game.clone());
-        let mut games = Games::new(game.unwrap_or_else(Rules::othello));
+        let folder = on_disk.map(MatchFolder::around).transpose()?.flatten();
+        let game = folder.as_ref().map(|folder| &folder.game).or(self.options.game.as_ref());
+        let mut games = Games::new(game.cloned().unwrap_or_else(Rules::othello));
+        games.results_only = self.options.results_only;
+        for (name, identity) in folder.into_iter().flat_map(|folder| folder.identities) {
+            // The letter keeps spreadsheets from rounding it as a number.
+            let id = format!("i{}", fingerprint(identity.as_bytes()));
+            games.engines.insert(name, id.clone());
+            self.identities.insert(id, identity);
+        }
         match file::open(source, on_disk, *in_folder, &mut games).at(path)? {
             Opened::Other(_) if *in_folder => self.skipped.other_files.push(path.clone()),
             Opened::Other(why) => return Err(Problem::Other(why).at(path)),

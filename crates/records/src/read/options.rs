@@ -12,6 +12,9 @@ pub struct ReadOptions {
     pub one_game: bool,
     /// Whether invalid records are left out and counted, and do not end the reading.
     pub skip_invalid: bool,
+    /// Whether only players and results matter. A table then needs no moves, or legal ones, and its
+    /// margins may be in any unit.
+    pub results_only: bool,
 }
 
 /// Why reading ended early.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use outflank_store::{
-    At, FileError, MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, visible_entries,
+    At, FileError, MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, place_of, visible_entries,
 };
 
 use crate::{CHUNK, DATA_FOLDER};
@@ -36,6 +36,17 @@ impl Sources {
             sources.add(path.as_ref().to_owned(), false, &mut seen)?;
         }
         Ok(sources)
+    }
+
+    /// Leaves out the files that were only met in a folder and are `unwanted`.
+    pub fn leave_out(&mut self, unwanted: impl Fn(&Path) -> bool) {
+        self.files.retain(|found| !(found.in_folder && unwanted(&found.path)));
+    }
+
+    /// Keeps only the first mention of each file.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.files.retain(|found| seen.insert(place_of(&found.path)));
     }
 
     /// Whether reading them again gives the same, as a pipe does not.

@@ -100,7 +100,7 @@ fn egaroucids_x_is_the_side_to_move_and_its_scores_are_estimates() {
     let Some(Ok(Entry::Position(problem))) = reader.next() else { panic!("not a position") };
     assert_eq!(
         (problem.board.diagram(), problem.best, problem.exact),
-        (format!("{START} X"), Some(-4), false)
+        (format!("{START} X"), Some(-4.0), false)
     );
     assert!(reader.kinds().contains(&Kind::Egaroucid));
 }

@@ -37,7 +37,7 @@ fn problems_have_their_scores() {
     let problems = read(&text).unwrap();
     let facts: Vec<_> =
         problems.iter().map(|it| (it.origin.line.unwrap(), it.scores.len(), it.best)).collect();
-    assert_eq!(facts, [(2, 2, Some(4)), (4, 0, Some(-6)), (5, 0, None), (6, 0, None)]);
+    assert_eq!(facts, [(2, 2, Some(4.0)), (4, 0, Some(-6.0)), (5, 0, None), (6, 0, None)]);
     assert_eq!(problems[0].scores[1], ("d3".parse().unwrap(), 4));
     assert_eq!(problems[1].board.diagram(), format!("{START} O"));
 }

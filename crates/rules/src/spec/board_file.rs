@@ -6,6 +6,7 @@ use outflank_game::Lattice;
 use outflank_store::{At, FileError, Problem, read_text};
 
 use super::plan::{Plan, Spot};
+use crate::is_separator;
 
 const VERSION: u32 = 1;
 /// A drawing with its comments is a page or two.
@@ -32,7 +33,7 @@ fn parse(text: &str) -> Result<Plan, Problem> {
     let (mut lattice, mut rows) = (Lattice::Square, Vec::new());
     for (line, text) in (1..).zip(text.lines()) {
         let text = text.split('%').next().unwrap_or(text);
-        if let Some((key, value)) = text.split_once([':', '=']) {
+        if let Some((key, value)) = text.trim_matches(is_separator).split_once([':', '=']) {
             let (key, value) = (key.trim().to_lowercase(), value.trim().to_lowercase());
             match (key.as_str(), value.as_str(), value.parse()) {
                 ("grid", "square", _) => lattice = Lattice::Square,
@@ -41,12 +42,15 @@ fn parse(text: &str) -> Result<Plan, Problem> {
                 ("version", _, Ok(found @ VERSION..)) => {
                     return Err(Problem::Newer { kind: "board", found, known: VERSION });
                 }
+                _ if rows.is_empty()
+                    && !["grid", "version"].contains(&&*key)
+                    && !["hex", "square"].contains(&&*value) => {}
                 _ => {
                     let known = "the settings are `grid: square`, `grid: hex` and `version: 1`";
                     return Err(Problem::Line(line, format!("{known}; a comment begins with %")));
                 }
             }
-        } else if !text.trim().is_empty() {
+        } else if !(text.chars().all(is_separator) || rows.is_empty() && is_title(text)) {
             rows.push(row(line, text)?);
         }
     }
@@ -57,13 +61,26 @@ fn parse(text: &str) -> Result<Plan, Problem> {
     Plan::new(lattice, spots).map_err(Problem::Other)
 }
 
+fn spot(symbol: char) -> Option<Spot> {
+    match symbol.to_ascii_lowercase() {
+        '.' | '-' => Some(Spot::Empty),
+        'x' | 'b' | '*' => Some(Spot::Black),
+        'o' | 'w' => Some(Spot::White),
+        '#' | '_' => Some(Spot::Missing),
+        _ => None,
+    }
+}
+
+/// Whether a line is words, and not a row with a mistake in it.
+fn is_title(text: &str) -> bool {
+    let marks = || text.chars().filter(|&c| !is_separator(c));
+    2 * marks().filter_map(spot).count() < marks().count()
+}
+
 fn row(line: usize, text: &str) -> Result<Row, Problem> {
-    let spot = |(place, symbol): (i32, char)| match symbol.to_ascii_lowercase() {
-        '.' | '-' => Ok((place, Spot::Empty)),
-        'x' => Ok((place, Spot::Black)),
-        'o' => Ok((place, Spot::White)),
-        '#' | '_' => Ok((place, Spot::Missing)),
-        _ => Err(Problem::Line(
+    let spot = |(place, symbol): (i32, char)| match spot(symbol) {
+        Some(spot) => Ok((place, spot)),
+        None => Err(Problem::Line(
             line,
             format!(
                 "{symbol:?} cannot be in a board: draw . for an empty cell, X for Black, O for White \
@@ -72,7 +89,7 @@ fn row(line: usize, text: &str) -> Result<Row, Problem> {
         )),
     };
     let text = text.replace('\t', TAB);
-    let symbols = (0..).zip(text.chars()).filter(|(_, symbol)| !symbol.is_whitespace());
+    let symbols = (0..).zip(text.chars()).filter(|&(_, symbol)| !is_separator(symbol));
     Ok(Row { line, spots: symbols.map(spot).collect::<Result<_, _>>()? })
 }
 

@@ -86,10 +86,12 @@ impl Spec {
         }
     }
 
-    /// Whether `word` begins with the name of a preset, as no move or diagram does.
+    /// Whether `word` begins with the name of a preset or with a board, as no move or diagram does.
     pub fn begins(word: &str) -> bool {
         let name = word.split(',').next().unwrap_or(word);
+        let is_board = |(key, _)| Plan::KEYS.iter().any(|&(known, _)| known == key);
         PRESETS.iter().any(|preset| preset.name.eq_ignore_ascii_case(name))
+            || name.split_once('=').is_some_and(is_board)
     }
 
     fn drawn(plan: Plan) -> Self {

@@ -54,7 +54,7 @@ fn a_senseless_drawing_is_refused_with_its_line() {
         (&too_wide, "at most 16"),
         (&too_tall, "at most 16"),
         ("% hi\n .XO\n. XO .", "line 3: this row has 4 symbols and the first has 3"),
-        ("# my board\n.XO", "line 1: 'm' cannot be in a board"),
+        (".Xm\n.XO", "line 1: 'm' cannot be in a board"),
         ("grid: triangles\n.XO", "line 1: the settings are"),
         ("grid: hex\n. X O\n. X O", "line 3: put a space"),
         ("version: 2\n.XO", "upgrade"),

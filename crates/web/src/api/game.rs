@@ -19,7 +19,7 @@ pub struct Game {
     #[serde(with = "DetailsInJson")]
     details: Details,
     imposed: usize,
-    /// The result that its file stated.
+    /// Its result, if its file stated one.
     #[serde(default)]
     stated: Option<Stated>,
 }
@@ -39,11 +39,15 @@ struct DetailsInJson {
     event: Option<String>,
     site: Option<String>,
     date: Option<String>,
+    #[serde(default)]
+    engines: [Option<String>; 2],
+    key: Option<String>,
 }
 
 impl Game {
-    pub fn new(Record { board, details, imposed, stated, .. }: Record) -> Self {
-        let stated = stated.map(|outcome| match outcome {
+    pub fn new(record: Record) -> Self {
+        let (outcome, Record { board, details, imposed, stated, .. }) = (record.outcome(), record);
+        let stated = stated.and(outcome).map(|outcome| match outcome {
             Outcome::Margin(margin) => Stated { margin, known: true },
             Outcome::Winner(side) => Stated { margin: side.sign(), known: false },
         });
@@ -77,6 +81,6 @@ impl Game {
             true => Outcome::Margin(margin.clamp(-most, most)),
             false => Outcome::Winner(if margin > 0 { Color::Black } else { Color::White }),
         });
-        Ok(Record { details, imposed, stated, ..self.board()?.into() })
+        Ok(Record { details, imposed, stated, awarded: true, ..self.board()?.into() })
     }
 }

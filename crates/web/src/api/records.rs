@@ -63,7 +63,7 @@ fn unpacked(body: &[u8]) -> Result<Vec<u8>, Refusal> {
 }
 
 fn read(bytes: &[u8], game: Option<Rules>) -> Result<Opened, Refusal> {
-    let options = ReadOptions { game, one_game: false, skip_invalid: true };
+    let options = ReadOptions { game, one_game: false, skip_invalid: true, results_only: false };
     let mut reader = Reader::from_bytes("this record", bytes, options);
     let games = reader
         .by_ref()

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use outflank_eval::Weights;
-use outflank_learn::{Goal, History, Run, Settings, State, USUAL_BUDGET};
+use outflank_learn::{Goal, History, Run, Settings, State};
 use outflank_rules::Rules;
 use outflank_store::{Aim, RUN_FOLDER, RunFolder};
 
@@ -48,7 +48,7 @@ pub struct Learn {
     games: Option<u64>,
 
     /// The most that the folder may take. Its oldest games are deleted to keep within that
-    /// [default: as last given, else 10]
+    /// [default: as last given, else no limit, and nothing is deleted]
     #[arg(long, value_name = "GB", value_parser = between(0.001, 1e9))]
     disk: Option<f64>,
 
@@ -183,7 +183,7 @@ impl Learn {
         if let Some(folder) = self.cluster.folder_of_job()
             && let Some(settings) = read(&folder)?
         {
-            return Ok(Plan { disk: Aim::read(&folder)?.disk, folder, settings, origin: None });
+            return Ok(Plan { disk: State::disk_limit(&folder)?, folder, settings, origin: None });
         }
         let stored_game =
             self.out.as_deref().map(read).transpose()?.flatten().map(|stored| stored.game);
@@ -212,7 +212,7 @@ impl Learn {
             variety,
             training: self.model.training(base.training)?,
         };
-        Ok(Plan { disk: self.disk.or(Aim::read(&folder)?.disk), folder, settings, origin })
+        Ok(Plan { disk: self.disk.or(State::disk_limit(&folder)?), folder, settings, origin })
     }
 }
 
@@ -222,10 +222,12 @@ impl Plan {
     }
 
     fn open(&self) -> Result<Run> {
-        Ok(Run::open(self.state()?, self.budget())?)
+        let run = Run::open(self.state()?, self.budget())?;
+        self.disk.map_or(Ok(()), |disk| run.state().keep_disk_limit(disk))?;
+        Ok(run)
     }
 
-    fn budget(&self) -> u64 {
-        self.disk.map_or(USUAL_BUDGET, |disk| (disk * GIGABYTE) as u64)
+    fn budget(&self) -> Option<u64> {
+        self.disk.map(|disk| (disk * GIGABYTE) as u64)
     }
 }

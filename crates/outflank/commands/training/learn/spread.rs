@@ -48,7 +48,9 @@ impl Spread<'_> {
 
 impl Work for Spread<'_> {
     fn begin(&mut self) -> Result<()> {
-        Ok(self.plan.state()?.begin()?)
+        let state = self.plan.state()?;
+        state.begin()?;
+        Ok(self.plan.disk.map_or(Ok(()), |disk| state.keep_disk_limit(disk))?)
     }
 
     fn forecast(&mut self) -> Result<Forecast> {
@@ -76,11 +78,12 @@ impl Work for Spread<'_> {
             coming += 1;
         }
         let (weights, checkpoint) = (state.weights_bytes(), state.checkpoint_bytes());
-        if (done + coming + 1) * weights + checkpoint > self.plan.budget() {
+        let budget = self.plan.budget().unwrap_or(u64::MAX);
+        if (done + coming + 1) * weights + checkpoint > budget {
             output::note("the weights of these generations may not fit; give a larger --disk");
         }
         all.bytes += (coming * weights + if done == 0 { weights + checkpoint } else { 0 }) as f64;
-        all.bytes = all.bytes.min(self.plan.budget() as f64);
+        all.bytes = all.bytes.min(budget as f64);
         all.files += RUN_FILES + done * (Batch::FEWEST_FILES + 1);
         Ok(all)
     }

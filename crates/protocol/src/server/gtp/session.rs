@@ -32,6 +32,9 @@ pub struct Session {
     /// The clock with which each game begins.
     time_control: Option<Timer>,
     timers: Sides<Option<Timer>>,
+    /// The main time and the time for each move of a `time_settings` with overtime for no moves.
+    /// The standard makes that no limit, but a controller that goes on with `time_left` means one.
+    loose_times: Option<(Duration, Duration)>,
 }
 
 impl Session {
@@ -42,7 +45,15 @@ impl Session {
         engine.new_game(&board, random.next_u64())?;
         let time_control = player.clock().map(Timer::from);
         let timers = Sides::both(time_control);
-        Ok(Self { engine, random, board, marks: Vec::new(), time_control, timers })
+        Ok(Self {
+            engine,
+            random,
+            board,
+            marks: Vec::new(),
+            time_control,
+            timers,
+            loose_times: None,
+        })
     }
 
     pub fn rules(&self) -> &Rules {
@@ -91,6 +102,7 @@ impl Session {
     }
 
     pub fn time_settings(&mut self, main: Duration, time: Duration, moves: u32) {
+        self.loose_times = (moves == 0 && !time.is_zero()).then_some((main, time));
         self.time_control = match (time.is_zero(), moves) {
             (true, _) => Some(Timer::new(main, None)).filter(|_| !main.is_zero()),
             (false, 0) => None,
@@ -100,6 +112,10 @@ impl Session {
     }
 
     pub fn time_left(&mut self, side: Color, left: Duration, moves: u32) {
+        if let Some((main, increment)) = self.loose_times {
+            let remaining = if main.is_zero() { increment } else { left };
+            return self.set_clock(side, Clock { remaining, increment });
+        }
         // With no count of our own, half the time is a safe guess to correct.
         self.timers[side].get_or_insert(Timer::new(left / 2, None)).correct(left, moves);
     }

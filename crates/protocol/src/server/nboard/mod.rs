@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use outflank_book::{Book, BookMove};
-use outflank_engine::{Analysis, Analyst, Clock, Engine, MAX_DEPTH, Query, Searcher, StartError};
+use outflank_engine::{
+    Analysis, Analyst, Engine, MAX_DEPTH, Query, Searcher, Settings, StartError,
+};
 use outflank_game::{Move, Score};
 use outflank_records::Square;
 use outflank_rules::Rules;
@@ -18,6 +20,12 @@ use super::{NAME, ServeError};
 use crate::ggf::{Game, move_text};
 use crate::sides::Sides;
 use crate::text::{first_word, quoted};
+
+/// NBoard's depths are levels. Up to this one they are plies, as in a match of engines at equal
+/// depth. Above it the search prunes, and solves from `LEVEL_EMPTIES` or from its level, as Edax does.
+const LAST_PLAIN_LEVEL: u32 = 10;
+const LEVEL_PRUNE: u8 = 4;
+const LEVEL_EMPTIES: u32 = 21;
 
 /// Answers the commands of `input` until `quit` or its end.
 pub fn serve_nboard(
@@ -32,10 +40,10 @@ pub fn serve_nboard(
             format!("NBoard knows only othello and anti on square boards; GTP serves {rules}");
         return Err(StartError(why).into());
     }
-    let own_clock = searcher.settings.clock;
+    let own = searcher.settings.clone();
     let analyst = Analyst::new(searcher.weights, searcher.settings);
-    let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own_clock) });
-    let mut session = Session { analyst, book, own_clock, game, out: Out { output, rules } };
+    let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own.clock) });
+    let mut session = Session { analyst, book, own, game, out: Out { output, rules } };
     for order in inbox::open(input)? {
         let order = order?;
         match session.obey(&order.line, &order.stop) {
@@ -70,8 +78,8 @@ impl From<io::Error> for Failure {
 struct Session<'a, W> {
     analyst: Analyst,
     book: Option<&'a Book>,
-    /// The clock of `tc=`, for games that state none.
-    own_clock: Option<Clock>,
+    /// What the user has set. Its clock is for games that state none.
+    own: Settings,
     /// After a game or a move that cannot be read, nothing is said about the one before it.
     game: Result<Game, String>,
     out: Out<'a, W>,
@@ -104,12 +112,15 @@ impl<W: Write> Session<'_, W> {
 
     fn set_depth(&mut self, depth: usize) -> io::Result<()> {
         let depth = depth.min(MAX_DEPTH as usize) as u32;
-        self.analyst.settings_mut().depth = Some(depth);
+        let (settings, is_level) = (self.analyst.settings_mut(), depth > LAST_PLAIN_LEVEL);
+        settings.depth = Some(depth);
+        settings.prune = self.own.prune.or(is_level.then_some(LEVEL_PRUNE));
+        settings.exact = self.own.exact.or(is_level.then_some(depth.max(LEVEL_EMPTIES)));
         self.out.say(format_args!("set myname {NAME}{depth}"))
     }
 
     fn set_game(&mut self, text: &str) -> Result<(), String> {
-        let game = Game::read(text, self.out.rules, self.own_clock);
+        let game = Game::read(text, self.out.rules, self.own.clock);
         let before = std::mem::replace(&mut self.game, game);
         let Game { board, clocks } = self.game.as_ref()?;
         // Under a clock the whole game comes again before each move, and the table still helps.
@@ -157,7 +168,10 @@ impl<W: Write> Session<'_, W> {
         let query = Query { stop: Some(stop), ..Query::default() };
         self.out.say("status Analyzing")?;
         for plies in (0..=board.moves().len()).rev() {
-            let score = self.analyst.analyse(&board.rewound(plies), &query, &mut |_| {}).score;
+            let position = board.rewound(plies);
+            // NBoard's graph takes these scores as Black's.
+            let score =
+                position.side().sign() * self.analyst.analyse(&position, &query, &mut |_| {}).score;
             if stop.load(Ordering::Relaxed) {
                 break;
             }

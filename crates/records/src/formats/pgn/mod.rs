@@ -3,7 +3,7 @@
 mod tags;
 mod write;
 
-use outflank_rules::Rules;
+use outflank_rules::{Rules, narrowed};
 use outflank_store::{MAX_RECORD_BYTES, Problem, Text, is_comment, too_long};
 use tags::Tags;
 pub(crate) use write::write;
@@ -69,7 +69,7 @@ impl Parser for Pgn {
                 // A comment that is never closed must not swallow the games after it.
                 Some((name, _)) if draft.has_moves() || draft.tags.is_repeat(name) => break,
                 Some((name, rest)) => line.len() - draft.add_tag(name, rest).len(),
-                None if first_line.is_none() && (is_comment(line) || is_prose(line)) => {
+                None if first_line.is_none() && (is_comment(line) || is_prose(&narrowed(line))) => {
                     self.text.next_line()?;
                     continue;
                 }
@@ -137,7 +137,9 @@ impl Draft {
     fn add_word(&mut self, word: &str) -> bool {
         let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '½');
         let is_numeric = after_digits.len() < word.len();
-        if word == "*" || is_numeric && after_digits.starts_with(['-', '–', '/', ':']) {
+        let is_draw = ["0.5-0.5", "0,5-0,5"].contains(&word);
+        if word == "*" || is_draw || is_numeric && after_digits.starts_with(['-', '–', '/', ':'])
+        {
             self.result = Some(word.to_owned());
             return true;
         }

@@ -21,6 +21,7 @@ pub(super) struct Tags {
     /// The diagram of the start.
     start: Option<String>,
     imposed: usize,
+    awarded: bool,
 }
 
 impl Tags {
@@ -39,6 +40,10 @@ impl Tags {
             "event" => self.details.event = detail(&value),
             "site" => self.details.site = detail(&value),
             "date" => self.details.date = self.details.date.take().or(detail(&value)),
+            "blackid" => self.details.engines[0] = detail(&value),
+            "whiteid" => self.details.engines[1] = detail(&value),
+            "gamekey" => self.details.key = detail(&value),
+            "termination" => self.awarded = !value.eq_ignore_ascii_case("normal"),
             "result" => self.result = value,
             "variant" => match value.to_ascii_lowercase().as_str() {
                 "xot" => self.imposed = XOT_PLIES,
@@ -68,16 +73,12 @@ impl Tags {
         let score = |text: &str| parse_score(text, board.rules());
         let stated = score(&self.result).or_else(|| score(closing?));
         let imposed = self.imposed.min(board.moves().len());
-        Ok(Record { details: self.details, stated, imposed, ..board.into() })
+        Ok(Record { details: self.details, stated, awarded: self.awarded, imposed, ..board.into() })
     }
 
     fn begin(&self, games: &mut Games) -> Result<Board, String> {
         let spec = self.rules.as_deref().unwrap_or("");
-        let rules = match games.named_in(spec) {
-            Some(rules) => rules,
-            None if spec.is_empty() => games.unnamed.clone(),
-            None => return Err("the tag Rules names no game; `outflank games` lists them".into()),
-        };
+        let rules = games.of_spec(spec)?;
         match &self.start {
             Some(diagram) => games.start(&rules, &format!("{spec} {diagram}")),
             None => rules.parse_transcript(spec).map_err(|why| why.to_string()),

@@ -14,7 +14,8 @@ const LINE_CHARS: usize = 66;
 
 /// A game of any kind, and the empty line after it.
 pub(crate) fn write(record: &Record) -> String {
-    let (board, Details { black, white, event, site, date }) = (&record.board, &record.details);
+    let (board, Details { black, white, event, site, date, engines, key }) =
+        (&record.board, &record.details);
     let square = Square::of(board.rules());
     let (mut text, result) = (String::new(), result(record, square));
     let mut tag = |name: &str, value: &str| {
@@ -38,6 +39,12 @@ pub(crate) fn write(record: &Record) -> String {
     }
     if record.imposed > 0 {
         tag("OpeningPlies", &record.imposed.to_string());
+    }
+    if record.is_overruled() {
+        tag("Termination", "adjudication");
+    }
+    for (name, value) in [("BlackId", &engines[0]), ("WhiteId", &engines[1]), ("GameKey", key)] {
+        value.iter().for_each(|value| tag(name, value));
     }
     text.push('\n');
     let mut line_start = text.len();

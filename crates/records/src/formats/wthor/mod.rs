@@ -6,7 +6,7 @@ mod write;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-pub use names::{NAME_FILES, count_names};
+pub use names::{NAME_FILES, NameFile, count_names};
 use names::{Names, PLAYERS, TOURNAMENTS};
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::Board;
@@ -124,8 +124,8 @@ impl Base {
             event: self.tournaments.get(number(0)),
             black: self.players.get(number(2)),
             white: self.players.get(number(4)),
-            site: None,
             date: (year > 0).then(|| year.to_string()),
+            ..Details::default()
         };
         // Scores are Black's discs, with the empty cells if Black wins.
         let margin =
@@ -133,9 +133,11 @@ impl Base {
         // From one empty cell on there is no choice, which is how files without theory are written.
         let theory = margin(facts[7]).filter(|_| empties > 1 && board.empties() <= empties);
         let theory = theory.map(|margin| Theory { empties, margin });
+        // The base gives a loss on time as a score, with no other mark.
         Ok(Record {
             details,
             stated: margin(facts[6]).map(Outcome::Margin),
+            awarded: true,
             theory,
             ..board.into()
         })

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use outflank_store::{At, FileError, Problem, unpacked, visible_entries};
+use outflank_store::{At, FileError, Problem, fingerprint, unpacked, visible_entries};
 
 use super::{HEADER_BYTES, Header, recognise};
 use crate::Kind;
@@ -66,7 +66,9 @@ impl Names {
                 .ok_or_else(|| wrong("not a WTHOR file; copy it again, or remove it".into()))?;
             names.extend(records.chunks_exact(list.width).map(|record| {
                 let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
-                detail(&WINDOWS_1252.decode_without_bom_handling(name).0)
+                // The base is in Latin-1. We write UTF-8 for the names that this cannot spell.
+                let latin = || WINDOWS_1252.decode_without_bom_handling(name).0;
+                detail(&str::from_utf8(name).map_or_else(|_| latin(), Into::into))
             }));
         }
         Ok(Self { list, names })
@@ -87,8 +89,18 @@ fn find(games: &Path, list: List) -> Option<PathBuf> {
     };
     let folder = games.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let files = visible_entries(folder).ok()?;
-    let wanted = [plain(games), "wthor".into()].map(|name| name.with_extension(list.extension));
+    let wanted = [plain(games), "wthor".into(), "wth".into()]
+        .map(|name| name.with_extension(list.extension));
     wanted.iter().find_map(|wanted| files.iter().find(|file| plain(file) == *wanted)).cloned()
+}
+
+/// One of WTHOR's files of names.
+#[derive(Debug)]
+pub struct NameFile {
+    /// Its contents.
+    pub bytes: Vec<u8>,
+    /// The names that were too long for it, each with what it holds instead.
+    pub shortened: Vec<[String; 2]>,
 }
 
 /// A name file in the making.
@@ -96,11 +108,13 @@ pub(super) struct Register {
     list: List,
     numbers: HashMap<String, u16>,
     records: Vec<u8>,
+    shortened: Vec<[String; 2]>,
 }
 
 impl Register {
     pub fn new(list: List) -> Self {
-        let mut register = Self { list, numbers: HashMap::new(), records: Vec::new() };
+        let mut register =
+            Self { list, numbers: HashMap::new(), records: Vec::new(), shortened: Vec::new() };
         register.append("???");
         register
     }
@@ -118,18 +132,28 @@ impl Register {
     }
 
     fn append(&mut self, name: &str) {
-        let latin = |c: char| match WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4])).0[..] {
-            [byte] => byte,
-            _ => b'?',
+        let encode = |text: &str| match WINDOWS_1252.encode(text) {
+            (latin, _, false) => latin.into_owned(),
+            _ => text.as_bytes().to_vec(),
         };
-        let end = self.records.len() + self.list.width;
-        self.records.extend(name.chars().take(self.list.width - 1).map(latin));
-        self.records.resize(end, 0);
+        let (mut kept, mut bytes) = (name.to_owned(), encode(name));
+        if bytes.len() >= self.list.width {
+            // The mark keeps apart names that begin alike, also those of different files.
+            let mark = format!("~{:.4}", fingerprint(name.as_bytes()));
+            while bytes.len() >= self.list.width {
+                kept.pop();
+                bytes = encode(&format!("{kept}{mark}"));
+            }
+            self.shortened.push([name.to_owned(), kept + &mark]);
+        }
+        bytes.resize(self.list.width, 0);
+        self.records.extend(bytes);
     }
 
     /// The file, if there are any names.
-    pub fn file(&self) -> Option<Vec<u8>> {
+    pub fn file(self) -> Option<NameFile> {
         let header = Header { names: self.numbers.len() as u16 + 1, ..Header::default() };
-        (!self.numbers.is_empty()).then(|| [&header.bytes()[..], &self.records].concat())
+        let bytes = [header.bytes(), self.records].concat();
+        (!self.numbers.is_empty()).then_some(NameFile { bytes, shortened: self.shortened })
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use outflank_game::{Margin, Move};
 use outflank_rules::Board;
 
-use super::names::{PLAYERS, Register, TOURNAMENTS};
+use super::names::{NameFile, PLAYERS, Register, TOURNAMENTS};
 use super::{Header, game_bytes};
 use crate::formats::Unfit;
 use crate::read::Square;
@@ -109,7 +109,7 @@ impl Writer {
     }
 
     /// Writes the games, and gives the files of players and of tournaments, if there are any.
-    pub fn finish(self, out: &mut dyn Write) -> io::Result<[Option<Vec<u8>>; 2]> {
+    pub fn finish(self, out: &mut dyn Write) -> io::Result<[Option<NameFile>; 2]> {
         let header = self.header.unwrap_or(Header { size: 8, ..Header::default() });
         // A game that stops before the theory begins needs none.
         let theory =
