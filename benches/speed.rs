@@ -3,34 +3,38 @@
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use outflank_engine::{Searcher, Settings};
+use outflank_data::Dataset;
+use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::{Kind, Weights};
 use outflank_game::simd::Kernel;
-use outflank_records::Dataset;
+use outflank_job::Control;
 use outflank_rules::Rules;
-use outflank_selfplay::{Recipe, Variety};
-use outflank_train::{Course, Model, NetworkSettings, Progress, Standing, Training};
+use outflank_selfplay::{BatchConfig, Randomness};
+use outflank_train::{Advance, Model, NetworkSettings, Training, TrainingPlan, TrainingState};
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
 
 const GAMES: u64 = 5000;
 
 /// The shipped weights, or for the pattern model their tables alone.
-fn player(model: Kind) -> Searcher {
+fn player(model: Kind) -> SearchPlayer {
     let mut weights = Weights::from_bytes(include_bytes!("../data/othello.weights")).unwrap();
     if model == Kind::Pattern {
         weights = Model::new(&weights, None, 1).weights(Vec::new());
     }
-    Searcher { name: String::new(), weights: Arc::new(weights), settings: Settings::fixed(2, 8) }
+    SearchPlayer {
+        name: String::new(),
+        weights: Arc::new(weights),
+        settings: Settings::fixed(2, 8),
+    }
 }
 
-fn play(rules: &Rules, player: &Searcher) -> TempDir {
+fn play(rules: &Rules, player: &SearchPlayer) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let recipe = Recipe { rules, player, seed: 1, variety: Variety::usual(rules) };
-    recipe.fill(folder.path(), 0..GAMES, &AtomicBool::new(false), |_| {}).unwrap();
+    let config = BatchConfig { rules, player, seed: 1, randomness: Randomness::usual(rules) };
+    config.fill(folder.path(), 0..GAMES, &Control::new()).unwrap();
     folder
 }
 
@@ -66,9 +70,9 @@ fn training(criterion: &mut Criterion) {
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let train = |mut model: Model| {
-        let course = Course::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
-        let mut standing = Standing::default();
-        while course.advance(&mut model, &data, &mut standing).unwrap() == Progress::Ongoing {}
+        let course = TrainingPlan::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
+        let mut standing = TrainingState::default();
+        while course.advance(&mut model, &data, &mut standing).unwrap() == Advance::Ongoing {}
         standing.samples()
     };
     let mut group = criterion.benchmark_group("training samples");

@@ -197,3 +197,46 @@ fn rescore_reads_any_format_and_info_knows_default() {
     assert_eq!(scratch.text("convert new --to transcript"), format!("{GAME}\n"));
     assert_eq!(scratch.json("info default --game hex")["files"][0]["format"], "weights");
 }
+
+#[test]
+fn what_only_looks_like_an_entry_is_none_and_a_mistake_is_no_title() {
+    let both = format!("Black\n{CELLS} O\n# {CELLS} X; d2:+2\n{CELLS} (White to move)");
+    assert_eq!(converted(both, "obf"), format!("{CELLS} O;\n").repeat(2));
+    assert_eq!(converted("Group: C4\nf5d6", "transcript"), "f5d6\n");
+    let scratch = Scratch::new();
+    for mistake in ["f5dsix", "f5 xyz", "Bad = f4"] {
+        scratch.write("t", format!("{mistake}\nf5d6"));
+        scratch.refuses("info t", 1, &["line 1"]);
+    }
+    scratch.write("t", "f5d6");
+    scratch.write("README.md", "# T\n\nText\nMore\n\n| a | b |\n|------|------|\n| x | y |\n");
+    assert_eq!(scratch.json("info .")["files"][0]["games"], 1);
+}
+
+#[test]
+fn a_score_sheet_is_one_game_and_rows_keep_their_numbers() {
+    assert_eq!(converted("1. f5 f6\n2. e6 f4\n3. c3 d6\n", "transcript"), "f5f6e6f4c3d6\n");
+    assert_eq!(converted(pieces(GAME, 2).join("\n"), "transcript"), format!("{GAME}\n"));
+    let rows = (1..9).zip(pieces(CELLS, 8)).map(|(number, row)| format!("{number} {row}\n"));
+    let drawing = rows.rev().collect::<String>() + "Black to play and win\n";
+    assert_eq!(
+        converted(format!("One\n{drawing}Two\n{drawing}"), "obf"),
+        format!("{CELLS} X;\n").repeat(2)
+    );
+}
+
+#[test]
+fn results_are_rated_whatever_else_their_table_holds() {
+    let scratch = Scratch::new();
+    for (columns, cells) in [
+        ("moves", "f5d6"),
+        ("board,side", "1,top"),
+        ("note", "\"good\nwell, quite, long, really\""),
+    ] {
+        scratch.write(
+            "r.csv",
+            format!("black,white,margin,{columns}\n") + &format!("A,B,4,{cells}\n").repeat(3),
+        );
+        assert_eq!(scratch.json("rate r.csv")["players"][0]["games"], 3, "{columns}");
+    }
+}

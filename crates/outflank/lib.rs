@@ -11,26 +11,32 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 //!
-//! Games, moves and engines are written as on the command line. [`selfplay`], [`play_match`] and
-//! training run on rayon's current pool, and print nothing.
+//! Games, moves and engines are written as on the command line. Each of its commands is a function
+//! in [`ops`], which a [`Control`] watches and stops. [`selfplay`], [`play_match`] and `Training`
+//! are short ways to call three of them. All run on rayon's current pool, and print nothing.
 //!
-//! The default feature `train` brings `Training`, and with it burn.
+//! The default feature `train` brings the trainer, and with it burn.
 
-mod library {
-    pub mod engine;
-    pub mod error;
-    pub mod game;
-    pub mod play;
-    #[cfg(feature = "train")]
-    pub mod training;
-    pub mod weights;
-}
+#![cfg_attr(
+    not(feature = "train"),
+    allow(dead_code, reason = "some shared code serves only `learn`")
+)]
+
+mod engine;
+mod error;
+mod game;
+pub mod ops;
 mod shipped;
-
-pub use library::engine::{Choice, Engine};
-pub use library::error::{Error, Result};
-pub use library::game::{Game, Position};
-pub use library::play::{MatchResult, play_match, selfplay};
+mod shortcuts;
 #[cfg(feature = "train")]
-pub use library::training::Training;
-pub use library::weights::Weights;
+mod training;
+mod weights;
+
+pub use engine::{Choice, Engine, EngineSpec};
+pub use error::{Error, ErrorKind, Result};
+pub use game::{Game, Position};
+pub use outflank_job::{Control, Event, Progress, Spelling};
+pub use shortcuts::{MatchResult, play_match, selfplay};
+#[cfg(feature = "train")]
+pub use training::Training;
+pub use weights::Weights;

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
-use outflank_engine::{Searcher, Settings};
+use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
+
+use crate::Result;
+use crate::error::bail;
 
 macro_rules! with_small_weights {
     ($($name:literal),*) => {
@@ -46,6 +48,7 @@ pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
     let serves = |name: &str| name.parse().is_ok_and(|preset: Rules| preset.serves(rules));
     let Some(number) = FILES.iter().position(|(name, _)| serves(name)) else {
         bail!(
+            Engine,
             "no weights are shipped for {rules}; make some with `outflank learn --game {rules}`, \
              and give its run folder in place of `default`"
         );
@@ -61,12 +64,12 @@ pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
 }
 
 /// The engine that chooses level openings, unless the user names one.
-pub fn judge(rules: &Rules) -> Searcher {
+pub fn judge(rules: &Rules) -> SearchPlayer {
     let weights = or_untrained(rules);
     let knows = weights.is_trained();
     let is_wide = rules.start(None).legal().len() > FEW_MOVES;
     let depth = if knows && !is_wide { JUDGE_DEPTH } else { GLANCE_DEPTH };
     let name = format!("{},depth={depth}", if knows { "default" } else { "untrained" });
     let settings = Settings { depth: Some(depth), hash_mb: Some(1), ..Settings::default() };
-    Searcher { name, weights, settings }
+    SearchPlayer { name, weights, settings }
 }

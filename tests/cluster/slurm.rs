@@ -14,9 +14,9 @@ fn on_slurm() -> Scratch {
 /// The number of the array or the lead job of `folder`, once there is one.
 fn job(scratch: &Scratch, folder: &str, is_array: bool) -> String {
     eventually("a job", || {
-        let desk = scratch.path(folder).canonicalize().ok()?.join("slurm");
+        let job_folder = scratch.path(folder).canonicalize().ok()?.join("slurm");
         let listing = shell("squeue --noheader --states=pending --format='%F %K %Z'");
-        let ours = listing.lines().filter(|line| line.ends_with(desk.to_str().unwrap()));
+        let ours = listing.lines().filter(|line| line.ends_with(job_folder.to_str().unwrap()));
         let mut words = ours.map(|line| line.split(' ').collect::<Vec<_>>());
         words.find(|words| (words[1] != "N/A") == is_array).map(|words| words[0].to_owned())
     })
@@ -61,7 +61,7 @@ fn a_batch_with_a_task_cancelled_and_one_run_twice_has_the_games_of_a_local_run(
     // The lock is taken just before the first game.
     shell(&format!("scontrol release {array}_1"));
     eventually("the task", || {
-        outflank_store::FolderLock::is_held(&scratch.path(folder)).then_some(())
+        outflank_job::FolderLock::is_held(&scratch.path(folder)).then_some(())
     });
     shell(&format!("scancel {array}_1 {array}_2"));
     assert_eq!(release_all(&scratch, &name)["state"], "finished");

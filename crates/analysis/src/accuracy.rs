@@ -5,10 +5,11 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use outflank_engine::{Analyst, Choice, Engine, Player, Query, Settings, has_fast_solver};
+use outflank_engine::{Choice, Engine, Player, Query, SearchEngine, Settings, has_fast_solver};
 use outflank_eval::Weights;
 use outflank_game::{Margin, Move};
-use outflank_records::Problem;
+use outflank_job::Control;
+use outflank_records::ScoredPosition;
 use outflank_rules::Rules;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -22,7 +23,7 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 /// How an engine did on all positions, and on those with each number of empty cells.
 #[derive(Serialize)]
-pub struct Marks {
+pub struct Accuracy {
     #[serde(flatten)]
     all: Figures,
     by_empties: Vec<Row>,
@@ -52,17 +53,19 @@ struct Mark {
     is_best: Option<bool>,
 }
 
-impl Marks {
+impl Accuracy {
     /// Sets `player` the `problems`, which all have a score and a move, on every thread. The
     /// `guide` orders the moves of our own solves.
     pub fn of(
         player: &dyn Player,
         rules: &Rules,
-        problems: &[Problem],
+        problems: &[ScoredPosition],
         guide: &Arc<Weights>,
+        control: &Control,
     ) -> Result<Self, Failure> {
         let share = problems.len().div_ceil(rayon::current_num_threads()).max(1);
-        let marks = problems.par_chunks(share).map(|share| mark_all(player, rules, share, guide));
+        let marks =
+            problems.par_chunks(share).map(|share| mark_all(player, rules, share, guide, control));
         let marks = marks.collect::<Result<Vec<_>, _>>()?;
         let marks: Vec<_> = marks.iter().flatten().collect();
 
@@ -76,26 +79,33 @@ impl Marks {
 fn mark_all(
     player: &dyn Player,
     rules: &Rules,
-    problems: &[Problem],
+    problems: &[ScoredPosition],
     guide: &Arc<Weights>,
+    control: &Control,
 ) -> Result<Vec<Mark>, Failure> {
     let mut engine = player.start(rules)?;
-    let mut solver = Analyst::new(guide.clone(), Settings::fixed(1, SOLVABLE_EMPTIES.0));
-    let mark = |problem: &Problem| {
+    engine.stop_on(control.stop_flag());
+    let mut solver = SearchEngine::new(guide.clone(), Settings::fixed(1, SOLVABLE_EMPTIES.0));
+    let mark = |problem: &ScoredPosition| {
         let choice = ask(&mut *engine, player, problem)
             .map_err(|why| problem.origin.error(format_args!("{}: {why}", player.name())))?;
         let truth = problem.best.unwrap_or_default();
         Ok(Mark {
             empties: problem.board.empties(),
             error: choice.score.map(|score| (rules.scale().margin(score) - truth).abs()),
-            is_best: is_best(&mut solver, problem, choice.mv),
+            is_best: is_best(&mut solver, problem, choice.mv, control),
         })
     };
-    problems.iter().map(mark).collect()
+    problems.iter().take_while(|_| !control.is_stopped()).map(mark).collect()
 }
 
 /// Whether `mv` keeps the best score: by the file, else by solving, if that is within reach.
-fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
+fn is_best(
+    solver: &mut SearchEngine,
+    problem: &ScoredPosition,
+    mv: Move,
+    control: &Control,
+) -> Option<bool> {
     let best = problem.best.filter(|best| best.fract() == 0.0)? as Margin;
     if let Some(&(_, margin)) = problem.scores.iter().find(|(listed, _)| *listed == mv) {
         return Some(margin == best);
@@ -107,13 +117,18 @@ fn is_best(solver: &mut Analyst, problem: &Problem, mv: Move) -> Option<bool> {
     let most = if problem.scores.is_empty() { SOLVABLE_EMPTIES.1 } else { SOLVABLE_EMPTIES.0 };
     let most = if has_fast_solver(child.rules()) { most } else { most / 3 };
     let due = -child.rules().scale().score(best);
-    let query = Query { compare_with: Some(due), ..Query::default() };
+    let query =
+        Query { compare_with: Some(due), stop: Some(control.stop_flag()), ..Query::default() };
     let reply = (child.empties() <= most).then(|| solver.analyse(&child, &query, &mut |_| {}))?;
     reply.exact.then_some(reply.score <= due)
 }
 
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.
-fn ask(engine: &mut dyn Engine, player: &dyn Player, problem: &Problem) -> Result<Choice, Failure> {
+fn ask(
+    engine: &mut dyn Engine,
+    player: &dyn Player,
+    problem: &ScoredPosition,
+) -> Result<Choice, Failure> {
     let mut board = problem.board.clone();
     engine.accepts(&board)?;
     engine.new_game(&board, problem.origin.serial)?;
@@ -149,7 +164,7 @@ impl fmt::Display for Figures {
     }
 }
 
-impl fmt::Display for Marks {
+impl fmt::Display for Accuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "empties  positions  mean error  best move")?;
         for Row { empties, figures } in &self.by_empties {

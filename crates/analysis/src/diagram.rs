@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use outflank_game::{Cell, Color, Move};
+use outflank_picture::SvgBoard;
 use outflank_records::Record;
-use outflank_rules::{Board, Content, Easel};
+use outflank_rules::{Board, Content};
 
-use crate::{Step, sheet, turns};
+use crate::{Step, score_sheet, turns};
 
 const PLAYED: &str = "#ff6a4d";
 const BEST: &str = "#ffe14d";
@@ -16,7 +17,7 @@ const RING_RADIUS: f64 = 15.5;
 /// The board with each disc numbered by the move that placed it, in that player's colour. If
 /// pieces or panels have moved it is the last position, and a piece has the number of its last move.
 pub fn kifu(game: &Record) -> Markup {
-    let (board, easel) = (&game.board, Easel::new(&game.board));
+    let (board, svg_board) = (&game.board, SvgBoard::new(&game.board));
     let has_shifted = board.moves().iter().any(|mv| matches!(mv, Move::Shift { .. }));
     let (start, numbers) = (board.rewound(0), numbers(board));
     let color = |cell| match if has_shifted { board.at(cell) } else { start.at(cell) } {
@@ -26,9 +27,9 @@ pub fn kifu(game: &Record) -> Markup {
     let content = html! {
         @for &cell in &board.rules().shape().cells {
             @if let Some(color) = color(cell) {
-                (easel.disc(cell, color))
+                (svg_board.disc(cell, color))
                 @if let Some((number, _)) = numbers.get(&cell) {
-                    @let at = easel.centre(cell);
+                    @let at = svg_board.centre(cell);
                     text x=(at.x) y=(at.y) dy=".35em" font-weight="600"
                         font-size=(if *number < 100 { 16 } else { 12 })
                         fill=(if color == Color::Black { "#fff" } else { "#17191c" }) { (number) }
@@ -36,12 +37,13 @@ pub fn kifu(game: &Record) -> Markup {
             }
         }
     };
-    let [black, white] = [Color::Black, Color::White].map(|side| sheet::name(&game.details, side));
-    let mut caption = vec![sheet::standing(board)];
+    let [black, white] =
+        [Color::Black, Color::White].map(|side| score_sheet::name(&game.details, side));
+    let mut caption = vec![score_sheet::standing(board)];
     if game.details.black.is_some() || game.details.white.is_some() {
         caption.insert(0, format!("● {} – ○ {}", shortened(&black), shortened(&white)));
     }
-    easel.picture(&format!("{black} – {white}: the moves"), &caption, content)
+    svg_board.picture(&format!("{black} – {white}: the moves"), &caption, content)
 }
 
 /// A name of which two fit under a board.
@@ -76,10 +78,10 @@ fn numbers(board: &Board) -> BTreeMap<Cell, (u32, Color)> {
 
 /// The position `before` a step, with a cross on the move played and a ring on the best one.
 pub(crate) fn choice(before: &Board, step: &Step) -> Markup {
-    let easel = Easel::new(before);
+    let svg_board = SvgBoard::new(before);
     let mark = |mv: Move, stroke: &str, is_best: bool| {
         html! {
-            @if let Some((from, to)) = easel.course(mv) {
+            @if let Some((from, to)) = svg_board.course(mv) {
                 g fill="none" stroke=(stroke) stroke-width="4" {
                     @if let Some(from) = from {
                         @let end = to.towards(from, RING_RADIUS);
@@ -95,9 +97,10 @@ pub(crate) fn choice(before: &Board, step: &Step) -> Markup {
         }
     };
     let (played, best) = (step.turn.mv, step.verdict.best);
-    let content = html! { (easel.discs()) (mark(played, PLAYED, false)) (mark(best, BEST, true)) };
+    let content =
+        html! { (svg_board.discs()) (mark(played, PLAYED, false)) (mark(best, BEST, true)) };
     let caption = format!("✕ {played} was played · ○ {best} is better");
-    easel.picture(&format!("Before {}", step.label()), &[caption], content)
+    svg_board.picture(&format!("Before {}", step.label()), &[caption], content)
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! The search's opinion of a move.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use outflank_engine::{Analysis, Line, Pool, Query, Settings};
 use outflank_eval::Weights;
 use outflank_game::Move;
+use outflank_job::Control;
 use outflank_records::Record;
 use outflank_rules::Board;
 use rayon::prelude::*;
@@ -73,29 +73,29 @@ impl Judge {
         Self { longest: Some(longest), ..self }
     }
 
-    /// Reviews a game, its moves in parallel. There is no review if `stop` was raised.
-    pub fn review(&self, game: Record, stop: &AtomicBool) -> Option<Review> {
+    /// Reviews a game, its moves in parallel. There is no review if it was stopped.
+    pub fn review(&self, game: Record, control: &Control) -> Option<Review> {
         let board = &game.board;
         let verdict = |(ply, &played)| {
-            let is_wanted = !stop.load(Ordering::Relaxed);
-            is_wanted.then(|| self.verdict(&board.rewound(ply), played, stop))
+            let is_wanted = !control.is_stopped();
+            is_wanted.then(|| self.verdict(&board.rewound(ply), played, control))
         };
         let (verdicts, next): (Option<Vec<_>>, _) = rayon::join(
             || board.moves().par_iter().enumerate().with_max_len(1).map(verdict).collect(),
-            || self.candidates(board, CANDIDATES, stop),
+            || self.candidates(board, CANDIDATES, control),
         );
-        verdicts.filter(|_| !stop.load(Ordering::Relaxed)).map(|all| Review::new(game, all, next))
+        verdicts.filter(|_| !control.is_stopped()).map(|all| Review::new(game, all, next))
     }
 
     /// The `most` best moves, best first; none at the end of the game.
-    pub fn candidates(&self, board: &Board, most: usize, stop: &AtomicBool) -> Vec<Candidate> {
+    pub fn candidates(&self, board: &Board, most: usize, control: &Control) -> Vec<Candidate> {
         if board.margin().is_some() {
             return Vec::new();
         }
         let (best, mut moves) =
-            (self.search(board, self.settings_for(board), 1, stop), board.legal());
+            (self.search(board, self.settings_for(board), 1, control), board.legal());
         if most < moves.len() {
-            let others = self.search(board, self.settings_for(board), most, stop).lines;
+            let others = self.search(board, self.settings_for(board), most, control).lines;
             moves = best
                 .lines
                 .iter()
@@ -107,7 +107,8 @@ impl Judge {
         }
         let rounds = moves.len().div_ceil(rayon::current_num_threads()) as u32;
         let candidate = |&mv: &Move| {
-            let (Line { score, moves: line }, exact) = self.line_of(mv, board, &best, rounds, stop);
+            let (Line { score, moves: line }, exact) =
+                self.line_of(mv, board, &best, rounds, control);
             Candidate { mv, score: rounded(board.rules().scale().margin(score)), exact, line }
         };
         let mut candidates: Vec<_> = moves.par_iter().with_max_len(1).map(candidate).collect();
@@ -118,9 +119,9 @@ impl Judge {
     }
 
     /// Judges `played`, which must be legal on `board`.
-    pub fn verdict(&self, board: &Board, played: Move, stop: &AtomicBool) -> Verdict {
-        let found = self.search(board, self.settings_for(board), 1, stop);
-        let (own, exact) = self.line_of(played, board, &found, 1, stop);
+    pub fn verdict(&self, board: &Board, played: Move, control: &Control) -> Verdict {
+        let found = self.search(board, self.settings_for(board), 1, control);
+        let (own, exact) = self.line_of(played, board, &found, 1, control);
         let margin = |score| rounded(board.rules().scale().margin(score));
         let (reached, best) = (margin(own.score), &found.lines[0]);
         let best =
@@ -146,10 +147,11 @@ impl Judge {
         board: &Board,
         settings: Settings,
         lines: usize,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> Analysis {
         let (turned, back) = board.canonical();
-        let (query, mut finished) = (Query { lines, stop: Some(stop), ..Query::default() }, None);
+        let (query, mut finished) =
+            (Query { lines, stop: Some(control.stop_flag()), ..Query::default() }, None);
         let last = self.pool.with(settings, |analyst| {
             analyst.analyse(&turned, &query, &mut |pass| finished = Some(pass.clone()))
         });
@@ -168,7 +170,7 @@ impl Judge {
         board: &Board,
         found: &Analysis,
         rounds: u32,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> (Line, bool) {
         let best = &found.lines[0];
         let image = |symmetry| best.moves.iter().map(|&mv| board.image(mv, symmetry)).collect();
@@ -200,7 +202,7 @@ impl Judge {
                 false,
             )
         } else {
-            let Analysis { score, lines, exact, .. } = self.search(&child, settings, 1, stop);
+            let Analysis { score, lines, exact, .. } = self.search(&child, settings, 1, control);
             (-score, lines.into_iter().next().map(|line| line.moves).unwrap_or_default(), exact)
         };
         let is_alike = best

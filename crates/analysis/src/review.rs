@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::unit::rounded;
 use crate::{Candidate, Figures, Grade, Totals, Turn, Unit, Verdict};
-use crate::{coach, opening, sheet, spell, turns};
+use crate::{coach, opening, score_sheet, spell, turns};
 
 /// One move of a [`Review`].
 #[derive(Clone, Debug, Serialize)]
@@ -109,9 +109,9 @@ impl Review {
             |(((turn, before), verdict), imposed)| Step::new(turn, &before, verdict, imposed);
         let moves: Vec<_> = turns(&game.board).zip(verdicts).zip(imposed).map(step).collect();
         let [black, white] = [Color::Black, Color::White]
-            .map(|side| Totals::of(sheet::name(&game.details, side), side, &moves));
+            .map(|side| Totals::of(score_sheet::name(&game.details, side), side, &moves));
         let mut review = Self {
-            source: sheet::source(&game),
+            source: score_sheet::source(&game),
             game: game.board.resolved_spec(),
             opening: opening(&game.board),
             margin: game.board.margin(),
@@ -186,6 +186,6 @@ impl Review {
             Some(_) => " It is recorded as a win for White.",
             None => "",
         };
-        format!("{}{opening}. {}.{stated}", self.game, sheet::standing(&self.board))
+        format!("{}{opening}. {}.{stated}", self.game, score_sheet::standing(&self.board))
     }
 }

@@ -9,18 +9,19 @@
 use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, ensure};
-use outflank_arena::{Contest, Openings};
-use outflank_engine::{Searcher, Settings};
+use outflank_arena::{Openings, Tournament};
+use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::Weights;
 use outflank_game::Margin;
 use outflank_game::random::stream;
+use outflank_job::Control;
+use outflank_job::RunFolder;
 use outflank_stats::{Margins, Model, Pentanomial, Samples, Sprt, Verdict};
-use outflank_store::RunFolder;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const SEED: u64 = 1;
 const DEFAULT_PAIRS: u64 = 10_000;
@@ -51,10 +52,10 @@ struct Totals {
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
-    let run = PathBuf::from(args.next().context("give a run folder")?);
-    let pairs = args.next().map_or(Ok(DEFAULT_PAIRS), |pairs| pairs.parse()).context("PAIRS")?;
+    let run = PathBuf::from(args.next().ok_or("give a run folder")?);
+    let pairs = args.next().map_or(Ok(DEFAULT_PAIRS), |pairs| pairs.parse())?;
     let generations = generations(&run);
-    let judge = searcher(generations.last().context("the folder has no generations")?)?;
+    let judge = searcher(generations.last().ok_or("the folder has no generations")?)?;
     let rules = judge.weights.rules();
     let mut openings = Openings::balanced(rules, SEED, &judge);
 
@@ -67,7 +68,9 @@ fn main() -> Result<()> {
     let moment = |of: fn(&Sample) -> f64| samples.iter().map(|it| it.elo * of(it)).sum::<f64>();
     let discs_per_elo = moment(|it| it.discs) / moment(|it| it.elo);
     let discs1 = (100.0 * ELO1 * discs_per_elo).round() / 100.0;
-    ensure!(discs1 > 0.0, "no generations are close enough to compare; give a longer run");
+    if discs1.is_nan() || discs1 <= 0.0 {
+        return Err("no generations are close enough to compare; give a longer run".into());
+    }
     let margin = Model::Margin { largest: rules.shape().max_margin };
     let test = |model, bound| Sprt::new(model, [0.0, bound], ERROR_RATE, ERROR_RATE);
     report(&samples, [test(Model::Logistic, ELO1)?, test(margin, discs1)?]);
@@ -79,24 +82,25 @@ fn generations(run: &Path) -> Vec<PathBuf> {
     paths.take_while(|path| path.is_file()).collect()
 }
 
-fn searcher(path: &Path) -> Result<Searcher> {
+fn searcher(path: &Path) -> Result<SearchPlayer> {
     let name = path.file_stem().unwrap_or_default().display().to_string();
     let settings = Settings { depth: Some(2), hash_mb: Some(1), ..Settings::default() };
-    Ok(Searcher { name, weights: Arc::new(Weights::load(path)?), settings })
+    Ok(SearchPlayer { name, weights: Arc::new(Weights::load(path)?), settings })
 }
 
 fn play(paths: [&Path; 2], openings: &mut Openings, rounds: u64) -> Result<Sample> {
     let (newer, older) = (searcher(paths[0])?, searcher(paths[1])?);
-    let mut contest = Contest::new(newer.weights.rules(), &[&newer, &older], vec![[0, 1]], SEED);
+    let mut tournament =
+        Tournament::new(newer.weights.rules(), &[&newer, &older], vec![[0, 1]], SEED);
     let mut pairs = Vec::new();
-    contest.play(openings, Some(rounds), &AtomicBool::new(false), |pair, tally| {
+    tournament.play(openings, Some(rounds), &Control::new(), |pair, tally| {
         if tally.pairs.pairs() > pairs.len() as u64 {
             pairs.push([pair.games[0].outcome.margin, -pair.games[1].outcome.margin]);
         }
         Ok(Continue(()))
     })?;
-    let tally = &contest.tallies()[0];
-    let (elo, discs) = tally.pairs.estimate().zip(tally.margins.estimate()).context("no games")?;
+    let tally = &tournament.tallies()[0];
+    let (elo, discs) = tally.pairs.estimate().zip(tally.margins.estimate()).ok_or("no games")?;
     Ok(Sample { name: newer.name.clone(), pairs, elo: elo.elo, discs: discs.mean })
 }
 

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use outflank_job::{Job, MATCH_FOLDER, MATCH_GAMES};
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, FolderLock, MATCH_FOLDER, MATCH_GAMES, unguarded};
+use outflank_store::{At, FileError};
+use outflank_text::unguarded;
 use serde::{Deserialize, Serialize};
 
 use crate::games_file::{GamesFile, Row, read_pairs};
-use crate::{Contest, Openings, Pair};
+use crate::{Openings, Pair, Tournament};
 
 /// All that a folder must be resumed with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,27 +53,25 @@ pub struct TestSettings {
 
 /// A folder that this process alone is adding games to.
 pub struct Folder {
-    pub(crate) path: PathBuf,
+    pub(crate) job: Job,
     pub(crate) games: GamesFile,
     names: Vec<String>,
-    _lock: FolderLock,
 }
 
 impl Folder {
-    /// Begins the folder, or brings a new `contest` and its `openings` to where the folder stands.
+    /// Begins the folder, or brings a new `tournament` and its `openings` to where the folder stands.
     pub fn open(
         path: &Path,
         settings: &Settings,
-        contest: &mut Contest,
+        tournament: &mut Tournament,
         openings: &mut Openings,
     ) -> Result<Self, FileError> {
-        MATCH_FOLDER.pin(path, settings)?;
-        let lock = FolderLock::acquire(path)?;
+        let job = Job::open(MATCH_FOLDER, path, settings)?;
         let names = settings.players.clone();
-        let pairings = Pairings::of(contest, &names);
+        let pairings = Pairings::of(tournament, &names);
         let mut rounds = 0;
         let games = GamesFile::open(path.join(MATCH_GAMES), |rows| {
-            let tally = &mut contest.tallies[pairings.find(&rows)?];
+            let tally = &mut tournament.tallies[pairings.find(&rows)?];
             let due = tally.pairs_played() + 1;
             check_due(&rows, due)?;
             if due > rounds {
@@ -83,7 +83,12 @@ impl Folder {
             tally.add([rows[0].outcome(largest)?, rows[1].outcome(largest)?]);
             Ok(())
         })?;
-        Ok(Self { path: path.to_owned(), games, names, _lock: lock })
+        Ok(Self { job, games, names })
+    }
+
+    /// The folder as a job.
+    pub fn job(&self) -> &Job {
+        &self.job
     }
 
     /// Stores a pair.
@@ -114,9 +119,9 @@ fn check_due(rows: &[Row; 2], due: u64) -> Result<(), String> {
 pub(crate) struct Pairings(HashMap<[String; 2], usize>);
 
 impl Pairings {
-    pub(crate) fn of(contest: &Contest, names: &[String]) -> Self {
+    pub(crate) fn of(tournament: &Tournament, names: &[String]) -> Self {
         let named = |players: &[usize; 2]| players.map(|player| names[player].clone());
-        Self(contest.pairings.iter().map(named).zip(0..).collect())
+        Self(tournament.pairings.iter().map(named).zip(0..).collect())
     }
 
     pub(crate) fn find(&self, rows: &[Row; 2]) -> Result<usize, &'static str> {

@@ -78,7 +78,7 @@ pub struct Played {
 }
 
 /// An engine at the board.
-pub(crate) struct Seat {
+pub(crate) struct PlayerSlot {
     /// Gone once it has forfeited.
     pub(crate) engine: Option<Box<dyn Engine>>,
     clock: Option<Clock>,
@@ -103,7 +103,7 @@ impl From<Fault> for Forfeit {
     }
 }
 
-impl Seat {
+impl PlayerSlot {
     pub(crate) fn new(engine: Box<dyn Engine>, clock: Option<Clock>, seed: u64) -> Self {
         Self { engine: Some(engine), clock, seed, effort: Effort::default() }
     }
@@ -135,46 +135,46 @@ impl Seat {
     }
 }
 
-/// Plays from `opening` with Black and White in their `seats`, unless it is `abandoned`.
+/// Plays from `opening` with Black and White in their `slots`, unless it is `abandoned`.
 pub(crate) fn play(
     opening: &Board,
-    seats: &mut [Seat; 2],
+    slots: &mut [PlayerSlot; 2],
     abandoned: &impl Fn() -> bool,
 ) -> Option<Played> {
     let mut board = opening.clone();
-    let (margin, ending, fault) = match play_out(&mut board, seats, abandoned) {
+    let (margin, ending, fault) = match play_out(&mut board, slots, abandoned) {
+        // A stop cuts a move short, and may have reached an outside program too.
+        _ if abandoned() => return None,
         Ok(margin) => (margin?, Ending::Finished, None),
-        // Ctrl-C may have reached the engine too, and that is not its fault.
-        Err(_) if abandoned() => return None,
         Err((loser, Forfeit(ending, fault))) => {
             let fault = ending.is_forfeit().then_some(fault);
-            seats[seat_of(loser)].engine.take_if(|_| fault.is_some());
+            slots[slot_of(loser)].engine.take_if(|_| fault.is_some());
             (-loser.sign() * board.rules().shape().max_margin, ending, fault)
         }
     };
     let outcome = Outcome { margin, ending, key: board.game_key() };
-    Some(Played { board, outcome, fault, efforts: seats.each_ref().map(|seat| seat.effort) })
+    Some(Played { board, outcome, fault, efforts: slots.each_ref().map(|slot| slot.effort) })
 }
 
 fn play_out(
     board: &mut Board,
-    seats: &mut [Seat; 2],
+    slots: &mut [PlayerSlot; 2],
     abandoned: &impl Fn() -> bool,
 ) -> Result<Option<Margin>, (Color, Forfeit)> {
     for side in [Color::Black, Color::White] {
-        seats[seat_of(side)].begin(board).map_err(|why| (side, why))?;
+        slots[slot_of(side)].begin(board).map_err(|why| (side, why))?;
     }
     while board.margin().is_none() && !abandoned() {
         if board.must_pass() {
             board.play(Move::Pass).expect("the pass is due");
         } else {
             let side = board.side();
-            seats[seat_of(side)].play(board).map_err(|why| (side, why))?;
+            slots[slot_of(side)].play(board).map_err(|why| (side, why))?;
         }
     }
     Ok(board.margin())
 }
 
-fn seat_of(side: Color) -> usize {
+fn slot_of(side: Color) -> usize {
     usize::from(side == Color::White)
 }

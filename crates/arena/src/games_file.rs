@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use outflank_game::Margin;
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem, guarded, printable, write_whole};
+use outflank_store::{At, FileError, Problem, write_whole};
+use outflank_text::{guarded, printable};
 use serde::{Deserialize, Serialize};
 
 use crate::{Ending, Outcome, Pair};

@@ -3,15 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use outflank_job::MATCH_GAMES;
 use outflank_stats::Sprt;
-use outflank_store::{
-    At, FileError, MATCH_GAMES, remove_if_present, write_whole, write_whole_with,
-};
+use outflank_store::{At, FileError, remove_if_present, write_whole, write_whole_with};
 
-use crate::contest::schedule;
 use crate::games_file::{HEADER, Row, lines_of};
 use crate::parts::{ORDER, PARTS, Stock, WAITING, part_files, stock};
-use crate::{ArenaError, Contest, Folder, Openings, Tally};
+use crate::tournament::schedule;
+use crate::{ArenaError, Folder, Openings, Tally, Tournament};
 
 /// The pairs of a sequential test's first order. Each later one adds half to all before it.
 const FIRST_TEST_ORDER: u64 = 256;
@@ -29,7 +28,7 @@ impl Finish {
     /// The most pairs in an order. Gathering holds them in memory: about 130 MB of Othello.
     pub const MAX_ORDER: u64 = 1 << 17;
 
-    /// Whether this tally ends the contest before its last round, as in [`Contest::play`].
+    /// Whether this tally ends the contest before its last round, as in [`Tournament::play`].
     fn is_early(&self, tally: &Tally, openings: &mut Openings) -> Result<bool, ArenaError> {
         let repeats = tally.repeated_pairs();
         let may_be_spent = self.rounds.is_none() && repeats > 0;
@@ -52,18 +51,18 @@ impl Folder {
     /// Tells whether the contest is then over.
     pub fn gather(
         &mut self,
-        contest: &mut Contest,
+        tournament: &mut Tournament,
         openings: &mut Openings,
         finish: Finish,
     ) -> Result<bool, ArenaError> {
-        let (parts, played) = (part_files(&self.path, "")?, contest.played());
-        let mut stock = stock(&parts, contest)?;
-        let largest = contest.stable.rules().shape().max_margin;
+        let (parts, played) = (part_files(self.job.path(), "")?, tournament.played());
+        let mut stock = stock(&parts, tournament)?;
+        let largest = tournament.pool.rules().shape().max_margin;
         let mut is_over = true;
         for (pairing, round) in
-            schedule(contest.rounds()..finish.rounds.unwrap_or(u64::MAX), &played)
+            schedule(tournament.rounds()..finish.rounds.unwrap_or(u64::MAX), &played)
         {
-            let tally = &mut contest.tallies[pairing];
+            let tally = &mut tournament.tallies[pairing];
             if finish.is_early(tally, openings)? {
                 break;
             }
@@ -78,9 +77,9 @@ impl Folder {
             tally.add(outcomes);
         }
         self.games.sync()?;
-        stock.retain(|&(pairing, round), _| round >= contest.tallies[pairing].pairs_played());
+        stock.retain(|&(pairing, round), _| round >= tournament.tallies[pairing].pairs_played());
         if is_over {
-            let folder = self.path.join(PARTS);
+            let folder = self.job.path().join(PARTS);
             parts
                 .iter()
                 .chain([&folder.join(ORDER.name)])
@@ -95,7 +94,7 @@ impl Folder {
 
     /// Replaces the `parts` by one that holds `stock`.
     fn keep_waiting(&self, stock: &Stock, parts: &[PathBuf]) -> Result<(), FileError> {
-        let path = self.path.join(PARTS).join(WAITING);
+        let path = self.job.path().join(PARTS).join(WAITING);
         write_whole_with(&path, |out| {
             writeln!(out, "{HEADER}")
                 .and_then(|()| stock.values().try_for_each(|rows| out.write_all(&lines_of(rows))))
@@ -108,15 +107,15 @@ impl Folder {
     /// are all gathered, and how many they are.
     pub fn order(
         &self,
-        contest: &Contest,
+        tournament: &Tournament,
         openings: &mut Openings,
         finish: Finish,
     ) -> Result<(u64, u64), ArenaError> {
         let (stock, played) =
-            (stock(&part_files(&self.path, WAITING)?, contest)?, contest.played());
-        let (gathered, end) = (played.iter().sum::<u64>(), finish.order_end(contest.rounds()));
+            (stock(&part_files(self.job.path(), WAITING)?, tournament)?, tournament.played());
+        let (gathered, end) = (played.iter().sum::<u64>(), finish.order_end(tournament.rounds()));
         let room = (Finish::MAX_ORDER - gathered % Finish::MAX_ORDER) as usize;
-        let next = schedule(contest.rounds()..end, &played).take(room);
+        let next = schedule(tournament.rounds()..end, &played).take(room);
         let pairs: Vec<_> = next.filter(|pair| !stock.contains_key(pair)).collect();
         let needed = pairs.iter().map(|&(_, round)| round as usize + 1).max().unwrap_or(1);
         let boards = openings.first(needed)?;
@@ -127,7 +126,10 @@ impl Folder {
             format!("{pairing} {round} {}\n", boards[round as usize % boards.len()].transcript())
         };
         let text: String = pairs.iter().map(line).collect();
-        write_whole(&self.path.join(PARTS).join(ORDER.name), &ORDER.pack(&(), text.as_bytes()))?;
+        write_whole(
+            &self.job.path().join(PARTS).join(ORDER.name),
+            &ORDER.pack(&(), text.as_bytes()),
+        )?;
         Ok((end + gathered / Finish::MAX_ORDER, pairs.len() as u64))
     }
 
@@ -136,7 +138,7 @@ impl Folder {
     pub fn count(path: &Path) -> Result<u64, FileError> {
         let mut games = 0;
         for file in [path.join(MATCH_GAMES)].into_iter().chain(part_files(path, "")?) {
-            match outflank_store::count_lines(&file) {
+            match outflank_text::count_lines(&file) {
                 Err(error) if error.is_gone() => {}
                 lines => games += lines?.saturating_sub(1) / 2 * 2,
             }

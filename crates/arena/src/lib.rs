@@ -4,17 +4,17 @@
 //! scheduled, so they do not depend on the number of threads.
 //!
 //! ```
-//! # use std::sync::atomic::AtomicBool;
+//! # use outflank_job::Control;
 //! # use outflank_arena::{Openings, play_pairs};
 //! # use outflank_engine::Baseline::{Greedy, Random};
-//! # use outflank_rules::Rules;
+//! # use outflank_rules::{Rules};
 //! let mut openings = Openings::balanced(&Rules::othello(), 1, &Random);
-//! let tally = play_pairs([&Greedy, &Random], openings.first(50)?, 1, &AtomicBool::new(false))?;
+//! let tally = play_pairs([&Greedy, &Random], openings.first(50)?, 1, &Control::new())?;
 //! assert_eq!(tally.all.games(), 100);
 //! # Ok::<(), outflank_arena::ArenaError>(())
 //! ```
 
-mod contest;
+mod engine_pool;
 mod error;
 mod folder;
 mod game;
@@ -26,16 +26,16 @@ mod openings;
 mod parts;
 mod results;
 mod roster;
-mod stable;
 mod standings;
 mod tally;
+mod tournament;
 
-pub use contest::{Contest, Pair, play_pairs};
 pub use error::ArenaError;
 pub use folder::{Folder, Settings, TestSettings};
 pub use game::{Effort, Ending, Outcome, Played};
 pub use gather::Finish;
 pub use openings::Openings;
 pub use results::Results;
-pub use standings::{Anchor, Standings};
+pub use standings::{Anchor, Standing, Standings};
 pub use tally::Tally;
+pub use tournament::{Pair, Tournament, play_pairs};

@@ -10,7 +10,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
 
 use crate::ArenaError;
-use crate::stable::Stable;
+use crate::engine_pool::EnginePool;
 
 /// The length of XOT's openings. Small boards begin with a quarter of a game instead.
 const USUAL_PLIES: u32 = 8;
@@ -42,7 +42,7 @@ impl<'a> Openings<'a> {
         let generator = Generator {
             rules: rules.clone(),
             seed,
-            judges: Stable::new(rules, &[judge]),
+            judges: EnginePool::new(rules, &[judge]),
             plies: (rules.typical_plies() / 4).clamp(1, USUAL_PLIES),
             tried: 0,
             seen: HashSet::new(),
@@ -96,7 +96,7 @@ impl<'a> Openings<'a> {
 struct Generator<'a> {
     rules: Rules,
     seed: u64,
-    judges: Stable<'a>,
+    judges: EnginePool<'a>,
     plies: u32,
     tried: u64,
     /// The positions that were judged, kept or not.

@@ -12,15 +12,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use outflank_game::Move;
+use outflank_job::Control;
 use outflank_rules::Board;
 use outflank_store::{At, FileError, Format};
 use rand::TryRng;
 
-use crate::contest::play_pair;
 use crate::folder::Pairings;
 use crate::games_file::{GamesFile, Row, lines_of, read_pairs};
 use crate::in_order::in_order;
-use crate::{ArenaError, Contest, Pair};
+use crate::tournament::play_pair;
+use crate::{ArenaError, Pair, Tournament};
 
 pub(crate) const PARTS: &str = "parts";
 /// The part with the pairs that were played, and cannot be gathered before earlier ones are.
@@ -37,14 +38,14 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 /// Pairs by their pairing and round.
 pub(crate) type Stock = BTreeMap<(usize, u64), [Row; 2]>;
 
-impl Contest<'_> {
-    /// Plays the pairs at these `places` of the order in `folder`, until `stop` is raised. Those
+impl Tournament<'_> {
+    /// Plays the pairs at these `places` of the order in `folder`, until it is stopped. Those
     /// that an earlier process has played for the same places are left out.
     pub fn play_part(
         &self,
         folder: &Path,
         places: Range<u64>,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> Result<(), ArenaError> {
         let path = folder.join(PARTS).join(ORDER.name);
         let ((), text) = ORDER.unpack(&ORDER.read(&path)?).at(&path)?;
@@ -53,7 +54,7 @@ impl Contest<'_> {
             let (pairing, rest) = line.split_once(' ')?;
             let (round, moves) = rest.split_once(' ')?;
             let pairing = pairing.parse().ok().filter(|&it: &usize| it < self.pairings.len())?;
-            let mut opening = self.stable.rules().parse_transcript(moves).ok()?;
+            let mut opening = self.pool.rules().parse_transcript(moves).ok()?;
             if opening.must_pass() {
                 opening.play(Move::Pass).ok()?;
             }
@@ -71,10 +72,16 @@ impl Contest<'_> {
         let own = folder.join(PARTS).join(format!("{prefix}{own:016x}.csv"));
         let (mut file, names) = (GamesFile::open(own, |_| Ok(()))?, self.names());
         let halt = AtomicBool::new(false);
-        let abandoned = || halt.load(Ordering::Relaxed) || stop.load(Ordering::Relaxed);
+        let abandoned = || halt.load(Ordering::Relaxed) || control.is_stopped();
         let work = |(pairing, round, opening)| {
             let players = (pairing, self.pairings[pairing]);
-            let pair = play_pair(&self.stable, players, (round, &opening), self.seed, &abandoned)?;
+            let pair = play_pair(
+                &self.pool,
+                players,
+                (round, &opening),
+                self.seed,
+                (control, &abandoned),
+            )?;
             let has_forfeit = |pair: &Pair| pair.games.iter().any(|game| game.fault.is_some());
             if pair.as_ref().is_some_and(has_forfeit) {
                 std::thread::sleep(SIGNAL_DELAY);
@@ -93,11 +100,16 @@ impl Contest<'_> {
         &self,
         pairing: usize,
         opening: &Board,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> Result<usize, ArenaError> {
-        let (players, abandoned) = (self.pairings[pairing], || stop.load(Ordering::Relaxed));
-        let pair =
-            play_pair(&self.stable, (pairing, players), (0, opening), self.seed, &abandoned)?;
+        let (players, abandoned) = (self.pairings[pairing], || control.is_stopped());
+        let pair = play_pair(
+            &self.pool,
+            (pairing, players),
+            (0, opening),
+            self.seed,
+            (control, &abandoned),
+        )?;
         Ok(pair.map_or(0, |pair| lines_of(&Row::of_pair(&pair, &self.names())).len()))
     }
 }
@@ -121,8 +133,8 @@ pub(crate) fn part_files(path: &Path, prefix: &str) -> Result<Vec<PathBuf>, File
 }
 
 /// The pairs of some parts. What follows damage in a part is left out, and so played again.
-pub(crate) fn stock(parts: &[PathBuf], contest: &Contest) -> Result<Stock, FileError> {
-    let (mut stock, pairings) = (Stock::new(), Pairings::of(contest, &contest.names()));
+pub(crate) fn stock(parts: &[PathBuf], tournament: &Tournament) -> Result<Stock, FileError> {
+    let (mut stock, pairings) = (Stock::new(), Pairings::of(tournament, &tournament.names()));
     for path in parts {
         let _ = read_pairs(&File::open(path).at(path)?, |rows| {
             let round = rows[0].pair.checked_sub(1).ok_or("pairs are numbered from 1")?;

@@ -6,7 +6,7 @@ use outflank_records::{ReadError, Reader};
 use outflank_stats::Wdl;
 use outflank_store::fingerprint_number;
 
-use crate::Contest;
+use crate::Tournament;
 use crate::names::{outline, tidied};
 use crate::roster::{Mention, Roster};
 
@@ -34,13 +34,13 @@ impl Results {
     }
 
     /// The results of a contest.
-    pub fn of(contest: &Contest) -> Self {
-        let tallies = contest.tallies();
+    pub fn of(tournament: &Tournament) -> Self {
+        let tallies = tournament.tallies();
         let distinct = tallies.iter().map(|tally| tally.distinct);
         Self {
-            met: contest.pairings.iter().copied().zip(distinct).collect(),
+            met: tournament.pairings.iter().copied().zip(distinct).collect(),
             repeats: tallies.iter().map(|tally| tally.all.games() - tally.distinct.games()).sum(),
-            ..Self::among(contest.names())
+            ..Self::among(tournament.names())
         }
     }
 

@@ -58,7 +58,7 @@ impl Stored {
     }
 }
 
-fn encode_move(mv: Option<Move>) -> [u8; 3] {
+pub(crate) fn encode_move(mv: Option<Move>) -> [u8; 3] {
     match mv {
         None => [0; 3],
         Some(Move::Pass) => [1, 0, 0],
@@ -67,7 +67,7 @@ fn encode_move(mv: Option<Move>) -> [u8; 3] {
     }
 }
 
-fn decode_move([kind, to, from]: [u8; 3]) -> Option<Move> {
+pub(crate) fn decode_move([kind, to, from]: [u8; 3]) -> Option<Move> {
     let [to, from] = [to, from].map(Cell::from_byte);
     match kind {
         1 => Some(Move::Pass),

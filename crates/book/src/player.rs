@@ -1,22 +1,23 @@
 //! Playing from a book.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use outflank_engine::{Choice, Clock, Engine, Fault, Player, Searcher, StartError};
+use outflank_engine::{Choice, Clock, Engine, Fault, Player, SearchPlayer, StartError};
 use outflank_rules::{Board, Rules};
 
 use crate::{Book, BookMove};
 
 /// Our search, which plays the book's move wherever that has one.
 #[derive(Clone, Debug)]
-pub struct Booked {
+pub struct BookPlayer {
     /// What plays outside the book.
-    pub searcher: Searcher,
+    pub searcher: SearchPlayer,
     /// A book of the game that is played.
     pub book: Arc<Book>,
 }
 
-impl Player for Booked {
+impl Player for BookPlayer {
     fn name(&self) -> String {
         self.searcher.name()
     }
@@ -47,6 +48,10 @@ struct Running {
 }
 
 impl Engine for Running {
+    fn stop_on(&mut self, flag: &Arc<AtomicBool>) {
+        self.engine.stop_on(flag);
+    }
+
     fn new_game(&mut self, board: &Board, seed: u64) -> Result<(), Fault> {
         self.engine.new_game(board, seed)
     }

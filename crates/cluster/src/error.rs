@@ -6,7 +6,7 @@ use outflank_store::FileError;
 #[derive(Debug, thiserror::Error)]
 pub enum ClusterError {
     /// One of Slurm's programs is not installed.
-    #[error("{0} was not found; --cluster slurm needs a machine that can submit Slurm jobs")]
+    #[error("{0} was not found; ‹cluster› needs a machine that can submit Slurm jobs")]
     NoSlurm(&'static str),
     /// One of Slurm's programs failed, and said this.
     #[error("{0} failed: {1}")]
@@ -18,7 +18,7 @@ pub enum ClusterError {
     #[error("{0:?} cannot be passed to a job; use a name in UTF-8 and on one line")]
     Unspeakable(String),
     /// A role was given to a process that Slurm did not start.
-    #[error("--job is for the jobs that --cluster submits; leave it out")]
+    #[error("only a job that Slurm has started can coordinate the work")]
     NoJob,
     /// The jobs have failed too often, as told here.
     #[error("{0}")]

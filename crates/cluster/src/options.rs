@@ -16,13 +16,13 @@ struct Reserved {
 #[rustfmt::skip]
 const RESERVED: [Reserved; 5] = [
     Reserved { long: &["array"], short: Some('a'), variable: Some("SBATCH_ARRAY_INX"),
-        instead: "--tasks and --max-jobs shape the array" },
+        instead: "‹tasks› and ‹max_jobs› shape the array" },
     Reserved { long: &["chdir", "workdir"], short: Some('D'), variable: None,
         instead: "jobs run in the current folder" },
     Reserved { long: &["clusters"], short: Some('M'), variable: Some("SBATCH_CLUSTERS"),
         instead: "set SLURM_CLUSTERS, so that squeue looks there too" },
     Reserved { long: &["wait"], short: Some('W'), variable: Some("SBATCH_WAIT"),
-        instead: "the command waits unless it has --detach" },
+        instead: "Outflank waits unless it has ‹detach›" },
     Reserved { long: &["wrap"], short: None, variable: None,
         instead: "Outflank writes the script" },
 ];
@@ -49,7 +49,7 @@ impl Reserved {
 pub fn sbatch_options(text: &str) -> Result<Vec<String>, String> {
     let words = shlex::split(text).ok_or("a quote is not closed")?;
     if words.first().is_some_and(|word| !word.starts_with('-')) {
-        return Err("write options as sbatch takes them, such as --sbatch='--time=60'".into());
+        return Err("write options as sbatch takes them, such as '--time=60'".into());
     }
     match RESERVED.iter().find(|option| words.iter().any(|word| option.is_named_by(word))) {
         Some(Reserved { long, instead, .. }) => {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-/// The part that a job has in its command, as the value of `--job`.
+/// The part that a job has in the work.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// `lead`: find what is missing, and submit tasks for it.
-    Lead,
+    /// `coordinator`: find what is missing, and submit tasks for it.
+    Coordinator,
     /// `10..20`: play these games, or pairs of games.
     Task(Range<u64>),
 }
@@ -21,8 +21,8 @@ impl FromStr for Role {
             Some(start.parse().ok()?..end.parse().ok()?).filter(|units| !units.is_empty())
         };
         match text {
-            "lead" => Ok(Self::Lead),
-            _ => task().map(Self::Task).ok_or("this flag is for the jobs that --cluster submits"),
+            "coordinator" => Ok(Self::Coordinator),
+            _ => task().map(Self::Task).ok_or("a role is `coordinator`, or a range such as 0..10"),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Queue {
         self.alive().filter(|job| job.state == "RUNNING").count()
     }
 
-    /// Those that are not, the next lead job included.
+    /// Those that are not, the next coordinator job included.
     pub fn waiting(&self) -> usize {
         self.alive().count() - self.running()
     }
@@ -139,7 +139,7 @@ fn sbatch(options: &[String], script: &str) -> Result<u64, ClusterError> {
     let said = run("sbatch", options, script)?;
     // A site's wrapper may print more, and a federation adds `;cluster`.
     let id = said.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
-    id.ok_or_else(|| ClusterError::Refused("sbatch", "it named no job; check --sbatch".into()))
+    id.ok_or_else(|| ClusterError::Refused("sbatch", "it named no job; check ‹sbatch›".into()))
 }
 
 /// The dependency on the end of all these jobs, however they end.

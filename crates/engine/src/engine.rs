@@ -1,6 +1,8 @@
 //! What the arena and self-play ask of anything that plays.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use outflank_game::{Move, Score};
@@ -78,6 +80,10 @@ pub trait Engine: Send {
     fn accepts(&self, _start: &Board) -> Result<(), StartError> {
         Ok(())
     }
+
+    /// Gives the engine a flag on which to give up its move at once. What it then answers means
+    /// nothing, so look at the flag after each [`Self::choose`].
+    fn stop_on(&mut self, _flag: &Arc<AtomicBool>) {}
 
     /// Forgets earlier games. The new one stands at `board`; `seed` settles any random choices.
     fn new_game(&mut self, board: &Board, seed: u64) -> Result<(), Fault>;

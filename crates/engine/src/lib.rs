@@ -2,23 +2,23 @@
 //!
 //! All generic code is instantiated here, so the crates above see only [`Engine`] and its kin.
 
-mod analyst;
 mod baseline;
 mod bound;
 mod engine;
 mod inputs;
 mod pool;
-mod searcher;
+mod search_engine;
+mod search_player;
 mod settings;
 mod trace;
 
-pub use analyst::{Analysis, Analyst, Line, Query};
 pub use baseline::Baseline;
 pub use bound::has_fast_solver;
 pub use engine::{Choice, Clock, Engine, Fault, Player, StartError};
 pub use inputs::pinned_inputs;
 pub use outflank_search::{MAX_DEPTH, MAX_PRUNE};
 pub use pool::Pool;
-pub use searcher::Searcher;
+pub use search_engine::{Analysis, Line, Query, SearchEngine};
+pub use search_player::SearchPlayer;
 pub use settings::{MAX_HASH_MB, MAX_THREADS, Settings};
 pub use trace::{Trace, Tracer};

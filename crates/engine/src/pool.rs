@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use outflank_eval::Weights;
 
-use crate::{Analyst, Settings};
+use crate::{SearchEngine, Settings};
 
 /// Lends out analysts of the same weights, and keeps their tables, which take time to make.
 pub struct Pool {
     weights: Arc<Weights>,
-    idle: Mutex<Vec<Analyst>>,
+    idle: Mutex<Vec<SearchEngine>>,
 }
 
 impl Pool {
@@ -19,11 +19,11 @@ impl Pool {
     }
 
     /// Does some `work` with an analyst of these `settings` that remembers no earlier search.
-    pub fn with<T>(&self, settings: Settings, work: impl FnOnce(&mut Analyst) -> T) -> T {
+    pub fn with<T>(&self, settings: Settings, work: impl FnOnce(&mut SearchEngine) -> T) -> T {
         let idle = || self.idle.lock().expect("nothing panics under this lock");
         let spare = idle().pop();
         let mut analyst =
-            spare.unwrap_or_else(|| Analyst::new(self.weights.clone(), Settings::default()));
+            spare.unwrap_or_else(|| SearchEngine::new(self.weights.clone(), Settings::default()));
         *analyst.settings_mut() = settings;
         analyst.forget();
         let result = work(&mut analyst);

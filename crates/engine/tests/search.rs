@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use outflank_engine::{Analysis, Analyst, MAX_DEPTH, Query, Settings};
-use outflank_eval::{ANCHORS, Deviation, Layout, Soundings, Weights};
+use outflank_engine::{Analysis, MAX_DEPTH, Query, SearchEngine, Settings};
+use outflank_eval::{Layout, PHASE_POINTS, ProbCutModel, ScoresByDepth, Weights};
 use outflank_game::random::{Stream, stream};
 use outflank_game::simd::Kernel;
 use outflank_game::{Family, Move, Score};
@@ -20,10 +20,11 @@ fn every_game() -> Vec<Rules> {
 fn noise(rules: &Rules) -> Arc<Weights> {
     let mut random = stream(1, "test", 0);
     let layout = Layout::derive(rules.shape());
-    let values = (0..ANCHORS * layout.folding().parameters).map(|_| random.random_range(-99..100));
+    let values =
+        (0..PHASE_POINTS * layout.folding().parameters).map(|_| random.random_range(-99..100));
     let weights = Weights::new(rules, layout, values.collect(), Vec::new());
-    let calm = Soundings { stage: 0, scores: vec![0, 50, 99, 50, 0] };
-    Arc::new(weights.with_deviation(Deviation::fit(rules.shape(), &vec![calm; 100])))
+    let calm = ScoresByDepth { stage: 0, scores: vec![0, 50, 99, 50, 0] };
+    Arc::new(weights.with_deviation(ProbCutModel::fit(rules.shape(), &vec![calm; 100])))
 }
 
 /// The positions of a random game, the last one aside.
@@ -53,7 +54,7 @@ fn after(board: &Board, mv: Move) -> Board {
 }
 
 /// Plain minimax on the type-erased board, evaluating each leaf from scratch.
-fn minimax(judge: &mut Analyst, board: &Board, depth: u32) -> Score {
+fn minimax(judge: &mut SearchEngine, board: &Board, depth: u32) -> Score {
     if let Some(margin) = board.margin() {
         return board.rules().scale().score(margin * board.side().sign());
     }
@@ -65,7 +66,7 @@ fn minimax(judge: &mut Analyst, board: &Board, depth: u32) -> Score {
 }
 
 fn analyse(weights: &Arc<Weights>, settings: Settings, board: &Board, query: Query) -> Analysis {
-    Analyst::new(weights.clone(), settings).analyse(board, &query, &mut |_| {})
+    SearchEngine::new(weights.clone(), settings).analyse(board, &query, &mut |_| {})
 }
 
 const ALL_MOVES: Query = Query { clock: None, lines: usize::MAX, stop: None, compare_with: None };
@@ -74,7 +75,7 @@ const ALL_MOVES: Query = Query { clock: None, lines: usize::MAX, stop: None, com
 fn without_pruning_the_search_equals_minimax() {
     for rules in every_game() {
         let (weights, mut random) = (noise(&rules), stream(2, "test", 0));
-        let mut judge = Analyst::new(weights.clone(), Settings::default());
+        let mut judge = SearchEngine::new(weights.clone(), Settings::default());
         let max = rules.scale().max();
         for kernel in Kernel::available() {
             let game = random_game(&rules.with_kernel(kernel), &mut random);
@@ -100,7 +101,7 @@ fn without_pruning_the_search_equals_minimax() {
 fn deep_and_shared_searches_equal_minimax() {
     let rules: Rules = "mini".parse().unwrap();
     let (weights, mut random) = (noise(&rules), stream(3, "test", 0));
-    let mut judge = Analyst::new(weights.clone(), Settings::default());
+    let mut judge = SearchEngine::new(weights.clone(), Settings::default());
     for empties in [30, 24, 12, 9] {
         let board = with_empties(&rules, empties, &mut random);
         let expected = minimax(&mut judge, &board, 7);
@@ -115,7 +116,7 @@ fn deep_and_shared_searches_equal_minimax() {
 fn the_solver_scores_every_move_as_minimax_does_and_its_lines_end_so() {
     for rules in every_game().iter().filter(|rules| rules.shape().family == Family::Flipping) {
         let (weights, mut random) = (noise(rules), stream(4, "test", 0));
-        let mut judge = Analyst::new(weights.clone(), Settings::default());
+        let mut judge = SearchEngine::new(weights.clone(), Settings::default());
         let most = if rules.to_string() == "revolution" { 3 } else { 7 };
         for empties in 1..=most {
             let board = with_empties(rules, empties, &mut random);
@@ -142,7 +143,7 @@ fn exact_scores_do_not_depend_on_threads_table_kernel_or_what_came_before() {
     let rules = Rules::othello();
     let (weights, mut random) = (noise(&rules), stream(5, "test", 0));
     let settings = |threads, hash_mb| Settings { threads, hash_mb, ..Settings::fixed(1, 64) };
-    let mut veteran = Analyst::new(weights.clone(), settings(Some(4), Some(1)));
+    let mut veteran = SearchEngine::new(weights.clone(), settings(Some(4), Some(1)));
     for empties in [13, 15, 16, 17, 16, 15] {
         let board = with_empties(&rules, empties, &mut random);
         let expected = analyse(&weights, settings(None, Some(16)), &board, Query::default()).score;
@@ -187,7 +188,7 @@ fn small_games_have_their_known_values() {
 #[test]
 fn symmetric_positions_evaluate_alike() {
     for rules in every_game().iter().filter(|rules| rules.shape().family == Family::Flipping) {
-        let mut judge = Analyst::new(noise(rules), Settings::default());
+        let mut judge = SearchEngine::new(noise(rules), Settings::default());
         for board in random_game(rules, &mut stream(6, "test", 0)).iter().step_by(9) {
             let (cells, symbols) = (&rules.shape().cells, board.cell_symbols().into_bytes());
             let form = |symmetry: &outflank_game::Symmetry| {
@@ -238,9 +239,9 @@ fn a_pruned_search_finds_every_knock_out_that_is_two_moves_away() {
     for spec in ["othello,size=4x6", "ming-mang,size=5", "gundru,size=5", "miracle-five"] {
         let rules: Rules = spec.parse().unwrap();
         let (weights, largest, mut found) = (noise(&rules), rules.scale().max(), 0);
-        let mut full = Analyst::new(weights.clone(), Settings::fixed(3, 0));
+        let mut full = SearchEngine::new(weights.clone(), Settings::fixed(3, 0));
         let mut pruned =
-            Analyst::new(weights, Settings { prune: Some(5), ..Settings::fixed(4, 0) });
+            SearchEngine::new(weights, Settings { prune: Some(5), ..Settings::fixed(4, 0) });
         for number in 0..5000 {
             let boards = random_game(&rules, &mut stream(2, "test", number));
             // Only a game that ends early can end in a knock-out.

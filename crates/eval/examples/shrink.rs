@@ -8,16 +8,16 @@
 use std::error::Error;
 use std::path::Path;
 
-use outflank_eval::{ANCHORS, Network, Weights};
+use outflank_eval::{Network, PHASE_POINTS, Weights};
 
 /// A change is rounded away from zero only from this share of a step on. Most weights then stay as
 /// at the anchor before, which costs a file almost nothing.
 const THRESHOLD: f32 = 0.7;
 
 fn rounded(weights: &Weights, step: i16) -> Weights {
-    let (mut values, mut current) = (Vec::new(), vec![0_i16; weights.at_anchor(0).len()]);
-    for anchor in 0..ANCHORS {
-        for (value, &wanted) in current.iter_mut().zip(weights.at_anchor(anchor)) {
+    let (mut values, mut current) = (Vec::new(), vec![0_i16; weights.at_phase_point(0).len()]);
+    for anchor in 0..PHASE_POINTS {
+        for (value, &wanted) in current.iter_mut().zip(weights.at_phase_point(anchor)) {
             let steps = f32::from(wanted - *value) / f32::from(step);
             *value += step * (steps + (1.0 - THRESHOLD).copysign(steps)) as i16;
         }
@@ -34,7 +34,8 @@ fn thinned(weights: &Weights, network: &Network, least: i16) -> Weights {
             row.fill(0);
         }
     }
-    let values = (0..ANCHORS).flat_map(|anchor| weights.at_anchor(anchor)).copied().collect();
+    let values =
+        (0..PHASE_POINTS).flat_map(|anchor| weights.at_phase_point(anchor)).copied().collect();
     with_values(weights, values, &format!("rows under {least} cleared"))
         .with_network(Network { rows: rows.into(), ..network.clone() })
 }
@@ -42,8 +43,8 @@ fn thinned(weights: &Weights, network: &Network, least: i16) -> Weights {
 /// Other pattern weights, with the `change` on their record.
 fn with_values(weights: &Weights, values: Vec<i16>, change: &str) -> Weights {
     let mut training = weights.training().to_vec();
-    if let Some(lesson) = training.last_mut() {
-        lesson.settings += &format!("; then {change}");
+    if let Some(training_record) = training.last_mut() {
+        training_record.settings += &format!("; then {change}");
     }
     Weights::new(weights.rules(), weights.layout().clone(), values, training)
         .with_deviation(weights.deviation().cloned())

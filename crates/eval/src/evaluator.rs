@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use outflank_game::{CellSet, Evaluator, Game, Score};
 
-use crate::deviation::Variances;
 use crate::neural::NeuralSum;
 use crate::pattern::PatternSum;
+use crate::probcut::Variances;
 use crate::{Digits, Features, Weights};
 
 /// Weights as the search reads them. Both models have the same features, so a branch that is

@@ -5,7 +5,6 @@
 //! has there through its dense layers.
 
 mod derive;
-mod deviation;
 mod evaluator;
 mod features;
 mod kernel;
@@ -15,17 +14,18 @@ mod neural;
 mod pattern;
 mod payload;
 mod phase;
+mod probcut;
 mod selection;
 mod summary;
 mod weights;
 mod worth;
 
-pub use deviation::{Deviation, Soundings};
 pub use evaluator::ModelEvaluator;
 pub use features::{Digits, Features};
 pub use layout::{Folding, Layout};
 pub use network::{Layers, MAX_HIDDEN, Network, WIDTHS};
-pub use phase::{ANCHORS, Phase};
+pub use phase::{PHASE_POINTS, Phase};
+pub use probcut::{ProbCutModel, ScoresByDepth};
 pub use selection::PatternError;
-pub use summary::{Lesson, Summary};
+pub use summary::{Summary, TrainingRecord};
 pub use weights::{CHECKPOINT, Kind, WEIGHTS, Weights};

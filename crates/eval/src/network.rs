@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ANCHORS;
+use crate::PHASE_POINTS;
 
 /// The numbers that a row may have. With the entry's pattern weights they fill half, one or two
 /// cache lines.
@@ -38,10 +38,10 @@ impl<T> Layers<T> {
         let &Self { width, hidden, .. } = self;
         WIDTHS.contains(&width)
             && hidden <= MAX_HIDDEN
-            && self.output.len() == ANCHORS * width
+            && self.output.len() == PHASE_POINTS * width
             && self.hidden_weights.len() == hidden * width
-            && self.hidden_biases.len() == ANCHORS * hidden
-            && self.hidden_output.len() == ANCHORS * hidden
+            && self.hidden_biases.len() == PHASE_POINTS * hidden
+            && self.hidden_output.len() == PHASE_POINTS * hidden
     }
 }
 

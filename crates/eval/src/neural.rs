@@ -9,10 +9,10 @@ use outflank_game::simd::Simd;
 use outflank_game::{COUNTS, Pages, Score};
 
 use crate::kernel::Vector;
-use crate::{ANCHORS, Layers, Network, Phase, Weights};
+use crate::{Layers, Network, PHASE_POINTS, Phase, Weights};
 
 /// The lanes before the row, which hold the pattern weight at each anchor.
-const PATTERN_LANES: usize = ANCHORS + 1;
+const PATTERN_LANES: usize = PHASE_POINTS + 1;
 const HALF: i32 = 1 << (Network::SHIFT - 1);
 
 /// Every table entry's lanes, and the dense layers blended for every stage.
@@ -54,12 +54,13 @@ impl NeuralSum {
     pub fn new(weights: &Weights, network: &Network) -> Self {
         let (layers, folding) = (&network.layers, weights.layout().folding());
         let lanes = PATTERN_LANES + layers.width;
-        let anchors: [_; ANCHORS] = std::array::from_fn(|anchor| weights.at_anchor(anchor));
+        let anchors: [_; PHASE_POINTS] =
+            std::array::from_fn(|anchor| weights.at_phase_point(anchor));
         let mut entries = Pages::zeroed(folding.parameter.len() * lanes / Vector::LANES);
         let places = bytemuck::cast_slice_mut::<_, i16>(&mut entries).chunks_mut(lanes);
         for (place, &parameter) in places.zip(&folding.parameter) {
             let parameter = parameter as usize;
-            place[..ANCHORS].copy_from_slice(&anchors.map(|values| values[parameter]));
+            place[..PHASE_POINTS].copy_from_slice(&anchors.map(|values| values[parameter]));
             let row = &network.rows[parameter * layers.width..][..layers.width];
             place[PATTERN_LANES..].copy_from_slice(row);
         }

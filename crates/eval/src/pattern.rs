@@ -5,7 +5,7 @@ use outflank_game::{COUNTS, Pages, Score};
 
 use crate::kernel::{Pair, Tables};
 use crate::layout::MAX_ENTRIES;
-use crate::{ANCHORS, Phase, Weights};
+use crate::{PHASE_POINTS, Phase, Weights};
 
 /// For each span between two anchors, every entry's pair of weights.
 pub struct PatternSum {
@@ -21,9 +21,10 @@ impl PatternSum {
         // The last entry of a span is zero.
         let stride = folding.parameter.len() + 1;
         // With room for any index at all, one check covers a whole sum.
-        let mut pairs = Pages::zeroed((ANCHORS - 1) * stride + MAX_ENTRIES);
-        for (anchor, span) in pairs.chunks_mut(stride).take(ANCHORS - 1).enumerate() {
-            let (late, early) = (weights.at_anchor(anchor), weights.at_anchor(anchor + 1));
+        let mut pairs = Pages::zeroed((PHASE_POINTS - 1) * stride + MAX_ENTRIES);
+        for (anchor, span) in pairs.chunks_mut(stride).take(PHASE_POINTS - 1).enumerate() {
+            let (late, early) =
+                (weights.at_phase_point(anchor), weights.at_phase_point(anchor + 1));
             for (pair, &parameter) in span.iter_mut().zip(&folding.parameter) {
                 *pair = Pair::new(late[parameter as usize], early[parameter as usize]);
             }

@@ -5,10 +5,10 @@
 
 use outflank_store::{unzigzag, zigzag};
 
-use crate::ANCHORS;
+use crate::PHASE_POINTS;
 
 pub fn encode(values: &[i16], rows: &[i16]) -> Vec<u8> {
-    let before = std::iter::repeat_n(&0, values.len() / ANCHORS).chain(values);
+    let before = std::iter::repeat_n(&0, values.len() / PHASE_POINTS).chain(values);
     let changes: Vec<_> =
         values.iter().zip(before).map(|(now, &was)| now.wrapping_sub(was)).collect();
     let mut payload = Vec::with_capacity(2 * (values.len() + rows.len()));
@@ -22,7 +22,7 @@ pub fn encode(values: &[i16], rows: &[i16]) -> Vec<u8> {
 
 /// The pattern weights of so many `parameters`, and the rows.
 pub fn decode(payload: &[u8], parameters: usize) -> (Vec<i16>, Vec<i16>) {
-    let (changes, rows) = payload.split_at(2 * ANCHORS * parameters);
+    let (changes, rows) = payload.split_at(2 * PHASE_POINTS * parameters);
     let mut values = numbers(changes);
     for index in parameters..values.len() {
         values[index] = values[index].wrapping_add(values[index - parameters]);

@@ -2,7 +2,7 @@
 //! weights from the two anchors around it.
 
 /// The number of anchors, evenly spaced from the end of the game (0) to its beginning.
-pub const ANCHORS: usize = 7;
+pub const PHASE_POINTS: usize = 7;
 
 /// A place between two neighbouring anchors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Phase {
     /// ```
     #[inline]
     pub fn new(stage: u32, stages: u32) -> Self {
-        let spans = ANCHORS as u32 - 1;
+        let spans = PHASE_POINTS as u32 - 1;
         let place = stage.min(stages) * spans * Self::WHOLE / stages.max(1);
         let anchor = (place / Self::WHOLE).min(spans - 1);
         Self { anchor: anchor as u8, share: (place - anchor * Self::WHOLE) as u8 }
@@ -39,7 +39,7 @@ impl Phase {
 
     /// The row at this phase, rounded, of a matrix with a row for each anchor.
     pub(crate) fn blend(self, matrix: &[i16]) -> impl Iterator<Item = i16> {
-        let (length, shares) = (matrix.len() / ANCHORS, self.pair());
+        let (length, shares) = (matrix.len() / PHASE_POINTS, self.pair());
         let (late, early) = matrix[usize::from(self.anchor) * length..].split_at(length);
         late.iter().zip(early).map(move |(&late, &early)| {
             let sum = i32::from(late) * shares[0] + i32::from(early) * shares[1];
@@ -49,7 +49,7 @@ impl Phase {
 
     /// Every anchor's share, as fractions that add up to 1.
     #[inline(always)]
-    pub fn shares(self) -> [f32; ANCHORS] {
+    pub fn shares(self) -> [f32; PHASE_POINTS] {
         let place = f32::from(self.anchor) + f32::from(self.share) / Self::WHOLE as f32;
         std::array::from_fn(|anchor| (1.0 - (place - anchor as f32).abs()).max(0.0))
     }

@@ -8,7 +8,7 @@ use crate::Kind;
 
 /// One spell of training that weights have had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lesson {
+pub struct TrainingRecord {
     /// The command that gave it: `learn` or `train`.
     pub command: String,
     /// Its seed.
@@ -32,7 +32,7 @@ pub struct Summary {
     pub(crate) tables: usize,
     pub(crate) parameters: usize,
     pub(crate) pruning: bool,
-    pub(crate) training: Vec<Lesson>,
+    pub(crate) training: Vec<TrainingRecord>,
 }
 
 impl fmt::Display for Summary {
@@ -47,7 +47,7 @@ impl fmt::Display for Summary {
         if self.training.is_empty() {
             write!(f, "\nuntrained")?;
         }
-        for Lesson { command, seed, games, samples, settings } in &self.training {
+        for TrainingRecord { command, seed, games, samples, settings } in &self.training {
             let (command, settings) = (command.escape_debug(), settings.escape_debug());
             write!(
                 f,

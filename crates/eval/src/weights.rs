@@ -9,7 +9,7 @@ use outflank_store::{At, FileError, Format, Problem, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::Unfolded;
-use crate::{ANCHORS, Deviation, Layout, Lesson, Network, Summary, payload};
+use crate::{Layout, Network, PHASE_POINTS, ProbCutModel, Summary, TrainingRecord, payload};
 
 /// The weights file.
 pub const WEIGHTS: Format =
@@ -26,8 +26,8 @@ struct Header {
     layout: Layout,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     network: Option<Network>,
-    pruning: Option<Deviation>,
-    training: Vec<Lesson>,
+    pruning: Option<ProbCutModel>,
+    training: Vec<TrainingRecord>,
 }
 
 /// A kind of model.
@@ -62,7 +62,12 @@ pub struct Weights {
 
 impl Weights {
     /// Weights of `values`: all parameters of the layout for each anchor in turn.
-    pub fn new(rules: &Rules, layout: Layout, values: Vec<i16>, training: Vec<Lesson>) -> Self {
+    pub fn new(
+        rules: &Rules,
+        layout: Layout,
+        values: Vec<i16>,
+        training: Vec<TrainingRecord>,
+    ) -> Self {
         let (game, model) = (rules.clone(), Kind::Pattern);
         Self::of(Header { game, model, layout, network: None, pruning: None, training }, values)
     }
@@ -83,7 +88,7 @@ impl Weights {
 
     /// The same with other patterns.
     pub fn blank(rules: &Rules, layout: Layout) -> Self {
-        let values = vec![0; ANCHORS * layout.folding().parameters];
+        let values = vec![0; PHASE_POINTS * layout.folding().parameters];
         Self::new(rules, layout, values, Vec::new())
     }
 
@@ -94,7 +99,7 @@ impl Weights {
     }
 
     /// The same weights with statistics for pruning.
-    pub fn with_deviation(&self, pruning: Option<Deviation>) -> Self {
+    pub fn with_deviation(&self, pruning: Option<ProbCutModel>) -> Self {
         let header = Header { pruning, ..self.header.clone() };
         Self { header, fingerprint: OnceLock::new(), ..self.clone() }
     }
@@ -108,12 +113,12 @@ impl Weights {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
         let (mut header, payload): (Header, _) = WEIGHTS.unpack(bytes)?;
         let is_valid = header.layout.is_valid(header.game.shape())
-            && header.pruning.as_ref().is_none_or(Deviation::is_valid)
+            && header.pruning.as_ref().is_none_or(ProbCutModel::is_valid)
             && header.network.as_ref().is_none_or(Network::is_valid)
             && header.network.is_some() == (header.model == Kind::Neural);
         let width = header.network.as_ref().map_or(0, |network| network.layers.width);
         let parameters = (is_valid.then(|| header.layout.folding().parameters))
-            .filter(|parameters| payload.len() == 2 * (ANCHORS + width) * parameters)
+            .filter(|parameters| payload.len() == 2 * (PHASE_POINTS + width) * parameters)
             .ok_or_else(|| WEIGHTS.damaged("its parts do not fit together"))?;
         let (values, rows) = payload::decode(&payload, parameters);
         if let Some(network) = &mut header.network {
@@ -167,18 +172,18 @@ impl Weights {
     }
 
     /// Their statistics for pruning.
-    pub fn deviation(&self) -> Option<&Deviation> {
+    pub fn deviation(&self) -> Option<&ProbCutModel> {
         self.header.pruning.as_ref()
     }
 
     /// How they were trained, earliest first.
-    pub fn training(&self) -> &[Lesson] {
+    pub fn training(&self) -> &[TrainingRecord] {
         &self.header.training
     }
 
     /// Every parameter's weight at one anchor.
-    pub fn at_anchor(&self, anchor: usize) -> &[i16] {
-        let parameters = self.values.len() / ANCHORS;
+    pub fn at_phase_point(&self, anchor: usize) -> &[i16] {
+        let parameters = self.values.len() / PHASE_POINTS;
         &self.values[anchor * parameters..][..parameters]
     }
 
@@ -225,12 +230,12 @@ mod tests {
         let layers = Layers {
             width: 8,
             hidden: 1,
-            output: draw(8 * ANCHORS),
+            output: draw(8 * PHASE_POINTS),
             hidden_weights: draw(8),
-            hidden_biases: draw(ANCHORS),
-            hidden_output: draw(ANCHORS),
+            hidden_biases: draw(PHASE_POINTS),
+            hidden_output: draw(PHASE_POINTS),
         };
-        let rows = draw(8 * blank.at_anchor(0).len()).into();
+        let rows = draw(8 * blank.at_phase_point(0).len()).into();
         let (layout, values) = (blank.layout().clone(), draw(blank.values.len()));
         let weights = Weights::new(blank.rules(), layout, values, Vec::new())
             .with_network(Network { layers, row_scale: 40.5, samples: 7, rows });

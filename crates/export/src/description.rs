@@ -1,6 +1,6 @@
 //! What the numbers mean.
 
-use outflank_eval::{ANCHORS, Kind, Layout, Network, Phase, Weights};
+use outflank_eval::{Kind, Layout, Network, PHASE_POINTS, Phase, Weights};
 use outflank_game::{COUNTS, Cell};
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ pub fn of(weights: &Weights) -> Description {
         radix: layout.radix(),
         instances: instances(layout),
         count_offsets: layout.count_tables(),
-        anchors: ANCHORS,
+        anchors: PHASE_POINTS,
         stages: rules.shape().stages,
         phase_steps: Phase::WHOLE,
         score_unit: rules.scale().score(1),

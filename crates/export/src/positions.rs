@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use outflank_engine::{Analyst, Settings};
+use outflank_engine::{SearchEngine, Settings};
 use outflank_eval::Weights;
 use outflank_game::random::stream;
 use outflank_game::{COUNTS, Color, Game, Score};
@@ -51,7 +51,7 @@ fn symbol(content: Content) -> char {
 
 pub fn of(weights: &Arc<Weights>) -> Positions {
     let (rules, mut random) = (weights.rules(), stream(0, "export", 0));
-    let mut analyst = Analyst::new(weights.clone(), Settings::default());
+    let mut analyst = SearchEngine::new(weights.clone(), Settings::default());
     let (mut board, mut positions) = (rules.random_start(&mut random), Vec::new());
     while positions.len() < POSITIONS {
         positions.push(Position {

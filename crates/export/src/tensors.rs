@@ -1,6 +1,6 @@
 //! The numbers, as a safetensors file.
 
-use outflank_eval::{ANCHORS, Layers, Network, Weights};
+use outflank_eval::{Layers, Network, PHASE_POINTS, Weights};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
@@ -16,19 +16,19 @@ pub fn file(weights: &Weights) -> Vec<u8> {
     let folding = weights.layout().folding();
     let parameters = || folding.parameter.iter().map(|&parameter| parameter as usize);
     let entries = folding.parameter.len();
-    let at = |anchor| parameters().map(move |parameter| &weights.at_anchor(anchor)[parameter]);
+    let at = |anchor| parameters().map(move |parameter| &weights.at_phase_point(anchor)[parameter]);
     let mut matrices =
-        vec![Matrix("patterns", [ANCHORS, entries], bytes((0..ANCHORS).flat_map(at)))];
+        vec![Matrix("patterns", [PHASE_POINTS, entries], bytes((0..PHASE_POINTS).flat_map(at)))];
 
     if let Some(Network { layers, rows, .. }) = weights.network() {
         let &Layers { width, hidden, .. } = layers;
         let rows = parameters().flat_map(|parameter| &rows[parameter * width..][..width]);
         matrices.extend([
             Matrix("rows", [entries, width], bytes(rows)),
-            Matrix("output", [ANCHORS, width], bytes(&layers.output)),
+            Matrix("output", [PHASE_POINTS, width], bytes(&layers.output)),
             Matrix("hidden_weights", [hidden, width], bytes(&layers.hidden_weights)),
-            Matrix("hidden_biases", [ANCHORS, hidden], bytes(&layers.hidden_biases)),
-            Matrix("hidden_output", [ANCHORS, hidden], bytes(&layers.hidden_output)),
+            Matrix("hidden_biases", [PHASE_POINTS, hidden], bytes(&layers.hidden_biases)),
+            Matrix("hidden_output", [PHASE_POINTS, hidden], bytes(&layers.hidden_output)),
         ]);
     }
 

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use outflank_records::{DATA_FOLDER, remove_batch};
+use outflank_data::{DATA_FOLDER, remove_batch};
 use outflank_store::visible_entries;
 
 use crate::LearnError;
-use crate::state::{Homework, State};
+use crate::state::{GenerationPlan, State};
 
 /// Twice what a position takes, as its chunk may be merged with others.
 const POSITION_BYTES: u64 = 6;
@@ -14,17 +14,17 @@ const POSITION_BYTES: u64 = 6;
 const SLACK: u64 = 4_000_000;
 
 /// Deletes games, the oldest first, until the folder stays within `budget` while the generation of
-/// `homework` is made. Nothing that an earlier attempt at that generation wrote is counted, so a
+/// `planned` is made. Nothing that an earlier attempt at that generation wrote is counted, so a
 /// run that is resumed keeps the same games as one left alone. Gives the deleted folders.
 pub(crate) fn make_room(
     state: &State,
-    homework: &Homework,
+    planned: &GenerationPlan,
     budget: u64,
 ) -> Result<Vec<PathBuf>, LearnError> {
-    let (folder, next) = (&state.folder, homework.generation);
+    let (folder, next) = (&state.folder, planned.generation);
 
     let weights: Vec<_> = (0..next).map(|generation| bytes(&folder.weights(generation))).collect();
-    let positions = homework.games() * u64::from(state.settings.game.typical_plies());
+    let positions = planned.games() * u64::from(state.settings.game.typical_plies());
     // The new weights; the best beside its successor; the checkpoint beside two states of the next.
     let coming = 3 * weights[next - 1] + 3 * state.checkpoint_bytes() + POSITION_BYTES * positions;
     let needed = weights.iter().sum::<u64>() + coming + SLACK;

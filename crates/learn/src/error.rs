@@ -27,7 +27,7 @@ pub enum LearnError {
     Diverged(usize, Option<PathBuf>),
     /// This generation needs so many bytes, which is more than the folder may take.
     #[error(
-        "generation {0} needs {gigabytes:.3} GB on disk without any older games; give a larger --disk",
+        "generation {0} needs {gigabytes:.3} GB on disk without any older games; give a larger ‹disk›",
         gigabytes = (.1.div_ceil(1_000_000)) as f64 / 1e3
     )]
     NoRoom(usize, u64),
@@ -38,5 +38,5 @@ pub enum LearnError {
 
 fn remedy(kept: Option<&Path>) -> String {
     let Some(path) = kept else { return "Begin again in a new folder,".into() };
-    format!("The last good weights are in {}: go on --from them in a new folder,", path.display())
+    format!("The last good weights are in {}: go on ‹from› them in a new folder,", path.display())
 }

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use outflank_chart::{Lines, Point, Series};
+use outflank_job::RunFolder;
 use outflank_stats::{Pairing, Rating, Wdl, rate};
-use outflank_store::{FileError, Problem, RunFolder, read_text, write_whole};
+use outflank_store::{FileError, Problem, write_whole};
+use outflank_text::read_text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

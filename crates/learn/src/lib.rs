@@ -31,15 +31,15 @@ mod settings;
 #[cfg(feature = "train")]
 mod state;
 #[cfg(feature = "train")]
-mod study;
+mod training;
 
 #[cfg(feature = "train")]
 pub use {
-    compare::{Comparison, Entrant, Trial},
+    compare::{ComparedRun, Comparison, ComparisonPlan},
     cost::Cost,
     error::LearnError,
-    run::{Run, Step},
-    schedule::Goal,
+    run::Run,
+    schedule::Totals,
     settings::Settings,
-    state::{Homework, State},
+    state::{GenerationPlan, State},
 };

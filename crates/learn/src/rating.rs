@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_arena::{Openings, play_pairs};
-use outflank_engine::Searcher;
+use outflank_engine::SearchPlayer;
 use outflank_eval::Weights;
+use outflank_job::Control;
+use outflank_job::{Manifest, RunFolder};
 use outflank_stats::Wdl;
-use outflank_store::{FileError, Manifest, RunFolder, remove_if_present};
+use outflank_store::{FileError, remove_if_present};
 use serde::{Deserialize, Serialize};
 
 use crate::history::Match;
-use crate::{History, Homework, LearnError};
+use crate::{GenerationPlan, History, LearnError};
 
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
 /// of a chain of neighbours from adding up.
@@ -36,21 +37,21 @@ pub struct Rater {
 }
 
 impl Rater {
-    /// The matches of `weights`, the generation that follows `history`, as the `homework` plans them.
-    /// If `stop` is raised they are incomplete.
+    /// The matches of `weights`, the generation that follows `history`, as the `planned` plans them.
+    /// If it is stopped they are incomplete.
     pub fn play(
         &mut self,
         (folder, history): (&RunFolder, &History),
         weights: &Arc<Weights>,
-        homework: &Homework,
-        stop: &AtomicBool,
+        planned: &GenerationPlan,
+        control: &Control,
     ) -> Result<Vec<Match>, LearnError> {
         let (generation, best) = (history.generations().len(), history.best().generation);
-        let (pairs, seed) = (homework.plan.rating_pairs, homework.seed("rating"));
-        let player = |generation, weights| Searcher {
+        let (pairs, seed) = (planned.plan.rating_pairs, planned.seed("rating"));
+        let player = |generation, weights| SearchPlayer {
             name: format!("generation {generation}"),
             weights,
-            settings: homework.plan.rating_search.clone(),
+            settings: planned.plan.rating_search.clone(),
         };
         let mut opponents: Vec<_> =
             LINKS.iter().filter_map(|&link| generation.checked_sub(link)).collect();
@@ -68,8 +69,8 @@ impl Rater {
         for opponent in opponents.into_iter().skip(done.matches.len()) {
             let elder = player(opponent, self.load(folder, opponent)?);
             let Wdl { wins, draws, losses } =
-                play_pairs([&newcomer, &elder], openings, seed, stop)?.distinct;
-            if stop.load(Ordering::Relaxed) {
+                play_pairs([&newcomer, &elder], openings, seed, control)?.distinct;
+            if control.is_stopped() {
                 break;
             }
             done.matches.push(Match { generation, opponent, wins, draws, losses });

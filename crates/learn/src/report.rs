@@ -42,7 +42,7 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
         (chart(history, "million samples a second", &[("training", |row| Some(row.samples_per_second? / 1e6))]))
         h2 { "What a cell is worth" }
         div style="max-width: 30rem; margin: auto" {
-            (game.heat_map("What a cell is worth", |cell| *worth.get(&cell).unwrap_or(&f64::NAN)))
+            (outflank_picture::heat_map(game, "What a cell is worth", |cell| *worth.get(&cell).unwrap_or(&f64::NAN)))
         }
         p.note {
             "To generation " (last.generation) ": half of what its patterns gain when the cell holds "

@@ -50,7 +50,7 @@ const COST_PER_PLY: f64 = 2.2;
 
 /// When a run is done: as soon as any of its totals is reached.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Goal {
+pub struct Totals {
     /// Wall time.
     pub time: Option<Duration>,
     /// Generations after generation 0.
@@ -79,7 +79,7 @@ pub fn plan(
     settings: &Settings,
     history: &History,
     earlier_games: u64,
-    goal: Goal,
+    goal: Totals,
 ) -> Option<Plan> {
     let (last, plies) = (history.last(), u64::from(settings.game.typical_plies()));
     if goal.generations.is_some_and(|generations| last.generation >= generations) {
@@ -169,13 +169,13 @@ fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use outflank_store::RunFolder;
+    use outflank_job::RunFolder;
 
     use super::*;
     use crate::Generation;
 
     /// The generations of a run in which a game at depth 2 takes 0.1 ms.
-    fn simulate(goal: Goal) -> Vec<Generation> {
+    fn simulate(goal: Totals) -> Vec<Generation> {
         let settings = Settings::usual(&Rules::othello(), None, 1);
         let mut history = History::read(&RunFolder("nowhere".into())).unwrap();
         while let Some(Plan { games, depth, .. }) = plan(&settings, &history, 0, goal) {
@@ -194,7 +194,7 @@ mod tests {
     fn a_run_fills_its_time_from_a_minute_to_a_day() {
         for seconds in [60, 600, 86_400] {
             let run =
-                simulate(Goal { time: Some(Duration::from_secs(seconds)), ..Goal::default() });
+                simulate(Totals { time: Some(Duration::from_secs(seconds)), ..Totals::default() });
             let share = run.last().unwrap().seconds / seconds as f64;
             assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
             assert!((15..500).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
@@ -204,9 +204,9 @@ mod tests {
     #[test]
     fn totals_are_met_exactly() {
         assert_eq!(
-            simulate(Goal { games: Some(12_345), ..Goal::default() }).last().unwrap().games,
+            simulate(Totals { games: Some(12_345), ..Totals::default() }).last().unwrap().games,
             12_345
         );
-        assert_eq!(simulate(Goal { generations: Some(5), ..Goal::default() }).len(), 6);
+        assert_eq!(simulate(Totals { generations: Some(5), ..Totals::default() }).len(), 6);
     }
 }

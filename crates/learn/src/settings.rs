@@ -2,7 +2,7 @@
 
 use outflank_eval::{Kind, Weights};
 use outflank_rules::Rules;
-use outflank_selfplay::Variety;
+use outflank_selfplay::Randomness;
 use outflank_train::Training;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub struct Settings {
     pub rating_pairs: Option<u64>,
     /// The random moves of self-play.
     #[serde(flatten)]
-    pub variety: Variety,
+    pub randomness: Randomness,
     /// The model and its training.
     pub training: Training,
 }
@@ -33,7 +33,7 @@ pub struct Settings {
 impl Settings {
     /// Whether a run can be made with these; a file may have been edited.
     pub(crate) fn are_possible(&self) -> bool {
-        let Variety { opening_plies: [fewest, most], random_moves } = self.variety;
+        let Randomness { opening_plies: [fewest, most], random_moves } = self.randomness;
         let within =
             |count: Option<u64>, most| count.is_none_or(|count| (1..=most).contains(&count));
         fewest <= most
@@ -59,7 +59,7 @@ impl Settings {
             exact: None,
             generation_games: None,
             rating_pairs: None,
-            variety: Variety::usual(game),
+            randomness: Randomness::usual(game),
             training,
         }
     }

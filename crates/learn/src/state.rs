@@ -4,17 +4,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use outflank_engine::{Player, Searcher};
-use outflank_eval::{ANCHORS, Lesson, Weights};
+use outflank_engine::{Player, SearchPlayer};
+use outflank_eval::{PHASE_POINTS, TrainingRecord, Weights};
 use outflank_game::random::stream;
-use outflank_selfplay::Recipe;
-use outflank_store::{Aim, At, FileError, Problem, RUN_FOLDER, RunFolder, write_whole};
+use outflank_job::{Goal, RUN_FOLDER, RunFolder};
+use outflank_selfplay::BatchConfig;
+use outflank_store::{At, FileError, Problem, write_whole};
 use outflank_train::Model;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::schedule::{Plan, plan};
-use crate::{Generation, Goal, History, LearnError, Settings};
+use crate::{Generation, History, LearnError, Settings, Totals};
 
 /// A run up to its latest generation.
 pub struct State {
@@ -22,7 +23,7 @@ pub struct State {
     pub(crate) settings: Settings,
     pub(crate) history: History,
     /// How generation 0 was trained.
-    pub(crate) origin: Vec<Lesson>,
+    pub(crate) origin: Vec<TrainingRecord>,
     pub(crate) latest: Arc<Weights>,
 }
 
@@ -35,13 +36,13 @@ struct Limited<T> {
 }
 
 /// The games that a generation is to learn from.
-pub struct Homework {
+pub struct GenerationPlan {
     /// The generation.
     pub generation: usize,
     /// Where they belong.
     pub folder: PathBuf,
     pub(crate) plan: Plan,
-    player: Searcher,
+    player: SearchPlayer,
     settings: Settings,
 }
 
@@ -63,7 +64,7 @@ impl State {
         } else if from.is_some() || settings.from.is_none() {
             settings.training.origin(&settings.game, from)?
         } else {
-            return Err(Problem::Other("is missing; give --from again".into()).at(&file).into());
+            return Err(Problem::Other("is missing; give ‹from› again".into()).at(&file).into());
         });
         // Every generation after 0 has the same lessons, and then the run's own.
         let mut origin = latest.training().to_vec();
@@ -87,7 +88,7 @@ impl State {
     /// The gigabytes that the run at `path` may take, if it was ever given a limit.
     pub fn disk_limit(path: &Path) -> Result<Option<f64>, FileError> {
         let kept = RUN_FOLDER.read::<Limited<()>>(path)?.and_then(|stored| stored.disk);
-        kept.map_or_else(|| Ok(Aim::read(path)?.disk), |disk| Ok(Some(disk)))
+        kept.map_or_else(|| Ok(Goal::read(path)?.disk), |disk| Ok(Some(disk)))
     }
 
     /// Keeps that limit with the settings of a run that has begun.
@@ -102,29 +103,28 @@ impl State {
     }
 
     /// The next generation's games, unless the goal is reached.
-    pub fn homework(&self, goal: Goal) -> Option<Homework> {
-        self.homework_after(&self.history, goal)
+    pub fn planned(&self, goal: Totals) -> Option<GenerationPlan> {
+        self.planned_after(&self.history, goal)
     }
 
     /// The games of all coming generations, as if the latest weights played them. How far a goal in
     /// time leads is not known, so with no other goal this is the next generation alone.
-    pub fn outlook(&self, goal: Goal) -> impl Iterator<Item = Homework> {
-        let (mut history, mut next) = (self.history.clone(), self.homework(goal));
+    pub fn outlook(&self, goal: Totals) -> impl Iterator<Item = GenerationPlan> {
+        let (mut history, mut next) = (self.history.clone(), self.planned(goal));
         let has_end = goal.games.is_some() || goal.generations.is_some();
         std::iter::from_fn(move || {
-            let homework = next.take()?;
-            let (generation, games) =
-                (homework.generation, history.last().games + homework.games());
+            let planned = next.take()?;
+            let (generation, games) = (planned.generation, history.last().games + planned.games());
             history.suppose(Generation { generation, games, ..Generation::default() });
-            next = self.homework_after(&history, Goal { time: None, ..goal }).filter(|_| has_end);
-            Some(homework)
+            next = self.planned_after(&history, Totals { time: None, ..goal }).filter(|_| has_end);
+            Some(planned)
         })
     }
 
     /// About what a generation's weights take on disk, at a byte a number.
     pub fn weights_bytes(&self) -> u64 {
         let width = self.settings.training.network.map_or(0, |network| network.width);
-        (self.latest.at_anchor(0).len() * (ANCHORS + width)) as u64
+        (self.latest.at_phase_point(0).len() * (PHASE_POINTS + width)) as u64
     }
 
     /// The most that a checkpoint takes.
@@ -132,23 +132,25 @@ impl State {
         Model::checkpoint_bytes(&self.latest, self.settings.training.network)
     }
 
-    fn homework_after(&self, history: &History, goal: Goal) -> Option<Homework> {
-        let earlier_games =
-            self.origin.iter().fold(0_u64, |sum, lesson| sum.saturating_add(lesson.games));
+    fn planned_after(&self, history: &History, goal: Totals) -> Option<GenerationPlan> {
+        let earlier_games = self
+            .origin
+            .iter()
+            .fold(0_u64, |sum, training_record| sum.saturating_add(training_record.games));
         let plan = plan(&self.settings, history, earlier_games, goal)?;
         let (weights, settings) = (self.latest.clone(), plan.search.clone());
         let generation = history.generations().len();
-        Some(Homework {
+        Some(GenerationPlan {
             generation,
             folder: self.folder.games(generation),
             plan,
-            player: Searcher { name: "self-play".into(), weights, settings },
+            player: SearchPlayer { name: "self-play".into(), weights, settings },
             settings: self.settings.clone(),
         })
     }
 }
 
-impl Homework {
+impl GenerationPlan {
     /// How many there are.
     pub fn games(&self) -> u64 {
         self.plan.games
@@ -160,9 +162,14 @@ impl Homework {
     }
 
     /// How they are played.
-    pub fn recipe(&self) -> Recipe<'_> {
-        let Settings { game, variety, .. } = &self.settings;
-        Recipe { rules: game, player: &self.player, seed: self.seed("games"), variety: *variety }
+    pub fn config(&self) -> BatchConfig<'_> {
+        let Settings { game, randomness, .. } = &self.settings;
+        BatchConfig {
+            rules: game,
+            player: &self.player,
+            seed: self.seed("games"),
+            randomness: *randomness,
+        }
     }
 
     /// A seed for one purpose in this generation, within what TOML can hold.
@@ -180,6 +187,6 @@ impl Homework {
             let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
             fs::rename(&self.folder, aside).at(&self.folder)?;
         }
-        Ok(self.recipe().aim_at(&self.folder, self.games())?)
+        Ok(self.config().set_goal(&self.folder, self.games())?)
     }
 }

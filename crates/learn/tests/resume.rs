@@ -1,25 +1,30 @@
 //! A generation that is stopped part way.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 
 use outflank_eval::Kind;
-use outflank_learn::{Goal, Run, Settings, State, Step};
-use outflank_store::RunFolder;
+use outflank_job::{Control, Event, RunFolder};
+use outflank_learn::{Run, Settings, State, Totals};
 
 /// Works on a first generation, up to the `last` activity. Gives the games that it found trained on.
-fn work(folder: &Path, last: &str) -> u64 {
+fn work(folder: &Path, last: &'static str) -> u64 {
     let mut settings = Settings::usual(&"othello,size=4x6".parse().unwrap(), None, 1);
     (settings.generation_games, settings.rating_pairs) = (Some(300), Some(10));
     settings.training = settings.training.with_model(Kind::Neural);
     let mut run = Run::open(State::of(folder, settings, None).unwrap(), None).unwrap();
-    let (stop, mut found) = (AtomicBool::new(false), None);
-    let mut watch = |step: Step| {
-        stop.fetch_or(step.activity == last, Ordering::Relaxed);
-        found = found.or((step.activity == "training").then_some(step.done));
-    };
-    run.advance(Goal::default(), &stop, &mut watch).unwrap();
-    found.unwrap()
+    let (stopper, (trained, found)) = (Control::new(), mpsc::channel());
+    let control = stopper.clone().on_event(move |event| {
+        let Event::Progress(progress) = event else { return };
+        if progress.remark.contains("training") {
+            trained.send(progress.done).unwrap();
+        }
+        if progress.remark.contains(last) {
+            stopper.stop();
+        }
+    });
+    run.advance(Totals::default(), &control).unwrap();
+    found.try_recv().unwrap()
 }
 
 #[test]

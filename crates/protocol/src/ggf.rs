@@ -9,7 +9,8 @@ use outflank_records::{Details, Record, ggf};
 use outflank_rules::{Board, Rules};
 
 use crate::sides::Sides;
-use crate::text::{parse_seconds, quoted, seconds};
+use crate::words::{parse_seconds, seconds};
+use outflank_text::excerpt;
 
 /// A game at its end.
 #[derive(Clone)]
@@ -23,7 +24,7 @@ impl Game {
     pub fn read(text: &str, rules: &Rules, clock: Option<Clock>) -> Result<Self, String> {
         let mut clocks = Sides::both(clock);
         let mut watch = |name: &str, value: &str, after: Option<&Board>| {
-            let wrong = |why| format!("{}: {why}", quoted(&format!("{name}[{value}]")));
+            let wrong = |why| format!("{}: {why}", excerpt(&format!("{name}[{value}]")));
             let stated = || self::clock(value).map_err(wrong);
             match (name, after) {
                 (_, Some(board)) => charge(&mut clocks[!board.side()], value),
@@ -36,7 +37,7 @@ impl Game {
         };
         let board = ggf::read(text, rules, &mut watch)?.board;
         if board.rules() != rules {
-            return Err(format!("this engine plays {rules}; see --game"));
+            return Err(format!("this engine was started to play {rules}"));
         }
         Ok(Self { board, clocks })
     }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use outflank_game::{Color, Margin, Move};
 use outflank_rules::Board;
-use outflank_store::{FileError, Problem as FileProblem, printable};
+use outflank_store::{FileError, Problem as FileProblem};
+use outflank_text::printable;
 
-use crate::Ply;
+use outflank_data::Ply;
 
 /// Names and other details are cut to this length.
 const MAX_DETAIL_CHARS: usize = 200;
@@ -20,7 +21,7 @@ pub enum Entry {
     /// A game, played as far as it is written.
     Game(Record),
     /// A position that stands alone.
-    Position(Problem),
+    Position(ScoredPosition),
 }
 
 /// A game from any file. Every move has been checked, but it may stop early.
@@ -83,7 +84,7 @@ pub struct Theory {
 
 /// A position, and what its file says about it. Margins are for the side to move.
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub struct ScoredPosition {
     /// The position.
     pub board: Board,
     /// Legal moves and their margins, in the file's order. They need not be all.
@@ -147,21 +148,25 @@ impl Entry {
     /// The position, which for a game is its last.
     pub fn board(&self) -> &Board {
         match self {
-            Self::Game(Record { board, .. }) | Self::Position(Problem { board, .. }) => board,
+            Self::Game(Record { board, .. }) | Self::Position(ScoredPosition { board, .. }) => {
+                board
+            }
         }
     }
 
     /// Where it was read.
     pub fn origin(&self) -> &Origin {
         match self {
-            Self::Game(Record { origin, .. }) | Self::Position(Problem { origin, .. }) => origin,
+            Self::Game(Record { origin, .. }) | Self::Position(ScoredPosition { origin, .. }) => {
+                origin
+            }
         }
     }
 
     pub(crate) fn at(self, origin: Origin) -> Self {
         match self {
             Self::Game(record) => Self::Game(Record { origin, ..record }),
-            Self::Position(problem) => Self::Position(Problem { origin, ..problem }),
+            Self::Position(problem) => Self::Position(ScoredPosition { origin, ..problem }),
         }
     }
 
@@ -169,17 +174,19 @@ impl Entry {
     pub fn into_record(self) -> Record {
         match self {
             Self::Game(record) => record,
-            Self::Position(Problem { board, origin, .. }) => Record { origin, ..board.into() },
+            Self::Position(ScoredPosition { board, origin, .. }) => {
+                Record { origin, ..board.into() }
+            }
         }
     }
 
     /// The position. For a game that is the first whose exact score is stored, else the last.
-    pub fn into_problem(self) -> Problem {
+    pub fn into_position(self) -> ScoredPosition {
         match self {
             Self::Position(problem) => problem,
             Self::Game(game) => game
                 .first_solved()
-                .unwrap_or_else(|| Problem { origin: game.origin, ..game.board.into() }),
+                .unwrap_or_else(|| ScoredPosition { origin: game.origin, ..game.board.into() }),
         }
     }
 }
@@ -200,7 +207,7 @@ impl From<Board> for Record {
     }
 }
 
-impl From<Board> for Problem {
+impl From<Board> for ScoredPosition {
     fn from(board: Board) -> Self {
         Self { board, scores: Vec::new(), best: None, exact: false, origin: Origin::default() }
     }

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -10,7 +9,8 @@ use flate2::write::GzEncoder;
 use crate::select::{MAX_UNIQUE, Selector};
 use crate::write::Writer;
 use crate::{
-    Amount, Entry, NameFile, ReadError, ReadOptions, Reader, Sample, Skipped, Sources, Stop, Target,
+    Amount, Entry, NameFile, ReadError, ReadOptions, Reader, Sample, Skipped, Sources, Target,
+    Visit,
 };
 
 /// Why an export ended early.
@@ -34,13 +34,10 @@ pub enum ExportError {
         "a count reads the data twice, which a pipe does not allow; sample a share, such as 0.1"
     )]
     ReadOnce,
-    /// The stop flag was raised.
-    #[error("interrupted before the output was complete")]
-    Stopped,
 }
 
 /// What to write, and of what.
-pub struct Export<'a> {
+pub struct Export {
     /// The games and positions.
     pub sources: Sources,
     /// How to read them.
@@ -55,10 +52,6 @@ pub struct Export<'a> {
     pub unique: bool,
     /// The part to keep of the rest.
     pub sample: Option<Sample>,
-    /// Ends the work with [`ExportError::Stopped`].
-    pub stop: &'a AtomicBool,
-    /// Is called for each entry that is read.
-    pub progress: &'a mut dyn FnMut(),
 }
 
 /// What an export has done.
@@ -71,7 +64,7 @@ pub struct Exported {
     pub names: [Option<NameFile>; 2],
 }
 
-impl Export<'_> {
+impl Export {
     /// Writes to `out`. A sample of an exact size takes a first pass to count what it is drawn from.
     pub fn run(mut self, out: &mut dyn Write) -> Result<Exported, ExportError> {
         self.options.one_game |= self.target.has_one_game();
@@ -106,9 +99,6 @@ impl Export<'_> {
         let mut writer = out.map(begin).transpose()?;
         let (mut first, mut items) = (Some(Ok(first)), 0);
         while let Some(entry) = first.take().or_else(|| reader.next()).transpose()? {
-            if self.stop.load(Ordering::Relaxed) {
-                return Err(ExportError::Stopped);
-            }
             if self.target.has_positions() {
                 items += self.positions(&entry, &mut selector, &mut writer)?;
             } else if let Err(unfit) = self.target.holds(entry.board()) {
@@ -121,7 +111,6 @@ impl Export<'_> {
                     Err(unfit) => reader.reject(record.origin.error(unfit))?,
                 }
             }
-            (self.progress)();
         }
         let names = writer.map(Writer::finish).transpose()?.unwrap_or_default();
         Ok(Exported { items, skipped: reader.skipped().clone(), names })
@@ -135,7 +124,7 @@ impl Export<'_> {
         writer: &mut Option<Writer>,
     ) -> Result<u64, ExportError> {
         let mut kept = 0;
-        let mut visit = |stop: Stop| {
+        let mut visit = |stop: Visit| {
             let board = stop.board;
             if self.empties.contains(&board.empties()) && selector.keeps(|| board.position_key())? {
                 kept += 1;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use outflank_rules::{Board, Rules};
 
 use crate::formats::{ggf, listing, npy, obf, pgn, positions, sgf, table, wthor};
-use crate::{Entry, NameFile, Record, Stop, Unfit};
+use crate::{Entry, NameFile, Record, Unfit, Visit};
 
 /// A format in which a game is a piece of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a position of `entry` to a format of positions.
-    pub fn position(&mut self, stop: &Stop, entry: &Entry) -> io::Result<()> {
+    pub fn position(&mut self, stop: &Visit, entry: &Entry) -> io::Result<()> {
         let (game, margin) = (entry.origin().serial, entry.board().margin());
         match (self.target, entry) {
             (Target::Npy, _) => self.array.add(stop, game, margin),

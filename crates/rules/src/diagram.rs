@@ -74,7 +74,7 @@ pub(crate) fn is_symbol(symbol: char) -> bool {
 fn with_side_as_symbol(text: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
     let at = ["black", "white", "x to ", "o to "].iter().find_map(|word| lower.find(word))?;
-    Some(format!("{} {}", &text[..at], side_to_move(&text[at..])?.symbol()))
+    Some(format!("{} {}", text[..at].trim_end_matches('('), side_to_move(&text[at..])?.symbol()))
 }
 
 impl Rules {
@@ -123,11 +123,13 @@ impl Rules {
         };
         let mut contents =
             read_all(text).or_else(|why| read_all(&with_side_as_symbol(text).ok_or(why)?))?;
-        let cells = self.cells_of_diagram(contents.len()).or_else(|why| {
-            // A drawing may show the holes inside a board, and leave out those around it.
+        // A drawing shows the holes inside a board, and leaves out those around it.
+        if self.cells_of_diagram(contents.len()).is_err()
+            && contents.len() == self.places().len() + 1
+        {
             contents.retain(|&(content, _)| content != Content::Hole);
-            self.cells_of_diagram(contents.len()).map_err(|_| why)
-        })?;
+        }
+        let cells = self.cells_of_diagram(contents.len())?;
         let (Content::Disc(side), false) = contents[cells.len()] else {
             return Err(DiagramError::Side);
         };
@@ -190,7 +192,8 @@ impl Board {
         self.rules().shape().cells.iter().map(|&cell| self.symbol(cell)).collect()
     }
 
-    pub(crate) fn symbol(&self, cell: Cell) -> char {
+    /// What stands for a cell in a diagram.
+    pub fn symbol(&self, cell: Cell) -> char {
         match self.at(cell) {
             Content::Empty => '-',
             Content::Disc(color) if self.is_marked(cell) => {

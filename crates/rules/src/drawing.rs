@@ -8,7 +8,7 @@ use crate::transcript::{is_separator, split_spec};
 /// The lines of a drawing so far.
 ///
 /// ```
-/// # use outflank_rules::Drawing;
+/// # use outflank_rules::{Drawing};
 /// let mut drawing = Drawing::default();
 /// let lines = ["  a b c d", "1 . + . .", "2 . O(X).", "3 . X O .", "4 . . . .", "White to play"];
 /// assert!(lines.iter().all(|line| drawing.add(line)));
@@ -18,7 +18,8 @@ use crate::transcript::{is_separator, split_spec};
 pub struct Drawing {
     spec: String,
     cells: String,
-    has_numbered_rows: bool,
+    /// The number of the first row that has one.
+    first_number: Option<u32>,
     side: Option<Color>,
     /// Whether the list of legal moves has begun, which goes on in indented lines.
     in_moves: bool,
@@ -29,7 +30,7 @@ enum Line<'a> {
     Spec(&'a str),
     Row {
         cells: String,
-        is_numbered: bool,
+        number: Option<u32>,
     },
     Side(Color),
     /// Column letters, a frame, or a key to the symbols.
@@ -45,14 +46,13 @@ impl Drawing {
         }
         match read(text) {
             Some(Line::Spec(spec)) if self.cells.is_empty() => spec.clone_into(&mut self.spec),
-            Some(Line::Row { cells, is_numbered: true }) => {
+            Some(Line::Row { cells, number: Some(number) }) => match self.first_number {
                 // Among numbered rows, any other is a frame.
-                if !std::mem::replace(&mut self.has_numbered_rows, true) {
-                    self.cells.clear();
-                }
-                self.cells += &cells;
-            }
-            Some(Line::Row { cells, .. }) if !self.has_numbered_rows => self.cells += &cells,
+                None => (self.cells, self.first_number) = (cells, Some(number)),
+                Some(first) if number < first => self.cells.insert_str(0, &cells),
+                Some(_) => self.cells += &cells,
+            },
+            Some(Line::Row { cells, .. }) if self.first_number.is_none() => self.cells += &cells,
             Some(Line::Side(side)) if self.side.is_none() => self.side = Some(side),
             Some(Line::Row { .. } | Line::Decoration) => {}
             _ => return false,
@@ -94,7 +94,8 @@ fn read(text: &str) -> Option<Line<'_>> {
     if are_columns && marks().count() > 2 || is_key.iter().any(|start| text.starts_with(start)) {
         return Some(Line::Decoration);
     }
-    let is_numbered = text.starts_with(|c: char| c.is_ascii_digit());
+    let number = text.split(|c: char| !c.is_ascii_digit()).next().and_then(|it| it.parse().ok());
+    let is_numbered = number.is_some();
     let words = text.trim_matches(|c: char| is_numbered && c.is_ascii_digit()).split(is_frame);
     // On a board of hexagons, the letter of a column may stand beside a row.
     let is_label = |word: &&str| is_numbered && matches!(word.as_bytes(), [b'c'..=b'n']);
@@ -103,7 +104,7 @@ fn read(text: &str) -> Option<Line<'_>> {
     let cells: String = cells.map(|c| if matches!(c, '+' | '~' | '.') { '-' } else { c }).collect();
     match cells.chars().all(is_symbol) && cells.len() > 1 {
         true if text.starts_with("+-") => Some(Line::Decoration),
-        true => Some(Line::Row { cells, is_numbered }),
+        true => Some(Line::Row { cells, number }),
         false => None,
     }
 }
@@ -116,8 +117,11 @@ pub(crate) fn side_to_move(text: &str) -> Option<Color> {
         (text.starts_with("black (x)"), text.strip_suffix(['.', '!']).unwrap_or(&text));
     let sentence = if is_shown { text.rsplit(". ").next()? } else { text };
     let is_telling = |word: &&str| {
-        !["", "to", "move", "moves", "play", "plays", "turn", "s", "must", "pass", "side"]
-            .contains(word)
+        ![
+            "", "to", "move", "moves", "play", "plays", "turn", "s", "must", "pass", "side", "and",
+            "win",
+        ]
+        .contains(word)
     };
     let words = sentence.split(|c| is_separator(c) || matches!(c, ':' | '\'' | '(' | ')'));
     match words.filter(is_telling).collect::<Vec<_>>()[..] {

@@ -3,6 +3,7 @@
 //! [`Rules`] is a parsed `--game`, and [`Board`] a game in progress; neither is generic. Code that
 //! must be compiled for each board representation reaches it through a [`GameVisitor`].
 
+mod appearance;
 mod board;
 mod diagram;
 mod drawing;
@@ -10,7 +11,6 @@ mod five;
 mod flipping;
 mod ming_mang;
 mod mirror;
-mod picture;
 mod plane;
 mod representation;
 mod reversi;
@@ -21,10 +21,10 @@ mod spec;
 mod state;
 mod transcript;
 
+pub use appearance::Look;
 pub use board::{Board, Content, IllegalMove};
 pub use diagram::DiagramError;
 pub use drawing::Drawing;
-pub use picture::{Easel, Point};
 pub use representation::GameVisitor;
 pub use rules::Rules;
 pub use spec::{OPTIONS, PRESETS, Preset, RulesError, SpecOption};

@@ -17,7 +17,7 @@ use crate::{Board, GameVisitor, PRESETS, Preset, RulesError};
 /// Its text, which is also its serialised form, is canonical and defines the game in full.
 ///
 /// ```
-/// # use outflank_rules::Rules;
+/// # use outflank_rules::{Rules};
 /// let rules: Rules = "othello,size=6".parse().unwrap();
 /// assert_eq!(rules.to_string(), "mini");
 /// ```

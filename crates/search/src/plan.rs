@@ -20,7 +20,7 @@ const RATIONED_SHORTFALL: u32 = 5;
 
 /// What the passes depend on, besides the limits.
 #[derive(Clone, Copy)]
-pub struct Prospect {
+pub struct RootInfo {
     pub horizon: u32,
     pub empties: u32,
     /// Whether the game has a fast solver.
@@ -30,8 +30,8 @@ pub struct Prospect {
 }
 
 /// The passes for a position.
-pub fn passes(limits: &Limits, prospect: Prospect) -> impl Iterator<Item = Pass> {
-    let Prospect { horizon, empties, fills, can_prune } = prospect;
+pub fn passes(limits: &Limits, root_info: RootInfo) -> impl Iterator<Item = Pass> {
+    let RootInfo { horizon, empties, fills, can_prune } = root_info;
     let solves = horizon <= MAX_DEPTH && (empties <= limits.exact || horizon <= limits.depth);
     let rationed = limits.is_rationed();
     let (last, prune) = match (solves, fills, rationed) {
@@ -61,8 +61,8 @@ mod tests {
     use super::*;
 
     fn plan(limits: Limits, empties: u32) -> Vec<(u32, u8)> {
-        let prospect = Prospect { horizon: empties, empties, fills: true, can_prune: true };
-        passes(&limits, prospect).map(|pass| (pass.depth, pass.prune)).collect()
+        let root_info = RootInfo { horizon: empties, empties, fills: true, can_prune: true };
+        passes(&limits, root_info).map(|pass| (pass.depth, pass.prune)).collect()
     }
 
     #[test]

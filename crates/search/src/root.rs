@@ -4,7 +4,7 @@ use outflank_game::simd::Simd;
 use outflank_game::{Action, Evaluator, Game, Score};
 
 use crate::knockout::Knockouts;
-use crate::plan::{Pass, Prospect, passes};
+use crate::plan::{Pass, RootInfo, passes};
 use crate::worker::{Best, Child, INFINITY, Node, Stopped, Window, Worker};
 use crate::{Limits, Report, Variation};
 
@@ -38,13 +38,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         (report.depth, report.prune, report.exact) = (0, 0, false);
 
         let can_prune = self.evaluator.deviation(0, 0, 2).is_some();
-        let prospect = Prospect { horizon, empties, fills: G::TAIL > 0, can_prune };
+        let root_info = RootInfo { horizon, empties, fills: G::TAIL > 0, can_prune };
         // Pruned passes that only prepare an exact one can overlook nothing that matters.
         let may_end_pruned = can_prune
             && (limits.is_rationed()
-                || passes(limits, prospect).last().is_some_and(|last| last.prune > 0));
+                || passes(limits, root_info).last().is_some_and(|last| last.prune > 0));
         let mut knockouts = Knockouts::default();
-        for pass in passes(limits, prospect) {
+        for pass in passes(limits, root_info) {
             let proof_depth = if may_end_pruned && pass.prune > 0 { pass.depth } else { 0 };
             let finished = self.find_wins(position, proof_depth, limits, &mut knockouts).is_ok()
                 && self

@@ -6,7 +6,7 @@ use crate::Limits;
 use crate::endgame::Cache;
 use crate::limits::Budget;
 use crate::recent::Recent;
-use crate::table::Table;
+use crate::table::TranspositionTable;
 use crate::team::Team;
 use crate::worker::{Scratch, Shared, Worker};
 
@@ -40,7 +40,7 @@ pub struct Report {
 /// The memory of a search, which is kept from move to move.
 pub struct Search<G: Game> {
     scale: Scale,
-    table: Table,
+    table: TranspositionTable,
     /// One for each thread.
     scratches: Vec<Scratch<G>>,
     report: Report,
@@ -55,7 +55,12 @@ impl<G: Game> Search<G> {
             children: Vec::new(),
         };
         let scratches = (0..threads.max(1)).map(scratch).collect();
-        Self { scale, table: Table::new(table_bytes), scratches, report: Report::default() }
+        Self {
+            scale,
+            table: TranspositionTable::new(table_bytes),
+            scratches,
+            report: Report::default(),
+        }
     }
 
     /// Forgets all earlier searches, at next to no cost.

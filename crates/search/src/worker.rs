@@ -9,7 +9,7 @@ use crate::MAX_DEPTH;
 use crate::endgame::Cache;
 use crate::limits::Budget;
 use crate::recent::Recent;
-use crate::table::Table;
+use crate::table::TranspositionTable;
 use crate::team::{Split, Team};
 
 /// Beyond every score.
@@ -104,7 +104,7 @@ pub struct Shared<'a, G: Game, E: Evaluator<G>> {
     pub game: &'a G,
     pub evaluator: &'a E,
     pub scale: Scale,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub budget: Budget<'a>,
     pub team: Team<G, E>,
 }
@@ -114,7 +114,7 @@ pub struct Worker<'a, G: Game, E: Evaluator<G>> {
     pub game: G,
     pub evaluator: &'a E,
     pub scale: Scale,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
 
     pub shared: &'a Shared<'a, G, E>,
     pub scratch: &'a mut Scratch<G>,

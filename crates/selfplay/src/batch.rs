@@ -1,4 +1,4 @@
-//! Filling a folder with games. Each of rayon's threads plays at its own [`Table`].
+//! Filling a folder with games. Each of rayon's threads plays at its own [`Worker`].
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,101 +6,98 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 
-use outflank_records::{DATA_FOLDER, GameRecord};
-use outflank_store::{Aim, FileError, FolderLock, sweep_drafts};
+use outflank_data::{DATA_FOLDER, GameRecord};
+use outflank_job::Control;
+use outflank_job::{Goal, Job};
+use outflank_store::FileError;
 use rayon::prelude::*;
 
-use crate::shelf::Shelf;
-use crate::{Progress, Recipe, SelfplayError, Table};
+use crate::chunk_store::ChunkStore;
+use crate::{BatchConfig, Filled, SelfplayError, Worker};
 
-impl Recipe<'_> {
+impl BatchConfig<'_> {
     /// Begins `folder`, or checks that it holds this batch.
     pub fn begin(&self, folder: &Path) -> Result<(), SelfplayError> {
         // An engine that cannot start must not be pinned to the folder.
         if !DATA_FOLDER.recognises(folder) {
-            Table::new(*self)?;
+            Worker::new(*self)?;
         }
-        self.shelf(folder)?;
-        Ok(())
+        Ok(DATA_FOLDER.pin(folder, &self.settings(folder)?)?)
     }
 
-    /// As [`Recipe::begin`], and records that the folder is to hold so many `games`.
-    pub fn aim_at(&self, folder: &Path, games: u64) -> Result<(), SelfplayError> {
+    /// As [`BatchConfig::begin`], and records that the folder is to hold so many `games`.
+    pub fn set_goal(&self, folder: &Path, games: u64) -> Result<(), SelfplayError> {
         self.begin(folder)?;
-        Ok(Aim { games: Some(games), ..Aim::default() }.record(folder)?)
+        Ok(Goal { games: Some(games), ..Goal::default() }.record(folder)?)
     }
 
-    fn shelf<'s>(&'s self, folder: &'s Path) -> Result<Shelf<'s>, FileError> {
+    fn open<'s>(&'s self, folder: &'s Path) -> Result<(Job, ChunkStore<'s>), FileError> {
         let settings = self.settings(folder)?;
-        DATA_FOLDER.pin(folder, &settings)?;
-        Ok(Shelf::new(self.rules, folder, settings.batch()))
+        let job = Job::share(DATA_FOLDER, folder, &settings)?;
+        Ok((job, ChunkStore::new(self.rules, folder, settings.batch())))
     }
 
     /// Removes the damaged chunks among the games of `numbers` and merges the others, as
-    /// [`Recipe::fill`] does, but plays nothing. Gives the games that are then missing.
+    /// [`BatchConfig::fill`] does, but plays nothing. Gives the games that are then missing.
     pub fn mend(
         &self,
         folder: &Path,
         numbers: Range<u64>,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> Result<Vec<Range<u64>>, FileError> {
-        let shelf = self.shelf(folder)?;
-        let inventory = shelf.inspect(&numbers, stop)?;
-        if !stop.load(Ordering::Relaxed) {
-            shelf.tidy(&numbers)?;
+        let (_job, store) = self.open(folder)?;
+        let inventory = store.inspect(&numbers, control)?;
+        if !control.is_stopped() {
+            store.tidy(&numbers)?;
         }
         Ok(inventory.gaps(&numbers))
     }
 
     /// Plays and saves those games of `numbers` that `folder` lacks or holds in damaged chunks,
-    /// until `stop` is raised. Other processes may fill the same folder meanwhile. `report` is
-    /// called many times a second.
+    /// until it is stopped. Other processes may fill the same folder meanwhile.
     pub fn fill(
         &self,
         folder: &Path,
         numbers: Range<u64>,
-        stop: &AtomicBool,
-        report: impl FnMut(Progress) + Send,
-    ) -> Result<Progress, SelfplayError> {
-        let first_table = Table::new(*self)?;
-        let shelf = self.shelf(folder)?;
-        let _at_work = FolderLock::share(folder);
-        sweep_drafts(folder);
-        shelf.fill(numbers.clone(), stop, report, |inventory, post| {
+        control: &Control,
+    ) -> Result<Filled, SelfplayError> {
+        let first_worker = Worker::new(*self)?;
+        let (_job, store) = self.open(folder)?;
+        store.fill(numbers.clone(), control, |inventory, sender| {
             let threads = inventory.lacking(&numbers).min(rayon::current_num_threads() as u64);
-            self.play_all(first_table, threads, inventory.gaps(&numbers), post, stop)
+            self.play_all(first_worker, threads, inventory.gaps(&numbers), sender, control)
         })
     }
 
     /// Plays the `missing` games in order on `threads` threads, of which one has its table already.
     fn play_all(
         &self,
-        first_table: Table,
+        first_worker: Worker,
         threads: u64,
         missing: Vec<Range<u64>>,
-        post: SyncSender<GameRecord>,
-        stop: &AtomicBool,
+        sender: SyncSender<GameRecord>,
+        control: &Control,
     ) -> Result<(), SelfplayError> {
         let queue = Mutex::new(missing.into_iter().flatten());
         let failed = AtomicBool::new(false);
         let next = || {
-            let go_on = !failed.load(Ordering::Relaxed) && !stop.load(Ordering::Relaxed);
+            let go_on = !failed.load(Ordering::Relaxed) && !control.is_stopped();
             go_on.then(|| queue.lock().ok()?.next()).flatten()
         };
-        let work = |table: Option<Table>| {
-            let mut table = table.map_or_else(|| Table::new(*self), Ok)?;
+        let work = |worker: Option<Worker>| {
+            let mut worker = worker.map_or_else(|| Worker::new(*self), Ok)?;
             while let Some(number) = next() {
-                if table.play(number, stop)?.is_none_or(|game| post.send(game).is_err()) {
+                if worker.play(number, control)?.is_none_or(|game| sender.send(game).is_err()) {
                     break;
                 }
             }
             Ok(())
         };
-        let mut tables = vec![Some(first_table)];
-        tables.resize_with(threads as usize, || None);
-        let tables = tables.into_par_iter().with_max_len(1);
-        tables.try_for_each(|table| {
-            work(table).inspect_err(|_| failed.store(true, Ordering::Relaxed))
+        let mut workers = vec![Some(first_worker)];
+        workers.resize_with(threads as usize, || None);
+        let workers = workers.into_par_iter().with_max_len(1);
+        workers.try_for_each(|worker| {
+            work(worker).inspect_err(|_| failed.store(true, Ordering::Relaxed))
         })
     }
 }

@@ -1,22 +1,22 @@
 //! Batches of self-play games.
 //!
-//! A [`Recipe`] and a number decide a game. [`Recipe::fill`] plays those of a range that a folder
-//! lacks, on all threads, and a [`Table`] plays single games. A [`Rescoring`] gives stored games new
+//! A [`BatchConfig`] and a number decide a game. [`BatchConfig::fill`] plays those of a range that a folder
+//! lacks, on all threads, and a [`Worker`] plays single games. A [`Rescoring`] gives stored games new
 //! scores.
 
 mod batch;
+mod chunk_store;
+mod config;
 mod error;
-mod post;
-mod recipe;
 mod rescore;
 mod runs;
 mod shard;
-mod shelf;
-mod table;
+mod worker;
+mod writer;
 
+pub use config::{BatchConfig, Randomness, Settings};
 pub use error::SelfplayError;
-pub use post::Progress;
-pub use recipe::{Recipe, Settings, Variety};
 pub use rescore::Rescoring;
 pub use shard::{Shard, ShardError};
-pub use table::Table;
+pub use worker::Worker;
+pub use writer::Filled;

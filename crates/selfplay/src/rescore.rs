@@ -1,16 +1,17 @@
 //! Giving stored games new scores.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 
-use outflank_engine::{Analyst, Player, Pool, Query, Searcher};
-use outflank_records::{DATA_FOLDER, Dataset, GameRecord, Inventory, Ply, ReplayError};
-use outflank_store::{Aim, FileError, FolderLock};
+use outflank_data::{DATA_FOLDER, Dataset, GameRecord, Inventory, Ply, ReplayError};
+use outflank_engine::{Player, Pool, Query, SearchEngine, SearchPlayer};
+use outflank_job::Control;
+use outflank_job::{Goal, Job};
+use outflank_store::FileError;
 use rayon::prelude::*;
 
-use crate::shelf::Shelf;
-use crate::{Progress, Settings, Variety};
+use crate::chunk_store::ChunkStore;
+use crate::{Filled, Randomness, Settings};
 
 /// The games of `data` with the scores of another search, numbered from 0 in their order.
 #[derive(Clone, Copy)]
@@ -18,33 +19,27 @@ pub struct Rescoring<'a> {
     /// The games.
     pub data: &'a Dataset,
     /// The search.
-    pub searcher: &'a Searcher,
+    pub searcher: &'a SearchPlayer,
     /// Whether only those positions get new scores that the search solves.
     pub endings: bool,
 }
 
 impl Rescoring<'_> {
-    /// Adds those games that `folder` lacks, until `stop` is raised.
-    pub fn fill(
-        &self,
-        folder: &Path,
-        stop: &AtomicBool,
-        report: impl FnMut(Progress) + Send,
-    ) -> Result<Progress, FileError> {
+    /// Adds those games that `folder` lacks, until it is stopped.
+    pub fn fill(&self, folder: &Path, control: &Control) -> Result<Filled, FileError> {
         let (settings, all) = (self.settings(), 0..self.data.games());
-        DATA_FOLDER.pin(folder, &settings)?;
-        let _lock = FolderLock::acquire(folder)?;
-        Aim { games: Some(all.end), ..Aim::default() }.record(folder)?;
-        let shelf = Shelf::new(self.data.rules(), folder, settings.batch());
-        shelf.fill(all, stop, report, |inventory, post| self.post_all(inventory, &post, stop))
+        let job = Job::open(DATA_FOLDER, folder, &settings)?;
+        job.set_goal(Goal { games: Some(all.end), ..Goal::default() })?;
+        let store = ChunkStore::new(self.data.rules(), folder, settings.batch());
+        store.fill(all, control, |inventory, sender| self.send_all(inventory, &sender, control))
     }
 
     /// Posts the games that the `inventory` lacks, roughly in order.
-    fn post_all(
+    fn send_all(
         &self,
         inventory: &Inventory,
-        post: &SyncSender<GameRecord>,
-        stop: &AtomicBool,
+        sender: &SyncSender<GameRecord>,
+        control: &Control,
     ) -> Result<(), FileError> {
         let (pool, mut first) = (Pool::new(self.searcher.weights.clone()), 0);
         for block in self.data.blocks() {
@@ -52,10 +47,11 @@ impl Rescoring<'_> {
             let games = if gaps.is_empty() { Vec::new() } else { block.read()? };
             let goes_on = |number: u64| {
                 let (game, settings) = (&games[(number - first) as usize], &self.searcher.settings);
-                let plies = pool.with(settings.clone(), |analyst| self.plies(analyst, game, stop));
+                let plies =
+                    pool.with(settings.clone(), |analyst| self.plies(analyst, game, control));
                 let plies = plies.map_err(|why| block.damaged(game.number, why))?;
                 let game = GameRecord { number, plies, ..*game };
-                Ok(!stop.load(Ordering::Relaxed) && post.send(game).is_ok())
+                Ok(!control.is_stopped() && sender.send(game).is_ok())
             };
             let outcomes = gaps.into_iter().flatten().par_bridge().map(goes_on);
             if let Some(end) = outcomes.find_any(|outcome| !matches!(outcome, Ok(true))) {
@@ -75,26 +71,26 @@ impl Rescoring<'_> {
             seed: 0,
             engine: format!("{search}, rescoring {part} of games {games}"),
             inputs: Vec::new(),
-            variety: Variety { opening_plies: [0, 0], random_moves: 0.0 },
+            randomness: Randomness { opening_plies: [0, 0], random_moves: 0.0 },
         }
     }
 
     /// A game's plies, searched from the last, so that each finds its successors in the table.
     fn plies(
         &self,
-        analyst: &mut Analyst,
+        analyst: &mut SearchEngine,
         game: &GameRecord,
-        stop: &AtomicBool,
+        control: &Control,
     ) -> Result<Vec<Ply>, ReplayError> {
         let (mut boards, mut plies) = (Vec::new(), game.plies.clone());
         game.replay(self.data.rules(), |board, _| boards.push(board.clone()))?;
-        let query = Query { stop: Some(stop), ..Query::default() };
+        let query = Query { stop: Some(control.stop_flag()), ..Query::default() };
         // The random opening and forced passes get no score, as in self-play.
         let opening = plies.iter().take_while(|ply| ply.random && ply.score.is_none()).count();
         let positions = plies.iter_mut().zip(&boards).skip(opening);
         for (ply, board) in positions.rev().filter(|(_, board)| !board.must_pass()) {
             let found = analyst.analyse(board, &query, &mut |_| {});
-            if self.endings && !found.exact || stop.load(Ordering::Relaxed) {
+            if self.endings && !found.exact || control.is_stopped() {
                 break;
             }
             if ply.exact && !found.exact {

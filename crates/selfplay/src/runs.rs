@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use outflank_records::GameRecord;
+use outflank_data::GameRecord;
 
 /// How long a game may wait for its neighbours. With the writing, it is safe within 5 seconds.
 const PATIENCE: Duration = Duration::from_secs(4);

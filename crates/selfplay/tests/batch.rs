@@ -2,22 +2,20 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
+use outflank_data::{DataSummary, Dataset, GameRecord, Inventory};
 use outflank_engine::{Baseline, Choice, Clock, Engine, Fault, Player, StartError};
 use outflank_game::Move;
-use outflank_records::{Census, Dataset, GameRecord, Inventory};
+use outflank_job::{Control, Event};
 use outflank_rules::{Board, Rules};
-use outflank_selfplay::{Progress, Recipe, Table, Variety};
+use outflank_selfplay::{BatchConfig, Filled, Randomness, Worker};
 
-static NEVER: AtomicBool = AtomicBool::new(false);
-
-fn recipe<'a>(rules: &'a Rules, player: &'a dyn Player) -> Recipe<'a> {
-    Recipe { rules, player, seed: 7, variety: Variety::usual(rules) }
+fn config<'a>(rules: &'a Rules, player: &'a dyn Player) -> BatchConfig<'a> {
+    BatchConfig { rules, player, seed: 7, randomness: Randomness::usual(rules) }
 }
 
-fn fill(recipe: Recipe, folder: &Path, numbers: Range<u64>) -> Progress {
-    recipe.fill(folder, numbers, &NEVER, |_| {}).unwrap()
+fn fill(config: BatchConfig, folder: &Path, numbers: Range<u64>) -> Filled {
+    config.fill(folder, numbers, &Control::new()).unwrap()
 }
 
 fn open(folder: &Path) -> Dataset {
@@ -28,9 +26,9 @@ fn stored(folder: &Path) -> Vec<GameRecord> {
     open(folder).blocks().iter().flat_map(|block| block.read().unwrap()).collect()
 }
 
-fn played(recipe: Recipe, numbers: Range<u64>) -> Vec<GameRecord> {
-    let mut table = Table::new(recipe).unwrap();
-    numbers.map(|number| table.play(number, &NEVER).unwrap().unwrap()).collect()
+fn played(config: BatchConfig, numbers: Range<u64>) -> Vec<GameRecord> {
+    let mut worker = Worker::new(config).unwrap();
+    numbers.map(|number| worker.play(number, &Control::new()).unwrap().unwrap()).collect()
 }
 
 /// Plays the first legal move, scored by the empties and "exact" from 20, and fails after `games`.
@@ -69,7 +67,7 @@ impl Engine for Plodder {
 fn plies_say_how_they_were_chosen() {
     let rules = Rules::othello();
     let (mut openings, mut open_moves, mut strays, mut passes) = (Vec::new(), 0, 0, 0);
-    for game in played(recipe(&rules, &Plodder { games: 500 }), 0..500) {
+    for game in played(config(&rules, &Plodder { games: 500 }), 0..500) {
         let opening = game.plies.iter().take_while(|ply| ply.score.is_none()).count();
         openings.push(opening);
         let replayed = game.replay(&rules, |board, ply| {
@@ -97,37 +95,37 @@ fn plies_say_how_they_were_chosen() {
 fn only_missing_games_are_played_and_blocks_do_not_depend_on_the_cuts() {
     let (rules, root) = (Rules::othello(), tempfile::tempdir().unwrap());
     let (pieces, whole) = (root.path().join("pieces"), root.path().join("whole"));
-    let recipe = recipe(&rules, &Baseline::Random);
+    let config = config(&rules, &Baseline::Random);
     let edge = 65_536;
     let all = edge - 100..edge + 100;
-    fill(recipe, &pieces, edge - 60..edge - 40);
-    fill(recipe, &pieces, edge + 90..edge + 100);
-    let expected = Progress { total: 200, found: 30, played: 170, damaged: 0 };
-    assert_eq!(fill(recipe, &pieces, all.clone()), expected);
+    fill(config, &pieces, edge - 60..edge - 40);
+    fill(config, &pieces, edge + 90..edge + 100);
+    let expected = Filled { total: 200, found: 30, played: 170, damaged: 0 };
+    assert_eq!(fill(config, &pieces, all.clone()), expected);
     assert_eq!(Inventory::by_name(&pieces).unwrap().pieces, [all.start..edge, edge..all.end]);
-    assert_eq!(fill(recipe, &pieces, all.clone()).played, 0);
-    fill(recipe, &whole, all.clone());
+    assert_eq!(fill(config, &pieces, all.clone()).played, 0);
+    fill(config, &whole, all.clone());
 
     assert_eq!(open(&pieces).fingerprint(), open(&whole).fingerprint());
     let sizes: Vec<_> = open(&pieces).blocks().iter().map(|block| block.games()).collect();
     assert_eq!(sizes, [100, 100]);
     // Both folders together hold each game twice.
     for folder in [&pieces, &whole, root.path()] {
-        assert_eq!(stored(folder), played(recipe, all.clone()));
+        assert_eq!(stored(folder), played(config, all.clone()));
     }
 }
 
 #[test]
 fn overlapping_chunks_become_one_under_a_reader_that_had_listed_them() {
     let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
-    let recipe = recipe(&rules, &Baseline::Random);
-    let games = played(recipe, 0..30);
-    recipe.begin(folder.path()).unwrap();
+    let config = config(&rules, &Baseline::Random);
+    let games = played(config, 0..30);
+    config.begin(folder.path()).unwrap();
     for piece in [0..12, 0..5, 3..4, 9..20, 20..30] {
-        recipe.settings("".as_ref()).unwrap().batch().write(folder.path(), &games[piece]).unwrap();
+        config.settings("".as_ref()).unwrap().batch().write(folder.path(), &games[piece]).unwrap();
     }
     let listed = open(folder.path());
-    assert_eq!(fill(recipe, folder.path(), 0..30).played, 0);
+    assert_eq!(fill(config, folder.path(), 0..30).played, 0);
     assert_eq!(Inventory::by_name(folder.path()).unwrap().pieces.len(), 1);
     assert_eq!(listed.blocks()[0].read().unwrap(), games);
 }
@@ -135,39 +133,46 @@ fn overlapping_chunks_become_one_under_a_reader_that_had_listed_them() {
 #[test]
 fn a_stop_saves_what_was_played() {
     let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
-    let stop = AtomicBool::new(false);
-    let report = |progress: Progress| stop.store(progress.played > 0, Ordering::Relaxed);
-    let recipe = recipe(&rules, &Baseline::Random);
-    let progress = recipe.fill(folder.path(), 0..1_000_000_000, &stop, report).unwrap();
+    let stopper = Control::new();
+    let control = stopper.clone().on_event(move |event| {
+        if matches!(event, Event::Progress(progress) if progress.done > 0) {
+            stopper.stop();
+        }
+    });
+    let config = config(&rules, &Baseline::Random);
+    let progress = config.fill(folder.path(), 0..1_000_000_000, &control).unwrap();
     assert!(progress.played > 0);
-    assert_eq!(Census::take(&open(folder.path()), &NEVER, |_| {}).unwrap().games, progress.played);
+    assert_eq!(
+        DataSummary::take(&open(folder.path()), &Control::new()).unwrap().games,
+        progress.played
+    );
 }
 
 #[test]
 fn a_failing_engine_is_reported_and_its_finished_games_are_saved() {
     let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let recipe = recipe(&rules, &Plodder { games: 5 });
-    let error = pool.install(|| recipe.fill(folder.path(), 0..9, &NEVER, |_| {})).unwrap_err();
+    let config = config(&rules, &Plodder { games: 5 });
+    let error = pool.install(|| config.fill(folder.path(), 0..9, &Control::new())).unwrap_err();
     assert_eq!(error.to_string(), "game 5: the engine crashed: worn out");
-    assert_eq!(stored(folder.path()), played(recipe, 0..5));
+    assert_eq!(stored(folder.path()), played(config, 0..5));
 }
 
 #[test]
 fn symmetric_games_count_as_one() {
     let (rules, folder) = (Rules::othello(), tempfile::tempdir().unwrap());
     let player = Plodder { games: 100 };
-    let variety = Variety { opening_plies: [0, 0], random_moves: 0.0 };
-    let game = played(Recipe { variety, ..recipe(&rules, &player) }, 0..1).remove(0);
+    let randomness = Randomness { opening_plies: [0, 0], random_moves: 0.0 };
+    let game = played(BatchConfig { randomness, ..config(&rules, &player) }, 0..1).remove(0);
     let images = rules.shape().symmetries.iter().map(|symmetry| {
         let mut image = game.clone();
         image.plies.iter_mut().for_each(|ply| ply.mv = symmetry.piece_move(ply.mv));
         image
     });
     let mut games: Vec<_> = images.filter(|game| game.replay(&rules, |_, _| {}).is_ok()).collect();
-    games.extend(played(recipe(&rules, &Baseline::Random), 0..2));
+    games.extend(played(config(&rules, &Baseline::Random), 0..2));
     games.iter_mut().zip(0..).for_each(|(game, number)| game.number = number);
-    outflank_records::Batch::new(&rules, 1).write(folder.path(), &games).unwrap();
-    let census = Census::take(&open(folder.path()), &NEVER, |_| {}).unwrap();
+    outflank_data::Batch::new(&rules, 1).write(folder.path(), &games).unwrap();
+    let census = DataSummary::take(&open(folder.path()), &Control::new()).unwrap();
     assert_eq!((census.games, census.distinct_games, census.distinct_is_estimate), (6, 3, false));
 }

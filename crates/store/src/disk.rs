@@ -40,7 +40,7 @@ pub fn write_whole_with<T, E: From<FileError>>(
 }
 
 /// A finished and synced file beside `path`, under a hidden name.
-pub(crate) fn draft<T, E: From<FileError>>(
+pub fn draft<T, E: From<FileError>>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<(NamedTempFile, T), E> {

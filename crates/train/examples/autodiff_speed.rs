@@ -11,10 +11,11 @@ use burn::module::{Module, Param};
 use burn::nn::loss::{MseLoss, Reduction};
 use burn::optim::{GradientsParams, SgdConfig};
 use burn::tensor::{Device, Int, Tensor};
-use outflank_eval::{ANCHORS, Layout};
-use outflank_records::Dataset;
+use outflank_data::Dataset;
+use outflank_eval::{Layout, PHASE_POINTS};
 use outflank_train::{
-    Dense, Head, Loss, Network, NetworkSettings, Sampler, Samples, Sourced, Table, UNIT, matrix,
+    Dense, Head, Loss, Network, NetworkSettings, PatternWeights, Sampler, Samples, TrainingItem,
+    UNIT, matrix,
 };
 
 const BATCH: u32 = 8192;
@@ -43,7 +44,7 @@ impl Whole {
             picked.sum_dim(1).reshape([count, width])
         };
         let phases =
-            matrix(samples.iter().flat_map(|sample| sample.phase.shares()).collect(), ANCHORS);
+            matrix(samples.iter().flat_map(|sample| sample.phase.shares()).collect(), PHASE_POINTS);
         let outputs = (sum(&self.patterns) * phases.clone()).sum_dim(1)
             + self.head.forward(sum(&self.rows), phases);
         let targets = matrix(samples.iter().map(|sample| sample.target / UNIT).collect(), 1);
@@ -63,13 +64,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         Dataset::open(&[std::env::args_os().nth(1).ok_or("name a folder of games")?.into()])?;
     let (rules, block) = (data.rules(), data.blocks().first().ok_or("the folder has no games")?);
     let (layout, settings) = (Layout::derive(rules.shape()), NetworkSettings::default());
-    let games: Vec<_> = block.read()?.into_iter().map(|game| Sourced::Game(game, block)).collect();
+    let games: Vec<_> =
+        block.read()?.into_iter().map(|game| TrainingItem::Game(game, block)).collect();
     let (sampler, mut batches) = (Sampler::new(rules, &layout, 0.82), Vec::new());
     for games in games.chunks((BATCH / rules.typical_plies()) as usize).take(BATCHES) {
         sampler.fill(games, batches.push_mut(Samples::default()))?;
     }
 
-    let mut table = Table::new(rules, &layout, 0);
+    let mut table = PatternWeights::new(rules, &layout, 0);
     let mut network = Network::new(&table, &layout, Dense::fresh(&settings, 1), settings, 1);
     let sparse = samples_per_second(&batches, |batch| {
         network.descend(&mut table, batch, 1.0, &mut Loss::default())
@@ -79,7 +81,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (folding, mut optimizer) = (layout.folding(), SgdConfig::new().init());
     let tensor = |width| Param::from_tensor(matrix(vec![0.01; folding.parameters * width], width));
     let head = Dense::fresh(&settings, 1);
-    let mut whole = Whole { patterns: tensor(ANCHORS), rows: tensor(settings.width), head };
+    let mut whole = Whole { patterns: tensor(PHASE_POINTS), rows: tensor(settings.width), head };
     let dense = samples_per_second(&batches, |batch| {
         let gradients =
             GradientsParams::from_grads(whole.loss(batch, &folding.parameter).backward(), &whole);

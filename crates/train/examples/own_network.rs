@@ -6,21 +6,21 @@
 //! ```
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::activation::tanh;
 use burn::tensor::{Device, Tensor};
-use outflank_engine::{Searcher, Settings};
-use outflank_eval::{ANCHORS, Features, Layout, Weights};
+use outflank_data::GameRecord;
+use outflank_engine::{SearchPlayer, Settings};
+use outflank_eval::{Features, Layout, PHASE_POINTS, Weights};
 use outflank_game::random::stream;
 use outflank_game::{CellSet, Evaluator, Game, Score};
-use outflank_records::GameRecord;
+use outflank_job::Control;
 use outflank_rules::{Board, GameVisitor, Rules, State};
 use outflank_search::{Limits, Search};
-use outflank_selfplay::{Recipe, Table as SelfplayTable, Variety};
-use outflank_train::{Head, Loss, Network, NetworkSettings, Samples, Table, targets};
+use outflank_selfplay::{BatchConfig, Randomness, Worker};
+use outflank_train::{Head, Loss, Network, NetworkSettings, PatternWeights, Samples, targets};
 use rand::seq::IndexedRandom;
 
 const TRAINING_GAMES: u64 = 3000;
@@ -54,7 +54,7 @@ struct Experiment<C: CellSet> {
     rules: Rules,
     readings: Vec<Features<C>>,
     first_new_entry: u32,
-    table: Table,
+    table: PatternWeights,
     network: Network<Smooth>,
 }
 
@@ -64,10 +64,10 @@ impl<C: CellSet> Experiment<C> {
         let device = Device::flex().autodiff();
         device.seed(1);
         let head = Smooth {
-            inner: LinearConfig::new(settings.width + ANCHORS, 16).init(&device),
+            inner: LinearConfig::new(settings.width + PHASE_POINTS, 16).init(&device),
             outer: LinearConfig::new(16, 1).init(&device),
         };
-        let table = Table::new(&rules, &layout, ODD_QUARTERS);
+        let table = PatternWeights::new(&rules, &layout, ODD_QUARTERS);
         Self {
             readings: layout.readings().iter().map(|layout| Features::new(layout, game)).collect(),
             first_new_entry: layout.table_sizes().sum::<usize>() as u32,
@@ -134,11 +134,12 @@ fn state<G: Game>(board: &Board) -> &State<G> {
 /// Games of a search that knows nothing but the last moves.
 fn selfplay(rules: &Rules) -> Vec<GameRecord> {
     let weights = Arc::new(Weights::untrained(rules));
-    let player = Searcher { name: "untrained".into(), weights, settings: Settings::fixed(1, 8) };
-    let variety = Variety { random_moves: 0.3, ..Variety::usual(rules) };
+    let player =
+        SearchPlayer { name: "untrained".into(), weights, settings: Settings::fixed(1, 8) };
+    let randomness = Randomness { random_moves: 0.3, ..Randomness::usual(rules) };
     let mut table =
-        SelfplayTable::new(Recipe { rules, player: &player, seed: 1, variety }).unwrap();
-    let play = |number| table.play(number, &AtomicBool::new(false)).unwrap().unwrap();
+        Worker::new(BatchConfig { rules, player: &player, seed: 1, randomness }).unwrap();
+    let play = |number| table.play(number, &Control::new()).unwrap().unwrap();
     (0..TRAINING_GAMES).map(play).collect()
 }
 

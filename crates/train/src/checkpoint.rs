@@ -77,7 +77,7 @@ impl Model {
 
     /// The size of the checkpoint that [`Self::load`] takes with the same arguments, but for its header.
     pub fn checkpoint_bytes(like: &Weights, settings: Option<NetworkSettings>) -> u64 {
-        (like.at_anchor(0).len() * stored_numbers(settings) * size_of::<f32>()) as u64
+        (like.at_phase_point(0).len() * stored_numbers(settings) * size_of::<f32>()) as u64
     }
 }
 

@@ -3,7 +3,7 @@
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use burn::tensor::activation::relu;
-use outflank_eval::{ANCHORS, Layers};
+use outflank_eval::{Layers, PHASE_POINTS};
 use outflank_game::random::stream;
 use rand::RngExt;
 
@@ -50,10 +50,10 @@ impl Dense {
         Self::of(&Layers {
             width,
             hidden,
-            output: [size, -size].repeat(ANCHORS * width / 2),
+            output: [size, -size].repeat(PHASE_POINTS * width / 2),
             hidden_weights: (0..hidden * width).map(|_| random.random_range(-size..size)).collect(),
-            hidden_biases: vec![0.0; ANCHORS * hidden],
-            hidden_output: vec![0.0; ANCHORS * hidden],
+            hidden_biases: vec![0.0; PHASE_POINTS * hidden],
+            hidden_output: vec![0.0; PHASE_POINTS * hidden],
         })
     }
 
@@ -87,8 +87,8 @@ impl Dense {
         let (output, hidden_biases) =
             (numbers(self.output.val()), of_hidden(|layer| &layer.biases));
         Layers {
-            width: output.len() / ANCHORS,
-            hidden: hidden_biases.len() / ANCHORS,
+            width: output.len() / PHASE_POINTS,
+            hidden: hidden_biases.len() / PHASE_POINTS,
             output,
             hidden_weights: of_hidden(|layer| &layer.weights),
             hidden_biases,

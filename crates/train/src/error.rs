@@ -8,7 +8,7 @@ use outflank_store::FileError;
 
 /// The remedy when training diverges.
 pub const SMALLER_RATE: &str =
-    "a smaller --rate, or a smaller dense_rate or row_rate in --settings";
+    "a smaller ‹rate›, or a smaller dense_rate or row_rate in ‹settings›";
 
 /// Why training failed.
 #[derive(Debug, thiserror::Error)]
@@ -34,7 +34,7 @@ pub enum TrainError {
     #[error("the weights to go on from have {0}; keep to that, or train from zero")]
     OtherShape(String),
     /// This checkpoint was begun with something else.
-    #[error("{} was begun with {}; repeat that command, or to begin anew remove it or add --force", .0.display(), .1)]
+    #[error("{} was begun with {}; repeat that command, or to begin anew remove it or add ‹force›", .0.display(), .1)]
     OtherJob(PathBuf, &'static str),
     /// The error or the weights grew without bound. The last good weights, if any, are in this file.
     #[error("training diverged; give {SMALLER_RATE}{}", kept(.0.as_ref()))]

@@ -1,11 +1,11 @@
 //! Errors, summed by phase.
 
-use outflank_eval::{ANCHORS, Phase};
+use outflank_eval::{PHASE_POINTS, Phase};
 use outflank_game::Scale;
 use serde::{Deserialize, Serialize};
 
 /// The number of phases that losses are given for: the spans between the anchors.
-pub const PHASES: usize = ANCHORS - 1;
+pub const PHASES: usize = PHASE_POINTS - 1;
 
 /// Squared errors in score units, for each phase from the end of the game to its beginning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,18 +1,18 @@
 //! A model in training: from weights, and back to them.
 
-use outflank_eval::{ANCHORS, Layout, Lesson, Weights};
+use outflank_eval::{Layout, PHASE_POINTS, TrainingRecord, Weights};
 use outflank_rules::Rules;
 
 use crate::dense::Dense;
 use crate::quantise::rounded;
-use crate::{Loss, Network, NetworkSettings, Samples, Table};
+use crate::{Loss, Network, NetworkSettings, PatternWeights, Samples};
 
 /// Weights in floating point, with a learning rate for each.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) rules: Rules,
     pub(crate) layout: Layout,
-    pub(crate) table: Table,
+    pub(crate) table: PatternWeights,
     pub(crate) network: Option<Network<Dense>>,
     /// The entry of each parameter of the weights file.
     pub(crate) used: Vec<u32>,
@@ -34,11 +34,13 @@ impl Model {
     /// of the weights, which must be of those sizes, or else a fresh one.
     pub fn new(weights: &Weights, settings: Option<NetworkSettings>, seed: u64) -> Self {
         let (rules, layout) = (weights.rules().clone(), weights.layout().clone());
-        let (mut table, used) = (Table::new(&rules, &layout, 0), layout.folding().first_entries());
-        let anchors: [_; ANCHORS] = std::array::from_fn(|anchor| weights.at_anchor(anchor));
+        let (mut table, used) =
+            (PatternWeights::new(&rules, &layout, 0), layout.folding().first_entries());
+        let anchors: [_; PHASE_POINTS] =
+            std::array::from_fn(|anchor| weights.at_phase_point(anchor));
         for (number, &entry) in used.iter().enumerate() {
             let values = anchors.map(|values| values[number].into());
-            table.parameters[entry as usize].weights[..ANCHORS].copy_from_slice(&values);
+            table.parameters[entry as usize].weights[..PHASE_POINTS].copy_from_slice(&values);
         }
 
         let fresh =
@@ -48,20 +50,20 @@ impl Model {
             network.adopt(stored, &used);
             network_samples = stored.samples;
         }
-        let samples = weights.training().iter().map(|lesson| lesson.samples);
+        let samples = weights.training().iter().map(|training_record| training_record.samples);
         let unrated = [samples.fold(0, u64::saturating_add), network_samples];
         let experience = Experience { network: network_samples, unrated };
         Self { rules, layout, table, network, used, experience }
     }
 
     /// The weights for play, with the record of their `training`.
-    pub fn weights(&self, training: Vec<Lesson>) -> Weights {
+    pub fn weights(&self, training: Vec<TrainingRecord>) -> Weights {
         let count = self.used.len();
-        let mut values = vec![0; ANCHORS * count];
+        let mut values = vec![0; PHASE_POINTS * count];
         for (number, &entry) in self.used.iter().enumerate() {
             let weights = &self.table.parameters[entry as usize].weights;
-            for anchor in 0..ANCHORS {
-                values[anchor * count + number] = rounded(weights[anchor] + weights[ANCHORS]);
+            for anchor in 0..PHASE_POINTS {
+                values[anchor * count + number] = rounded(weights[anchor] + weights[PHASE_POINTS]);
             }
         }
         let weights = Weights::new(&self.rules, self.layout.clone(), values, training);

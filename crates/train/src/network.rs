@@ -15,13 +15,13 @@ use burn::module::Module;
 use burn::nn::loss::{MseLoss, Reduction};
 use burn::optim::{AdamConfig, GradientsParams, ModuleOptimizer, SgdConfig};
 use burn::tensor::{Device, Tensor, TensorData};
-use outflank_eval::{ANCHORS, Layout};
+use outflank_eval::{Layout, PHASE_POINTS};
 use outflank_game::random::stream;
 use outflank_game::simd::{Kernel, Portable, Simd};
 
 use crate::rate::{self, LANES, Lanes};
 use crate::rows::Rows;
-use crate::{Loss, NetworkSettings, Optimizer, Samples, Table};
+use crate::{Loss, NetworkSettings, Optimizer, PatternWeights, Samples};
 
 /// The score that 1 stands for at a head's output: a disc in Othello.
 pub const UNIT: f32 = 128.0;
@@ -59,7 +59,7 @@ macro_rules! dispatch {
     };
 }
 
-/// The rows that go with a [`Table`], and the head on their sum.
+/// The rows that go with a [`PatternWeights`], and the head on their sum.
 #[derive(Clone)]
 pub struct Network<H> {
     pub(crate) rows: Rows,
@@ -93,7 +93,7 @@ fn optimizer(settings: &NetworkSettings) -> ModuleOptimizer {
 impl<H: Head> Network<H> {
     /// Fresh rows for a table of this layout, under a head that takes sums of their width.
     pub fn new(
-        table: &Table,
+        table: &PatternWeights,
         layout: &Layout,
         head: H,
         settings: NetworkSettings,
@@ -104,17 +104,24 @@ impl<H: Head> Network<H> {
     }
 
     /// The evaluation of each sample, in score units.
-    pub fn predict(&self, table: &Table, samples: &Samples) -> Vec<f32> {
+    pub fn predict(&self, table: &PatternWeights, samples: &Samples) -> Vec<f32> {
         if samples.is_empty() {
             return Vec::new();
         }
         let Gathered { patterns, sums, phases } = dispatch!(self.gather(table, samples));
-        let outputs = self.head.forward(matrix(sums, self.rows.width()), matrix(phases, ANCHORS));
+        let outputs =
+            self.head.forward(matrix(sums, self.rows.width()), matrix(phases, PHASE_POINTS));
         numbers(outputs).iter().zip(patterns).map(|(output, sum)| sum + UNIT * output).collect()
     }
 
     /// Trains all parts on one batch at `pace` times their rates, and adds the errors to `loss`.
-    pub fn descend(&mut self, table: &mut Table, samples: &Samples, pace: f32, loss: &mut Loss) {
+    pub fn descend(
+        &mut self,
+        table: &mut PatternWeights,
+        samples: &Samples,
+        pace: f32,
+        loss: &mut Loss,
+    ) {
         if samples.is_empty() {
             return;
         }
@@ -124,7 +131,7 @@ impl<H: Head> Network<H> {
             samples.iter().zip(patterns).map(|(sample, sum)| (sample.target - sum) / UNIT);
         let wanted: Vec<_> = missing.collect();
         let inputs = matrix(sums.clone(), self.rows.width()).require_grad();
-        let outputs = self.head.forward(inputs.clone(), matrix(phases, ANCHORS));
+        let outputs = self.head.forward(inputs.clone(), matrix(phases, PHASE_POINTS));
         let mut gradients = MseLoss::new()
             .forward(outputs.clone(), matrix(wanted.clone(), 1), Reduction::Mean)
             .backward();
@@ -162,7 +169,7 @@ impl<H: Head> Network<H> {
     fn gather<const N: usize>(
         &self,
         simd: impl Simd,
-        table: &Table,
+        table: &PatternWeights,
         samples: &Samples,
     ) -> Gathered {
         simd.enter(
@@ -186,7 +193,7 @@ impl<H: Head> Network<H> {
     fn scatter<const N: usize>(
         &mut self,
         simd: impl Simd,
-        table: &mut Table,
+        table: &mut PatternWeights,
         samples: &Samples,
         tangents: &Tangents,
         pace: f32,

@@ -1,6 +1,6 @@
 //! Between the trainer's floating point and the integers of a weights file.
 
-use outflank_eval::{ANCHORS, Layers, Network as Quantised};
+use outflank_eval::{Layers, Network as Quantised, PHASE_POINTS};
 use outflank_game::Scale;
 
 use crate::dense::Dense;
@@ -47,7 +47,7 @@ fn gain(layers: &Layers<f32>) -> f32 {
                 .map(|(weights, output)| output * output * squares(weights).max(1.0))
                 .sum::<f32>()
     };
-    (0..ANCHORS).map(at).fold(1.0, f32::max).sqrt()
+    (0..PHASE_POINTS).map(at).fold(1.0, f32::max).sqrt()
 }
 
 impl Network<Dense> {

@@ -9,7 +9,7 @@ use outflank_game::random::Stream;
 use outflank_game::simd::prefetch;
 use rand::RngExt;
 
-use crate::Table;
+use crate::PatternWeights;
 use crate::rate::{self, LANES, Lanes};
 
 /// Tables up to this size begin with random rows, which sets the lanes apart. In larger ones, most
@@ -28,7 +28,7 @@ pub struct Rows {
 
 impl Rows {
     /// Fresh rows of `width` for the entries of `table`, which begin with those of `layout`.
-    pub fn new(table: &Table, layout: &Layout, width: usize, random: &mut Stream) -> Self {
+    pub fn new(table: &PatternWeights, layout: &Layout, width: usize, random: &mut Stream) -> Self {
         let stride = width / LANES + 1;
         let mut vectors = Pages::zeroed(table.parameters.len() * stride);
         let mut seeded =
@@ -69,7 +69,7 @@ impl Rows {
     pub fn sum<const N: usize>(
         &self,
         entries: &[u32],
-        table: &Table,
+        table: &PatternWeights,
         coming: &[u32],
     ) -> [Lanes; N] {
         let (rows, mut sum) = (self.vectors.as_chunks::<N>().0, [[0.0; LANES]; N]);

@@ -3,11 +3,11 @@
 use outflank_engine::{Trace, Tracer};
 use outflank_eval::{Layout, Phase};
 use outflank_game::simd::prefetch;
-use outflank_records::Bundle;
+use outflank_records::PositionGroup;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
-use crate::{Sourced, targets};
+use crate::{TrainingItem, targets};
 
 /// Positions with their targets.
 #[derive(Default)]
@@ -76,18 +76,18 @@ impl<'a> Sampler<'a> {
     }
 
     /// Replaces `samples` by those of `games`, in the order of play.
-    pub fn fill(&self, games: &[Sourced], samples: &mut Samples) -> Result<(), FileError> {
+    pub fn fill(&self, games: &[TrainingItem], samples: &mut Samples) -> Result<(), FileError> {
         samples.trace.entries.clear();
         samples.trace.stages.clear();
         samples.targets.clear();
         let mut moves = Vec::new();
         // The games were shuffled, so each lies somewhere else in memory.
         games.iter().flat_map(|game| game.plies().iter().step_by(8)).for_each(|ply| prefetch(ply));
-        for sourced in games {
-            let (game, block) = match sourced {
-                Sourced::Game(game, block) => (game, block),
-                Sourced::Labelled(bundle) => {
-                    self.add_labelled(bundle, samples)?;
+        for item in games {
+            let (game, block) = match item {
+                TrainingItem::Game(game, block) => (game, block),
+                TrainingItem::Labelled(group) => {
+                    self.add_labelled(group, samples)?;
                     continue;
                 }
             };
@@ -107,8 +107,8 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    fn add_labelled(&self, bundle: &Bundle, samples: &mut Samples) -> Result<(), FileError> {
-        for position in bundle.positions(self.rules) {
+    fn add_labelled(&self, group: &PositionGroup, samples: &mut Samples) -> Result<(), FileError> {
+        for position in group.positions(self.rules) {
             let (board, score) = position?;
             self.tracer.position(&board, &mut samples.trace);
             samples.targets.push(score as f32);

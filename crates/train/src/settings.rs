@@ -6,7 +6,8 @@ use std::path::Path;
 
 use outflank_eval::{Kind, Layout, MAX_HIDDEN, WIDTHS, Weights};
 use outflank_rules::Rules;
-use outflank_store::{At, FileError, Problem, read_text};
+use outflank_store::{At, FileError, Problem};
+use outflank_text::read_text;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 

@@ -1,6 +1,6 @@
 //! What each position of a game should have been worth.
 
-use outflank_records::GameRecord;
+use outflank_data::GameRecord;
 use outflank_rules::Rules;
 
 /// The λ with which a target looks 5 or 6 plies ahead in Othello, a little further in longer games
@@ -39,8 +39,8 @@ pub fn targets(rules: &Rules, game: &GameRecord, lambda: f32) -> Vec<Option<f32>
 
 #[cfg(test)]
 mod tests {
+    use outflank_data::Ply;
     use outflank_game::Move;
-    use outflank_records::Ply;
 
     use super::*;
 

@@ -1,56 +1,68 @@
 //! A course that can be stopped, and taken up again from its checkpoint.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use outflank_records::Corpus;
+use outflank_job::Control;
+use outflank_records::TrainingData;
 use serde::{Deserialize, Serialize};
 
-use crate::{Course, Model, Progress, Standing, TrainError};
+use crate::{Advance, Model, TrainError, TrainingPlan, TrainingState};
 
 /// The most work that a kill can lose, give or take a bag.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
 
 /// The note in a checkpoint: what is trained on, and how far that is.
 #[derive(Serialize, Deserialize)]
-pub struct Work<T> {
+pub struct Resumable<T> {
     /// The fingerprint of the data.
     pub data: String,
     /// How it is trained on.
-    pub course: Course,
+    pub course: TrainingPlan,
     /// How far that is.
-    pub standing: Standing,
+    pub standing: TrainingState,
     /// What else its owner keeps.
     #[serde(flatten)]
     pub more: T,
 }
 
-impl<T: Serialize> Work<T> {
+impl<T: Serialize> Resumable<T> {
     /// A course that has not begun.
-    pub fn new(data: &Corpus, course: Course, more: T) -> Self {
-        Self { data: data.fingerprint(), course, standing: Standing::default(), more }
+    pub fn new(data: &TrainingData, course: TrainingPlan, more: T) -> Self {
+        Self { data: data.fingerprint(), course, standing: TrainingState::default(), more }
     }
 
-    /// Trains to the end or until `stop` is raised, and saves the model with this note as a
+    /// Trains to the end or until it is stopped, and saves the model with this note as a
     /// `checkpoint` on the way.
     pub fn pursue(
         &mut self,
         model: &mut Model,
-        data: &Corpus,
+        data: &TrainingData,
         checkpoint: &Path,
-        stop: &AtomicBool,
-        mut after_bag: impl FnMut(&Standing, &mut T),
-    ) -> Result<Progress, TrainError> {
+        control: &Control,
+        mut after_buffer: impl FnMut(&TrainingState, &mut T),
+    ) -> Result<Advance, TrainError> {
         let mut saved = Instant::now();
         loop {
-            let progress =
-                self.course.advance_with(model, data.games(), data.sheets(), &mut self.standing)?;
-            after_bag(&self.standing, &mut self.more);
-            if progress == Progress::Finished {
+            let epoch = self.standing.epochs.len() + 1;
+            control.progress(
+                "games",
+                self.standing.games,
+                self.course.games,
+                format_args!("(epoch {epoch})"),
+            );
+            let progress = self.course.advance_with(
+                model,
+                data.games(),
+                data.position_files(),
+                &mut self.standing,
+            )?;
+            after_buffer(&self.standing, &mut self.more);
+
+            if progress == Advance::Finished {
                 return Ok(progress);
             }
-            let is_stopped = stop.load(Ordering::Relaxed);
+            let is_stopped = control.is_stopped();
             if is_stopped || saved.elapsed() >= CHECKPOINT_INTERVAL {
                 model.save(checkpoint, self)?;
                 saved = Instant::now();

@@ -1,6 +1,6 @@
 //! Keeps other sites that the user has open from calling the server.
 
-use crate::http::{Refusal, Request};
+use crate::{Refusal, Request};
 
 const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 

@@ -1,6 +1,6 @@
 //! The page's files, built into the program.
 
-use crate::http::{Refusal, Response};
+use crate::{Refusal, Response};
 
 macro_rules! files {
     ($($name:literal),*) => { [("base.css", outflank_chart::STYLE), $(($name, include_str!(concat!("../page/", $name)))),*] };

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use outflank_store::guarded;
+use outflank_text::guarded;
 
 use crate::{Figures, Grade, Holdings, Review, Step, spell};
 

@@ -89,7 +89,7 @@ impl Review {
         html! {
             h2 { "Best for " (self.board.side().name()) " now" }
             div.moment {
-                (self.board.svg())
+                (outflank_picture::svg(&self.board))
                 div { @for next in &self.next {
                     p { strong { (self.unit().score(next.score, next.exact)) } " " code { (shown_line(&next.line)) } }
                 } }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use outflank_stats::{Pairing, Rating, Wdl, rate};
-use outflank_store::guarded;
+use outflank_text::guarded;
 use serde::Serialize;
 
 use crate::Results;
@@ -25,7 +25,7 @@ pub struct Anchor {
 #[derive(Debug, Serialize)]
 pub struct Standings {
     /// Pool by pool, the strongest first.
-    players: Vec<Standing>,
+    pub players: Vec<Standing>,
     /// Each player's results against each opponent, by their numbers.
     #[serde(skip)]
     against: HashMap<[usize; 2], Wdl>,
@@ -35,14 +35,19 @@ pub struct Standings {
 
 /// One line of the list. A player with no games has no figures.
 #[derive(Clone, Debug, Serialize)]
-struct Standing {
-    name: String,
-    elo: Option<f64>,
-    elo_error: Option<f64>,
-    games: u64,
-    score: Option<f64>,
+pub struct Standing {
+    /// The player.
+    pub name: String,
+    /// The rating.
+    pub elo: Option<f64>,
+    /// Half the width of its 95% interval.
+    pub elo_error: Option<f64>,
+    /// The games that count.
+    pub games: u64,
+    /// The share of their points.
+    pub score: Option<f64>,
     /// From 1: the anchor's pool, then the others by size.
-    pool: usize,
+    pub pool: usize,
     #[serde(skip)]
     number: usize,
 }

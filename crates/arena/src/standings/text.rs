@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use outflank_store::printable;
+use outflank_text::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::{CROSS_NOTE, FIGURES, PERFECT_NOTE, Standing, Standings};

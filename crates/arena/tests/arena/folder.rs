@@ -3,14 +3,14 @@
 use std::fs;
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
-use outflank_arena::{ArenaError, Contest, Folder, Openings, Settings, Tally};
+use outflank_arena::{ArenaError, Folder, Openings, Settings, Tally, Tournament};
 use outflank_engine::Baseline::{Greedy, Random};
 use outflank_engine::{Choice, Player};
+use outflank_job::Control;
 use outflank_rules::Rules;
 
-use crate::puppet::Puppet;
+use crate::scripted::Scripted;
 
 /// Brings a tournament of three in `path` up to so many rounds.
 fn play(path: &Path, judge: &dyn Player, rounds: u64) -> Result<Vec<Tally>, ArenaError> {
@@ -26,14 +26,15 @@ fn play(path: &Path, judge: &dyn Player, rounds: u64) -> Result<Vec<Tally>, Aren
         identities: [].into(),
         sprt: None,
     };
-    let mut contest = Contest::new(&rules, &[&Greedy, &Random, &Greedy], vec![[0, 1], [0, 2]], 1);
+    let mut tournament =
+        Tournament::new(&rules, &[&Greedy, &Random, &Greedy], vec![[0, 1], [0, 2]], 1);
     let mut openings = Openings::balanced(&rules, 1, judge);
-    let mut folder = Folder::open(path, &settings, &mut contest, &mut openings)?;
-    contest.play(&mut openings, Some(rounds), &AtomicBool::new(false), |pair, _| {
+    let mut folder = Folder::open(path, &settings, &mut tournament, &mut openings)?;
+    tournament.play(&mut openings, Some(rounds), &Control::new(), |pair, _| {
         folder.append(pair)?;
         Ok(Continue(()))
     })?;
-    Ok(contest.tallies().to_vec())
+    Ok(tournament.tallies().to_vec())
 }
 
 fn column(path: &Path, name: &str) -> Vec<String> {
@@ -61,7 +62,7 @@ fn a_file_cut_anywhere_resumes_to_the_same_games() {
 #[test]
 fn another_judge_goes_on_with_new_openings_for_all_pairings() {
     let folder = tempfile::tempdir().unwrap();
-    let other = Puppet::new(|board, _| {
+    let other = Scripted::new(|board, _| {
         Ok(Choice { score: Some(board.legal().len() as i32), ..board.legal()[0].into() })
     });
     play(folder.path(), &Random, 30).unwrap();

@@ -7,7 +7,7 @@ use outflank_engine::Baseline::Random;
 use outflank_engine::Choice;
 use outflank_rules::{Board, Rules};
 
-use crate::puppet::{Puppet, on_threads};
+use crate::scripted::{Scripted, on_threads};
 
 /// Stands in for a score: level at eight legal moves.
 fn imbalance(board: &Board) -> i32 {
@@ -15,7 +15,7 @@ fn imbalance(board: &Board) -> i32 {
 }
 
 fn generate(seed: u64, count: usize) -> Vec<Board> {
-    let judge = Puppet::new(|board, _| {
+    let judge = Scripted::new(|board, _| {
         Ok(Choice { score: Some(imbalance(board)), ..board.legal()[0].into() })
     });
     Openings::balanced(&Rules::othello(), seed, &judge).first(count).unwrap().to_vec()

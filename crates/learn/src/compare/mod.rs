@@ -3,25 +3,25 @@
 //! Each run sends a few generations, its *milestones*. They play their neighbours in the run, their
 //! like in other runs and the anchors, and one fit to all those games rates them.
 
-mod entrant;
+mod compared_run;
 mod page;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use entrant::Entrant;
+pub use compared_run::ComparedRun;
 use outflank_arena::{Openings, play_pairs};
-use outflank_engine::{Player, Searcher, Settings as SearchSettings};
+use outflank_engine::{Player, SearchPlayer, Settings as SearchSettings};
 use outflank_eval::Weights;
+use outflank_job::Control;
 use outflank_stats::{Pairing, Rating, rate};
 use serde::Serialize;
 
 use crate::{Generation, LearnError};
 
 /// What is compared, and how.
-pub struct Trial<'a> {
+pub struct ComparisonPlan<'a> {
     /// At least one run, all of one game.
-    pub runs: &'a [Entrant],
+    pub runs: &'a [ComparedRun],
     /// Other engines. The first is the zero of the scale.
     pub anchors: &'a [Arc<dyn Player>],
     /// How the milestones search.
@@ -34,7 +34,7 @@ pub struct Trial<'a> {
     pub seed: u64,
 }
 
-/// The result of a [`Trial`].
+/// The result of a [`ComparisonPlan`].
 #[derive(Debug, Serialize)]
 pub struct Comparison {
     /// The games played, without repeats.
@@ -85,51 +85,47 @@ pub struct Anchor {
 }
 
 /// A milestone as a player: its run, how many of the run's follow it, and its row.
-struct Seat<'a> {
+struct Contender<'a> {
     run: usize,
     rank: usize,
     row: &'a Generation,
 }
 
-impl Trial<'_> {
-    /// Plays and rates, unless `stop` is raised. `on_games` hears the games done and due.
-    pub fn run(
-        &self,
-        stop: &AtomicBool,
-        mut on_games: impl FnMut(u64, u64),
-    ) -> Result<Option<Comparison>, LearnError> {
+impl ComparisonPlan<'_> {
+    /// Plays and rates, unless it is stopped.
+    pub fn run(&self, control: &Control) -> Result<Option<Comparison>, LearnError> {
         // A group goes as far as its shortest run, lest length pass for the spread between seeds.
         let mut reach = vec![0; self.runs.len()];
-        for (_, members) in entrant::grouped(self.runs) {
+        for (_, members) in compared_run::grouped(self.runs) {
             let shortest = members.iter().map(|&run| self.runs[run].games()).min().unwrap_or(0);
             members.iter().for_each(|&run| reach[run] = shortest);
         }
-        let seats = self.runs.iter().enumerate().flat_map(|(run, entrant)| {
-            let rows = entrant.milestones(self.milestones, reach[run]).into_iter().enumerate();
-            rows.map(move |(rank, row)| Seat { run, rank, row })
+        let contenders = self.runs.iter().enumerate().flat_map(|(run, compared_run)| {
+            let rows = compared_run.milestones(self.milestones, reach[run]).into_iter().enumerate();
+            rows.map(move |(rank, row)| Contender { run, rank, row })
         });
-        let seats: Vec<_> = seats.collect();
-        let judge = self.player(&seats, self.anchors.len())?;
+        let contenders: Vec<_> = contenders.collect();
+        let judge = self.player(&contenders, self.anchors.len())?;
         let mut openings = Openings::balanced(&self.runs[0].settings.game, self.seed, &*judge);
         let openings = openings.first(self.pairs)?;
 
-        let (meetings, mut pairings) = (self.meetings(&seats), Vec::new());
+        let (meetings, mut pairings) = (self.meetings(&contenders), Vec::new());
         let games = |meetings: usize| (2 * meetings * openings.len()) as u64;
         for &players in &meetings {
-            on_games(games(pairings.len()), games(meetings.len()));
+            control.progress("games", games(pairings.len()), games(meetings.len()), "");
             // Weights are loaded for each meeting, as all at once could take gigabytes.
             let (first, second) =
-                (self.player(&seats, players[0])?, self.player(&seats, players[1])?);
-            let results = play_pairs([&*first, &*second], openings, self.seed, stop)?.distinct;
-            if stop.load(Ordering::Relaxed) {
+                (self.player(&contenders, players[0])?, self.player(&contenders, players[1])?);
+            let results = play_pairs([&*first, &*second], openings, self.seed, control)?.distinct;
+            if control.is_stopped() {
                 return Ok(None);
             }
             pairings.push(Pairing { players, results });
         }
 
         let zero = (!self.anchors.is_empty()).then_some(0);
-        let ratings = rate(self.anchors.len() + seats.len(), &pairings, zero);
-        let (of_anchors, of_seats) = ratings.split_at(self.anchors.len());
+        let ratings = rate(self.anchors.len() + contenders.len(), &pairings, zero);
+        let (of_anchors, of_contenders) = ratings.split_at(self.anchors.len());
         let anchor = |(player, rating): (&Arc<dyn Player>, &Rating)| Anchor {
             name: player.name(),
             elo: rating.elo,
@@ -138,59 +134,67 @@ impl Trial<'_> {
         Ok(Some(Comparison {
             games: pairings.iter().map(|pairing| pairing.results.games()).sum(),
             search: self.search.to_string(),
-            groups: self.groups(&seats, of_seats),
+            groups: self.groups(&contenders, of_contenders),
             anchors: self.anchors.iter().zip(of_anchors).map(anchor).collect(),
         }))
     }
 
     /// The anchors are numbered first, and then the seats.
-    fn player(&self, seats: &[Seat], number: usize) -> Result<Arc<dyn Player>, LearnError> {
-        let Some(seat) = number.checked_sub(self.anchors.len()) else {
+    fn player(
+        &self,
+        contenders: &[Contender],
+        number: usize,
+    ) -> Result<Arc<dyn Player>, LearnError> {
+        let Some(contender) = number.checked_sub(self.anchors.len()) else {
             return Ok(self.anchors[number].clone());
         };
-        let path = self.runs[seats[seat].run].folder.weights(seats[seat].row.generation);
+        let path = self.runs[contenders[contender].run]
+            .folder
+            .weights(contenders[contender].row.generation);
         let (name, weights) = (path.display().to_string(), Weights::load(&path)?.into());
-        Ok(Arc::new(Searcher { name, weights, settings: self.search.clone() }))
+        Ok(Arc::new(SearchPlayer { name, weights, settings: self.search.clone() }))
     }
 
     /// The runs stand in a ring and each meets the next two, so the cost grows with their number
     /// and not with its square.
-    fn meetings(&self, seats: &[Seat]) -> Vec<[usize; 2]> {
-        let meet = |a: &Seat, b: &Seat| match a.run.abs_diff(b.run) {
+    fn meetings(&self, contenders: &[Contender]) -> Vec<[usize; 2]> {
+        let meet = |a: &Contender, b: &Contender| match a.run.abs_diff(b.run) {
             0 => a.rank.abs_diff(b.rank) == 1,
             apart => a.rank == b.rank && apart.min(self.runs.len() - apart) <= 2,
         };
         let first = self.anchors.len();
         let mut meetings = Vec::new();
-        for (number, seat) in seats.iter().enumerate() {
-            let rivals = (0..number).filter(|&rival| meet(seat, &seats[rival]));
+        for (number, contender) in contenders.iter().enumerate() {
+            let rivals = (0..number).filter(|&rival| meet(contender, &contenders[rival]));
             let rivals = (0..first).chain(rivals.map(|rival| first + rival));
             meetings.extend(rivals.map(|rival| [first + number, rival]));
         }
         meetings
     }
 
-    fn groups(&self, seats: &[Seat], ratings: &[Rating]) -> Vec<Group> {
+    fn groups(&self, contenders: &[Contender], ratings: &[Rating]) -> Vec<Group> {
         let group = |(name, members): (String, Vec<usize>)| {
             let milestone = |rank| {
-                let is_it =
-                    |(seat, _): &(&Seat, _)| seat.rank == rank && members.contains(&seat.run);
-                let found: Vec<_> = seats.iter().zip(ratings).filter(is_it).collect();
+                let is_it = |(contender, _): &(&Contender, _)| {
+                    contender.rank == rank && members.contains(&contender.run)
+                };
+                let found: Vec<_> = contenders.iter().zip(ratings).filter(is_it).collect();
                 (found.len() == members.len()).then(|| Milestone::mean_of(&found))
             };
             let runs = members.iter().map(|&run| self.runs[run].name()).collect();
             let milestones = (0..self.milestones).rev().filter_map(milestone).collect();
             Group { name, runs, milestones }
         };
-        entrant::grouped(self.runs).into_iter().map(group).collect()
+        compared_run::grouped(self.runs).into_iter().map(group).collect()
     }
 }
 
 impl Milestone {
-    fn mean_of(found: &[(&Seat, &Rating)]) -> Self {
+    fn mean_of(found: &[(&Contender, &Rating)]) -> Self {
         let count = found.len() as f64;
         let mean = |value: &dyn Fn(&Generation, &Rating) -> f64| {
-            found.iter().map(|(seat, rating)| value(seat.row, rating)).sum::<f64>() / count
+            found.iter().map(|(contender, rating)| value(contender.row, rating)).sum::<f64>()
+                / count
         };
         let elo = mean(&|_, rating| rating.elo);
         let variance = mean(&|_, rating| (rating.elo - elo).powi(2)) * count / (count - 1.0);

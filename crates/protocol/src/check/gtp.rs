@@ -7,7 +7,7 @@ use outflank_rules::Rules;
 use super::play::random_game;
 use super::{Flaw, Trial};
 use crate::client::{Client, Gtp};
-use crate::text::quoted;
+use outflank_text::excerpt;
 
 /// The commands that the standard requires, but for `komi`.
 const REQUIRED: &str = "protocol_version name version known_command list_commands quit boardsize clear_board play genmove";
@@ -58,5 +58,5 @@ fn expect(
         return Ok(());
     }
     let said = reply.map_or_else(|why| format!("? {why}"), |text| format!("= {text}"));
-    Err(Flaw(format!("it answered {} to `{command}`, not `{wanted}`", quoted(said.trim_end()))))
+    Err(Flaw(format!("it answered {} to `{command}`, not `{wanted}`", excerpt(said.trim_end()))))
 }

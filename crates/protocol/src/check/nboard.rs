@@ -6,7 +6,7 @@ use outflank_rules::Rules;
 use super::play::legal_choice;
 use super::{Flaw, Trial};
 use crate::client::{Client, NBoard};
-use crate::text::first_word;
+use crate::words::first_word;
 
 pub(super) fn trials() -> Vec<Trial<NBoard>> {
     vec![

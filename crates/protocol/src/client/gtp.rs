@@ -3,15 +3,19 @@
 //! The dialogue keeps to what Edax, Egaroucid and GRhino all accept: lower case, no ids, one
 //! command at a time, no forced passes, and no question that our own board can answer.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use outflank_engine::{Choice, Clock, Engine, Fault, Player, StartError};
 use outflank_game::Move;
 use outflank_rules::{Board, Rules};
 
 use super::{Client, Program, Unfit};
 use crate::dialect::{CLOCK, SETUP_BOARD, START, game_name, is_othello};
-use crate::process::{Deadline, Process};
-use crate::spec::Key;
-use crate::text::{first_word, quoted};
+use outflank_process::{Deadline, Process};
+
+use crate::words::first_word;
+use outflank_text::excerpt;
 
 /// The text after `=`, or after `?`.
 pub type Reply = Result<String, String>;
@@ -40,8 +44,8 @@ impl Gtp {
             let line = self.process.line(deadline).map_err(|fault| match fault {
                 Fault::Hang(_) => Fault::Garbage(format!(
                     "{} to {} without the empty line that ends a reply",
-                    quoted(&first),
-                    quoted(command)
+                    excerpt(&first),
+                    excerpt(command)
                 )),
                 other => other,
             })?;
@@ -85,7 +89,7 @@ impl Gtp {
     /// Sends a command without whose success there will be no game; `purpose` says what it is for.
     fn require(&mut self, command: &str, purpose: &str) -> Result<(), Unfit> {
         self.ask(command, self.program.deadline(None))?.map(drop).map_err(|why| {
-            let (answer, command) = (quoted(&format!("? {why}")), quoted(command));
+            let (answer, command) = (excerpt(&format!("? {why}")), excerpt(command));
             Unfit::Refuses(format!("cannot {purpose}: it answered {answer} to {command}"))
         })
     }
@@ -133,7 +137,7 @@ impl Gtp {
     }
 
     fn time_settings(&self) -> Option<String> {
-        let settings = self.program.options.settings();
+        let settings = &self.program.options.limits;
         match (settings.clock, settings.time) {
             (Some(clock), _) => {
                 Some(format!("time_settings {} 0 0", clock.remaining.as_secs_f64().ceil()))
@@ -150,7 +154,7 @@ impl Gtp {
 
     /// Refuses a limit of time that the program would not keep, or would keep in place of another.
     fn agree_on_time(&mut self) -> Result<(), Unfit> {
-        let key = if self.program.clock().is_some() { Key::Tc } else { Key::Time };
+        let key = if self.program.clock().is_some() { "tc" } else { "time" };
         let name =
             self.ask("name", self.program.deadline(None))?.unwrap_or_default().to_lowercase();
         self.is_edax = name.contains("edax");
@@ -168,7 +172,7 @@ impl Gtp {
             )
         } else if self.is_edax && has_level {
             format!("Edax ignores its level under a clock; leave out one of -l and {key}=")
-        } else if key == Key::Tc {
+        } else if key == "tc" {
             return Ok(());
         } else {
             let command = self.time_settings().expect("there is a limit of time");
@@ -181,7 +185,7 @@ impl Gtp {
     fn time_left(&self, board: &Board, clock: Option<Clock>) -> Option<String> {
         let side = board.side();
         let Some(Clock { remaining, increment }) = clock else {
-            let time = self.program.options.duration(Key::Time)?;
+            let time = self.program.options.limits.time?;
             return Some(format!("time_left {side} {} 1", time.as_secs()));
         };
         Some(if self.knows(CLOCK) {
@@ -221,7 +225,7 @@ impl Client for Gtp {
     fn greet(&mut self, rules: &Rules) -> Result<(), Unfit> {
         let listed = self.ask("list_commands", self.program.deadline(None))?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(str::to_owned).collect();
-        for line in self.program.options.clone().texts(Key::Init) {
+        for line in &self.program.options.init.clone() {
             self.require(line, "obey init=")?;
         }
         // A program that knows nothing of `set_game` is taken to play Othello, and only that.
@@ -248,6 +252,10 @@ impl Engine for Gtp {
                 self.program.name
             ))
         })
+    }
+
+    fn stop_on(&mut self, flag: &Arc<AtomicBool>) {
+        self.process.stop = Some(flag.clone());
     }
 
     fn new_game(&mut self, board: &Board, _: u64) -> Result<(), Fault> {

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use outflank_engine::Player;
+use outflank_job::RunFolder;
 use outflank_rules::Rules;
-use outflank_store::RunFolder;
 
 use super::Program;
-use crate::spec::Key;
 
 impl Program {
     /// Those files. An argument that is a file as a whole is part of the identity instead.
@@ -17,7 +16,7 @@ impl Program {
             .iter()
             .map(String::as_str)
             .filter(|word| !self.folder.join(word).is_file());
-        let texts = arguments.chain(self.options.texts(Key::Init));
+        let texts = arguments.chain(self.options.init.iter().map(String::as_str));
         let mut files = Vec::new();
         for file in texts.flat_map(parts).filter_map(|part| file_at(&self.folder.join(part))) {
             if !files.contains(&file) {

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use outflank_engine::{Clock, Engine, Fault, Player, StartError};
+use outflank_engine::{Clock, Engine, Fault, Player, Settings, StartError};
 use outflank_rules::Rules;
 use outflank_store::fingerprint_file;
 
-use crate::Log;
-use crate::process::{Deadline, Process};
-use crate::spec::{Key, Options};
+use outflank_process::Log;
+use outflank_process::{Deadline, Process};
+
 pub(crate) use gtp::Gtp;
 pub(crate) use nboard::NBoard;
 
@@ -31,18 +31,21 @@ pub enum Protocol {
     NBoard,
 }
 
-impl Protocol {
-    pub(crate) fn key(self) -> Key {
-        match self {
-            Self::Gtp => Key::Gtp,
-            Self::NBoard => Key::NBoard,
-        }
-    }
-
-    /// Whether the protocol has words for this setting of a search.
-    pub(crate) fn passes_on(self, key: Key) -> bool {
-        matches!((self, key), (_, Key::Tc) | (Self::Gtp, Key::Time) | (Self::NBoard, Key::Depth))
-    }
+/// How to run a program.
+#[derive(Clone, Debug)]
+pub struct ProgramOptions {
+    /// The program and its arguments.
+    pub command: Vec<String>,
+    /// Its working folder.
+    pub folder: PathBuf,
+    /// The lines to send it first.
+    pub init: Vec<String>,
+    /// How long it may take when no clock runs.
+    pub timeout: Option<Duration>,
+    /// The limits of its search, of which each protocol can pass on some.
+    pub limits: Settings,
+    /// Those of these options that decide its play, as they were typed.
+    pub written: String,
 }
 
 impl fmt::Display for Protocol {
@@ -63,7 +66,7 @@ pub struct Program {
     executable: PathBuf,
     arguments: Vec<String>,
     folder: PathBuf,
-    options: Options,
+    options: ProgramOptions,
     log: Option<Log>,
 }
 
@@ -89,27 +92,26 @@ pub(crate) trait Client: Engine + Sized {
 }
 
 impl Program {
-    pub(crate) fn new(
+    /// Finds the program, and takes the fingerprints of its files.
+    pub fn new(
         name: String,
         protocol: Protocol,
-        words: &[String],
-        options: &Options,
+        options: ProgramOptions,
         log: Option<Log>,
     ) -> Result<Self, StartError> {
         let failure = |why| StartError(format!("cannot start {name}: {why}"));
-        let folder = PathBuf::from(options.texts(Key::Dir).next().unwrap_or("."));
-        let (executable, arguments) = (find(&words[0], &folder).map_err(failure)?, &words[1..]);
-        let pinned = pin(&executable, arguments, &folder).map_err(failure)?;
-        let settings = options.written(|key| !matches!(key, Key::Name | Key::Timeout));
-        let identity = format!("{}={pinned}{settings}", protocol.key());
-        let (arguments, options) = (arguments.to_vec(), options.clone());
+        let (folder, arguments) = (options.folder.clone(), options.command[1..].to_vec());
+        let executable = find(&options.command[0], &folder).map_err(failure)?;
+        let pinned = pin(&executable, &arguments, &folder).map_err(failure)?;
+        let identity =
+            format!("{}={pinned}{}", protocol.to_string().to_lowercase(), options.written);
         Ok(Self { name, identity, protocol, executable, arguments, folder, options, log })
     }
 
     /// The deadline of an answer that is asked for now.
     pub(crate) fn deadline(&self, clock: Option<Clock>) -> Deadline {
-        let patience = self.options.duration(Key::Timeout).unwrap_or(PATIENCE);
-        let thinking = self.options.duration(Key::Time).unwrap_or_default();
+        let patience = self.options.timeout.unwrap_or(PATIENCE);
+        let thinking = self.options.limits.time.unwrap_or_default();
         let off_the_clock = || Deadline::patience(patience + thinking);
         clock.map_or_else(off_the_clock, |clock| Deadline::clock(clock.remaining))
     }
@@ -153,7 +155,7 @@ impl Player for Program {
     }
 
     fn clock(&self) -> Option<Clock> {
-        self.options.settings().clock
+        self.options.limits.clock
     }
 
     fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError> {

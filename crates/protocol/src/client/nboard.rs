@@ -1,14 +1,17 @@
 //! A program that speaks NBoard's protocol.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use outflank_engine::{Choice, Clock, Engine, Fault};
 use outflank_game::{Move, Score};
 use outflank_rules::{Board, Rules};
 
 use super::{Client, Program, Unfit};
 use crate::ggf;
-use crate::process::{Deadline, Process};
-use crate::spec::Key;
-use crate::text::first_word;
+use outflank_process::{Deadline, Process};
+
+use crate::words::first_word;
 
 pub struct NBoard {
     program: Program,
@@ -41,11 +44,11 @@ impl NBoard {
     fn depth(&self) -> Option<u32> {
         let options = &self.program.options;
         let in_command = || match self.program.arguments.as_slice() {
-            _ if options.texts(Key::Init).any(|line| line.starts_with("set depth")) => None,
+            _ if options.init.iter().any(|line| line.starts_with("set depth")) => None,
             [.., mode, level] if mode == "x" => level.get(1..)?.parse().ok(),
             _ => None,
         };
-        options.settings().depth.or_else(in_command)
+        options.limits.depth.or_else(in_command)
     }
 
     fn answer(&mut self, board: &Board, deadline: Deadline) -> Result<Choice, Fault> {
@@ -96,24 +99,31 @@ impl Client for NBoard {
             let why = format!("cannot play {rules}: NBoard programs play only othello; use gtp=");
             return Err(Unfit::Refuses(why));
         }
-        let lines: Vec<_> =
-            ["nboard 2"].into_iter().chain(self.program.options.texts(Key::Init)).collect();
+        let lines: Vec<_> = ["nboard 2"]
+            .into_iter()
+            .chain(self.program.options.init.iter().map(String::as_str))
+            .collect();
         self.tell(&lines.join("\n"))?;
-        if self.program.options.settings().clock.is_some() {
-            if self.is_edax || self.process.stderr().concat().contains("Edax") {
-                let why = "cannot keep to tc=: Edax keeps no clock over NBoard; use gtp=, or depth= alone";
-                return Err(Unfit::Refuses(why.into()));
-            }
+        if self.program.options.limits.clock.is_some()
+            && (self.is_edax || self.process.stderr().concat().contains("Edax"))
+        {
+            let why =
+                "cannot keep to tc=: Edax keeps no clock over NBoard; use gtp=, or depth= alone";
+            return Err(Unfit::Refuses(why.into()));
         }
         Ok(())
     }
 }
 
 impl Engine for NBoard {
+    fn stop_on(&mut self, flag: &Arc<AtomicBool>) {
+        self.process.stop = Some(flag.clone());
+    }
+
     fn new_game(&mut self, board: &Board, _: u64) -> Result<(), Fault> {
         // Said for each game, since it makes NTest forget the last one.
         let depth = self.depth().map(|depth| format!("set depth {depth}\n")).unwrap_or_default();
-        let clock = self.program.options.settings().clock;
+        let clock = self.program.options.limits.clock;
         self.known = board.moves().to_vec();
         self.tell(&format!("{depth}set game {}", ggf::write(board, clock)))
     }

@@ -2,7 +2,7 @@
 
 use outflank_game::{Color, Move};
 use outflank_rules::{Board, Rules};
-use outflank_store::parse_number;
+use outflank_text::parse_number;
 
 use super::tagged::{CUT_OFF, Description, Properties, capitals, description, extent};
 use super::{Unfit, margin_within, push_move, turns};

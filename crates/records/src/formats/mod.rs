@@ -113,7 +113,7 @@ fn check_sign(record: &Record) -> Result<(), String> {
         (Some(played), Some(Outcome::Margin(stated))) if played != 0 && stated == -played => {
             Err(format!(
                 "in {} these moves end with a margin of {played} for Black, not {stated}; if they are of \
-             another game, such as anti, name it with --game",
+             another game, such as anti, name it with ‹game›",
                 record.board.rules()
             ))
         }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::{Board, Content, Rules};
 
-use crate::Stop;
+use crate::Visit;
 use crate::spool::Spool;
 
 /// The magic, and version 1.0 of NumPy's format.
@@ -41,7 +41,7 @@ impl Array {
     }
 
     /// Adds a position of a `game` that ended with Black's `margin`.
-    pub fn add(&mut self, stop: &Stop, game: u64, margin: Option<Margin>) -> io::Result<()> {
+    pub fn add(&mut self, stop: &Visit, game: u64, margin: Option<Margin>) -> io::Result<()> {
         let (board, side, width) = (stop.board, stop.board.side().sign(), self.width);
         let index = |cell: Cell| (cell.row() * width + cell.column()) as i16;
         let (to, from) = match stop.mv {

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use outflank_game::{Margin, Move, ParseMoveError};
 use outflank_rules::{Board, DiagramError, IllegalMove, Rules, is_separator};
-use outflank_store::parse_number;
+use outflank_text::parse_number;
 
-use crate::Problem;
+use crate::ScoredPosition;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ObfError {
@@ -23,7 +23,7 @@ pub(super) enum ObfError {
 }
 
 /// The position of a `diagram`, and the `items` after it: moves with their margins, or one score.
-pub(super) fn parse(rules: &Rules, diagram: &str, items: &str) -> Result<Problem, ObfError> {
+pub(super) fn parse(rules: &Rules, diagram: &str, items: &str) -> Result<ScoredPosition, ObfError> {
     let board = rules.parse_diagram(diagram)?;
     let (mut scores, mut alone) = (Vec::new(), None);
     let items = items.split(':').map(str::trim).collect::<Vec<_>>().join(":");
@@ -41,13 +41,22 @@ pub(super) fn parse(rules: &Rules, diagram: &str, items: &str) -> Result<Problem
         }
     }
     let best = scores.iter().map(|&(_, margin)| f64::from(margin)).chain(alone).reduce(f64::max);
-    Ok(Problem { scores, best, exact: best.is_some_and(|it| it.fract() == 0.0), ..board.into() })
+    Ok(ScoredPosition {
+        scores,
+        best,
+        exact: best.is_some_and(|it| it.fract() == 0.0),
+        ..board.into()
+    })
 }
 
 /// A position of Egaroucid's, whose `X` is the side to move and so becomes Black.
-pub(super) fn parse_labelled(rules: &Rules, cells: &str, label: &str) -> Result<Problem, ObfError> {
+pub(super) fn parse_labelled(
+    rules: &Rules,
+    cells: &str,
+    label: &str,
+) -> Result<ScoredPosition, ObfError> {
     let board = rules.parse_diagram(&format!("{cells} X"))?;
-    Ok(Problem { best: Some(parse_score(label, rules, |_| true)?), ..board.into() })
+    Ok(ScoredPosition { best: Some(parse_score(label, rules, |_| true)?), ..board.into() })
 }
 
 fn parse_score(text: &str, rules: &Rules, fits: fn(f64) -> bool) -> Result<f64, ObfError> {
@@ -59,8 +68,8 @@ fn parse_score(text: &str, rules: &Rules, fits: fn(f64) -> bool) -> Result<f64, 
 }
 
 /// Writes the line of a position, which names its game unless that is Othello.
-pub(crate) fn write(out: &mut dyn Write, problem: &Problem) -> io::Result<()> {
-    let Problem { board, scores, best, .. } = problem;
+pub(crate) fn write(out: &mut dyn Write, problem: &ScoredPosition) -> io::Result<()> {
+    let ScoredPosition { board, scores, best, .. } = problem;
     if !board.rules().is_othello() {
         write!(out, "{} ", board.rules())?;
     }

@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use outflank_game::{Margin, Move};
 use outflank_rules::{Board, Rules};
-use outflank_store::{Problem as FileProblem, Row, Table, parse_number};
+use outflank_store::Problem as FileProblem;
+use outflank_text::{CsvReader, Row, parse_number};
 
 use super::{Parsed, check_sign, margin_within};
 use crate::read::Games;
-use crate::{Entry, Ply, Problem, Record, Stop};
+use crate::{Entry, Record, ScoredPosition, Visit};
+use outflank_data::Ply;
 
 /// Writes the header. Any game but Othello is named in a last column.
 pub(crate) fn write_header(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
@@ -19,14 +21,14 @@ pub(crate) fn write_header(out: &mut dyn Write, rules: &Rules) -> io::Result<()>
 /// No field can hold a quote or a user's text, and only the rules a comma.
 pub(crate) fn write(
     out: &mut dyn Write,
-    stop: &Stop,
+    stop: &Visit,
     game: u64,
     margin: Option<Margin>,
 ) -> io::Result<()> {
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
-    let Stop { board, mv, random, score, exact, .. } = *stop;
+    let Visit { board, mv, random, score, exact, .. } = *stop;
     let (ply, cells, side) = (board.moves().len(), board.cell_symbols(), board.side().symbol());
     let (mv, score, margin) = (cell(mv), cell(score), cell(margin));
     write!(out, "{game},{ply},{cells},{side},{mv},{random},{score},{exact},{margin}")?;
@@ -34,7 +36,10 @@ pub(crate) fn write(
 }
 
 /// The game that begins with the next row, or its position if it has no move.
-pub(super) fn next(table: &mut Table, games: &mut Games) -> Result<Option<Parsed>, FileProblem> {
+pub(super) fn next(
+    table: &mut CsvReader,
+    games: &mut Games,
+) -> Result<Option<Parsed>, FileProblem> {
     let Some(row) = table.row()? else { return Ok(None) };
     let (mut line, game, mut ply) = (row.line, row.get("game").to_owned(), number(row, "ply"));
     let mut entry = begin(row, games);
@@ -94,7 +99,7 @@ fn begin(row: Row, games: &mut Games) -> Result<Entry, String> {
     if row.get("move").is_empty() {
         let best = score(row, "score", &board)?;
         let exact = flag(row, "exact")? && best.is_some();
-        return Ok(Entry::Position(Problem { best, exact, ..board.into() }));
+        return Ok(Entry::Position(ScoredPosition { best, exact, ..board.into() }));
     }
     let stated = score(row, "margin", &board)?.and_then(|it| margin_within(it, board.rules()));
     let mut record = Record { stated, ..board.into() };

@@ -2,7 +2,7 @@
 
 use outflank_game::{Cell, Color, Move};
 use outflank_rules::{Board, Content, Rules};
-use outflank_store::parse_number;
+use outflank_text::parse_number;
 
 use super::tagged::{Description, Properties, capitals, description};
 use super::{Unfit, margin_within, parse_score, play, push_move, turns};

@@ -2,7 +2,8 @@
 
 use outflank_game::Color;
 use outflank_rules::Rules;
-use outflank_store::{Problem, Row, Table, guarded, parse_number};
+use outflank_store::Problem;
+use outflank_text::{CsvReader, Row, guarded, parse_number};
 
 use super::{Parsed, Parser, check_sign, listing, margin_within, positions};
 use crate::entry::detail;
@@ -41,9 +42,11 @@ fn moves_column(columns: &[String]) -> Option<&str> {
         .or_else(|| find(is_of_game))
 }
 
-impl Parser for Table {
+impl Parser for CsvReader {
     fn next(&mut self, games: &mut Games) -> Result<Option<Parsed>, Problem> {
-        if moves_column(self.columns()).is_none() && has_all(self.columns(), &["board", "side"]) {
+        let is_results =
+            games.results_only && has_all(self.columns(), &["black", "white", "margin"]);
+        if moves_column(self.columns()).is_none() && !is_results {
             return positions::next(self, games);
         }
         let parse =
@@ -105,9 +108,13 @@ fn played(row: Row, moves: &str, rules: &Rules) -> Result<Record, String> {
 /// A game of which only the winner matters, and what tells it from others.
 fn result(row: Row, moves: &str, rules: &Rules) -> Result<Record, String> {
     let margin = row.get("margin");
-    let is_told = !margin.is_empty() && !row.get("game_key").is_empty();
-    let played = (!is_told && !moves.is_empty()).then(|| listing::transcript(moves, rules).ok());
-    let mut record = played.flatten().unwrap_or_else(|| rules.start(None).into());
+    if margin.is_empty() && !moves.is_empty() {
+        return listing::transcript(moves, rules);
+    }
+    // Moves that stop early may be only the opening, which many games share.
+    let played = row.get("game_key").is_empty().then(|| listing::transcript(moves, rules).ok());
+    let mut record =
+        played.flatten().filter(Record::is_finished).unwrap_or_else(|| rules.start(None).into());
     if !margin.is_empty() {
         // Only the sign counts, so `1,5` is not ambiguous.
         let lead = parse_number(margin).ok_or_else(|| {

@@ -2,7 +2,8 @@
 
 use outflank_rules::Board;
 
-use outflank_store::{Problem, Text};
+use outflank_store::Problem;
+use outflank_text::Text;
 
 use super::{Parsed, Parser, ggf, sgf};
 use crate::entry::detail;

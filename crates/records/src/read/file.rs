@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use outflank_store::{
-    Bytes, GZIP_MAGIC, PREAMBLE_LINES, Problem, Table, Text, is_comment, unpacked,
-};
+use outflank_store::Problem;
+use outflank_text::{Bytes, CsvReader, GZIP_MAGIC, PREAMBLE_LINES, Text, is_comment, unpacked};
 use serde::Serialize;
 
 use super::Games;
@@ -88,7 +87,8 @@ pub(super) fn open(
         Kind::Pgn => Box::new(pgn::Pgn::new(text)),
         Kind::Ggf | Kind::Sgf => Box::new(tagged::Collection::new(text, kind)),
         Kind::Csv => Box::new(
-            Table::new(text, table::fits(games))?.ok_or_else(|| Problem::Other(UNKNOWN.into()))?,
+            CsvReader::new(text, table::fits(games))?
+                .ok_or_else(|| Problem::Other(UNKNOWN.into()))?,
         ),
         _ => Box::new(listing::Listing::new(text)),
     };
@@ -103,7 +103,7 @@ fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
     {
         if !line.trim().is_empty() && !is_comment(line) {
             let kind = (pgn::is_tag(line).then_some(Kind::Pgn))
-                .or_else(|| Table::is_header(line, table::fits(games)).then_some(Kind::Csv))
+                .or_else(|| CsvReader::is_header(line, table::fits(games)).then_some(Kind::Csv))
                 .or_else(|| tagged::recognise(rest, line.len()));
             lines += 1;
             if kind.is_some() {

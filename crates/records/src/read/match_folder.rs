@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use outflank_job::{MATCH_FOLDER, MATCH_GAMES};
 use outflank_rules::Rules;
-use outflank_store::{FileError, MATCH_FOLDER, MATCH_GAMES, folder_of};
+use outflank_store::{FileError, folder_of};
 use serde::Deserialize;
 
 #[derive(Deserialize)]

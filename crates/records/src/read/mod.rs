@@ -19,13 +19,18 @@ pub use games::Square;
 use match_folder::MatchFolder;
 pub use options::{ReadError, ReadOptions};
 use outflank_rules::Rules;
-use outflank_store::{At, Bytes, FileError, Problem, fingerprint};
+use outflank_store::{At, FileError, Problem, fingerprint};
+use outflank_text::Bytes;
 use selfplay::Replay;
 use sources::Found;
 pub use sources::Sources;
 
 use crate::formats::{Parsed, Parser};
-use crate::{Dataset, Entry, Origin, Skipped};
+use crate::{Entry, Origin, Skipped};
+use outflank_data::Dataset;
+
+/// A look at the clock for each record would slow the fastest formats.
+const RECORDS_PER_REPORT: u64 = 64;
 
 /// The games and positions of any files, one at a time and in constant memory.
 ///
@@ -123,6 +128,12 @@ impl Reader {
 
     fn next_valid(&mut self) -> Result<Option<Entry>, ReadError> {
         while let Some(entry) = self.next_record()? {
+            if self.options.control.is_stopped() {
+                return Err(ReadError::Stopped);
+            }
+            if self.serial.is_multiple_of(RECORDS_PER_REPORT) {
+                self.options.control.progress("records read", self.serial, None, "");
+            }
             match entry.and_then(|entry| self.of_the_game(entry)) {
                 Ok(entry) => return Ok(Some(entry)),
                 Err(error) => self.reject(error)?,
@@ -137,7 +148,7 @@ impl Reader {
             let wanted = self.options.game.get_or_insert_with(|| found.clone());
             if wanted != found {
                 let why =
-                    format!("this is a game of {found}, not {wanted}; choose one with --game");
+                    format!("this is a game of {found}, not {wanted}; choose one with ‹game›");
                 return Err(entry.origin().error(why));
             }
         }

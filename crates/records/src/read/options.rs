@@ -1,5 +1,6 @@
 //! What a reader is told, and how it fails.
 
+use outflank_job::Control;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
@@ -15,6 +16,8 @@ pub struct ReadOptions {
     /// Whether only players and results matter. A table then needs no moves, or legal ones, and its
     /// margins may be in any unit.
     pub results_only: bool,
+    /// Hears how many records have been read, and can end the reading.
+    pub control: Control,
 }
 
 /// Why reading ended early.
@@ -23,6 +26,9 @@ pub enum ReadError {
     /// A record is wrong, and [`ReadOptions::skip_invalid`] would go on.
     #[error(transparent)]
     Invalid(FileError),
+    /// It was stopped.
+    #[error("interrupted")]
+    Stopped,
     /// A file cannot be read, or no further.
     #[error(transparent)]
     File(#[from] FileError),

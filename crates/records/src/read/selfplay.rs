@@ -2,7 +2,8 @@
 
 use outflank_store::FileError;
 
-use crate::{Dataset, GameRecord, Origin, Record};
+use crate::{Origin, Record};
+use outflank_data::{Dataset, GameRecord};
 
 /// The games of a dataset, read a block at a time.
 pub(super) struct Replay {

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use outflank_store::{
-    At, FileError, MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, place_of, visible_entries,
-};
+use outflank_job::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder};
+use outflank_store::{At, FileError, place_of, visible_entries};
 
-use crate::{CHUNK, DATA_FOLDER};
+use outflank_data::{CHUNK, DATA_FOLDER};
 
 /// Files and folders, sorted into self-play data and the rest.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    /// Data folders and chunks, for [`Dataset::open`](crate::Dataset::open).
+    /// Data folders and chunks, for [`Dataset::open`](outflank_data::Dataset::open).
     pub selfplay: Vec<PathBuf>,
     pub(crate) files: Vec<Found>,
     /// The first path that was given, for a message about them all.

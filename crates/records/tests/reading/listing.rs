@@ -1,12 +1,12 @@
 //! Transcript lists and OBF files, as people save them.
 
-use outflank_records::{Entry, Problem, ReadOptions, Reader};
+use outflank_records::{Entry, ReadOptions, Reader, ScoredPosition};
 
 use crate::START;
 
-fn read(text: &str) -> Result<Vec<Problem>, String> {
+fn read(text: &str) -> Result<Vec<ScoredPosition>, String> {
     let entries = Reader::from_bytes("list.txt", text, ReadOptions::default());
-    entries.map(|entry| entry.map(Entry::into_problem).map_err(|why| why.to_string())).collect()
+    entries.map(|entry| entry.map(Entry::into_position).map_err(|why| why.to_string())).collect()
 }
 
 fn transcripts(text: &str) -> Vec<(usize, String)> {

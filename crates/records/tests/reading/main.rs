@@ -1,14 +1,12 @@
 //! Every format, read and written.
 
 mod as_saved;
-mod corpus;
 mod dialects;
 mod fuzz;
 mod listing;
 mod mistakes;
 mod round_trips;
-
-use std::sync::atomic::AtomicBool;
+mod training_data;
 
 use outflank_game::random::stream;
 use outflank_records::{
@@ -48,8 +46,6 @@ fn written(games: &[Record], target: Target) -> Vec<u8> {
         empties: 0..=u32::MAX,
         unique: false,
         sample: None,
-        stop: &AtomicBool::new(false),
-        progress: &mut || {},
     };
     let mut bytes = Vec::new();
     export.run(&mut bytes).unwrap();

@@ -2,7 +2,7 @@
 
 use outflank_records::{ReadOptions, Reader, Target};
 use outflank_rules::Rules;
-use outflank_store::MAX_RECORD_BYTES;
+use outflank_text::MAX_RECORD_BYTES;
 
 use crate::{START, random_games, read, written};
 

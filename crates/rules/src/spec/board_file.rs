@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use outflank_game::Lattice;
-use outflank_store::{At, FileError, Problem, read_text};
+use outflank_store::{At, FileError, Problem};
+use outflank_text::read_text;
 
 use super::plan::{Plan, Spot};
 use crate::is_separator;

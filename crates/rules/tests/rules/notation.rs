@@ -76,16 +76,23 @@ fn pictures_show_every_disc() {
         let mut board = rules.start(rules.hole_choices().first().copied());
         board.play(board.legal()[0]).unwrap();
         let discs = board.count(Color::Black) + board.count(Color::White);
-        assert_eq!(board.sketch(false).matches(['X', 'O']).count(), discs, "{rules}");
-        assert_eq!(board.sketch(true).matches('●').count(), discs, "{rules}");
-        assert_eq!(board.svg().into_string().matches(r#"stroke-width=".8""#).count(), discs);
+        assert_eq!(
+            outflank_picture::sketch(&board, false).matches(['X', 'O']).count(),
+            discs,
+            "{rules}"
+        );
+        assert_eq!(outflank_picture::sketch(&board, true).matches('●').count(), discs, "{rules}");
+        assert_eq!(
+            outflank_picture::svg(&board).into_string().matches(r#"stroke-width=".8""#).count(),
+            discs
+        );
     }
 }
 
 #[test]
 fn a_heat_map_has_a_figure_on_every_cell_and_escapes_its_title() {
     for rules in Rules::presets() {
-        let svg = rules.heat_map("<worth>", |_| -2.5).into_string();
+        let svg = outflank_picture::heat_map(&rules, "<worth>", |_| -2.5).into_string();
         assert_eq!(svg.matches(">−2.5<").count(), rules.shape().cells.len(), "{rules}");
         assert!(svg.contains("&lt;worth&gt;") && !svg.contains("NaN"));
     }

@@ -100,7 +100,7 @@ impl Entry {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     /// Owns what `buckets` points to.
     _memory: Pages<u8>,
     buckets: &'static [Bucket],
@@ -109,7 +109,7 @@ pub struct Table {
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// The largest table within `bytes`, or the smallest there is.
     pub fn new(bytes: usize) -> Self {
         let count = 1 << (bytes / size_of::<Bucket>()).max(MIN_BUCKETS).ilog2();

@@ -19,7 +19,7 @@ fn entry_of(hash: u64) -> Entry {
 
 #[test]
 fn a_roomy_table_is_a_plain_map_until_it_is_cleared() {
-    let mut table = Table::new(4 << 20);
+    let mut table = TranspositionTable::new(4 << 20);
     let mut map = HashMap::new();
     for number in 0..3000 {
         let hash = hash_words([number % 1000]);
@@ -46,7 +46,7 @@ fn pruned_or_shallow_results_never_replace_or_answer_exact_ones() {
 
 #[test]
 fn threads_that_fight_over_two_buckets_never_read_a_mixed_entry() {
-    let table = Table::new(0);
+    let table = TranspositionTable::new(0);
     let hash_of = |number: u64| hash_words([number % 24]) & !EPOCH_MASK | (number % 2);
     let fight = |thread: u64| {
         let mut hits = 0;

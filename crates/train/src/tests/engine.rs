@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use outflank_engine::{Analyst, Settings};
+use outflank_data::{GameRecord, Ply};
+use outflank_engine::{SearchEngine, Settings};
 use outflank_eval::Weights;
 use outflank_game::simd::Kernel;
-use outflank_records::{GameRecord, Ply};
 use outflank_rules::Rules;
 
 use super::{first_game, games, models, trained};
@@ -14,7 +14,7 @@ use crate::{Model, NetworkSettings};
 /// The engine's evaluation of each position of a game that makes a sample.
 fn evaluations(weights: &Arc<Weights>, rules: &Rules, game: &GameRecord) -> Vec<f32> {
     let (mut analyst, mut played) =
-        (Analyst::new(weights.clone(), Settings::default()), Vec::new());
+        (SearchEngine::new(weights.clone(), Settings::default()), Vec::new());
     let visit = |board: &_, ply: &Ply| {
         played.extend((ply.score.is_some() || !ply.random).then(|| analyst.evaluate(board) as f32));
     };

@@ -2,13 +2,13 @@
 
 use burn::nn::loss::{MseLoss, Reduction};
 use burn::tensor::{Device, Tensor};
-use outflank_eval::ANCHORS;
+use outflank_eval::PHASE_POINTS;
 use outflank_rules::Rules;
 
 use super::{first_game, games, models, trained};
 use crate::network::numbers;
+use crate::pattern_weights::lane_shares;
 use crate::rate::LANES;
-use crate::table::lane_shares;
 use crate::{Head, Loss, Model, Sample, Samples, UNIT, matrix};
 
 /// The weights of an entry, then its row, each with its rate.
@@ -36,7 +36,7 @@ fn gradient(model: &Model, sample: &Sample, entries: &[u32]) -> Vec<f32> {
     let shares = matrix(lane_shares(sample.phase).into(), LANES);
     let mut prediction = (sums.clone().narrow(1, 0, LANES) * shares).sum_dim(1);
     if let Some(network) = &model.network {
-        let phases = matrix(sample.phase.shares().into(), ANCHORS);
+        let phases = matrix(sample.phase.shares().into(), PHASE_POINTS);
         prediction =
             prediction + network.head.forward(sums.narrow(1, LANES, lanes - LANES), phases) * UNIT;
     }

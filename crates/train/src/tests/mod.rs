@@ -4,18 +4,19 @@ mod engine;
 mod gradient;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use outflank_engine::{Searcher, Settings};
+use outflank_data::{Dataset, GameRecord};
+use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::Weights;
 use outflank_game::simd::Kernel;
-use outflank_records::{Dataset, GameRecord};
+use outflank_job::Control;
 use outflank_rules::Rules;
-use outflank_selfplay::{Recipe, Variety};
+use outflank_selfplay::{BatchConfig, Randomness};
 use tempfile::TempDir;
 
 use crate::{
-    Course, Model, NetworkSettings, Optimizer, Progress, Sampler, Samples, Schedule, Standing,
+    Advance, Model, NetworkSettings, Optimizer, Sampler, Samples, Schedule, TrainingPlan,
+    TrainingState,
 };
 
 /// The pattern model, and networks of every width, with and without a hidden layer.
@@ -34,15 +35,16 @@ fn models() -> [Option<NetworkSettings>; 4] {
 fn games(rules: &Rules, count: u64) -> (TempDir, Dataset) {
     let folder = tempfile::tempdir().unwrap();
     let weights = Arc::new(Weights::untrained(rules));
-    let player = Searcher { name: String::new(), weights, settings: Settings::fixed(1, 4) };
-    let recipe = Recipe { rules, player: &player, seed: 1, variety: Variety::usual(rules) };
-    recipe.fill(folder.path(), 0..count, &AtomicBool::new(false), |_| {}).unwrap();
+    let player = SearchPlayer { name: String::new(), weights, settings: Settings::fixed(1, 4) };
+    let config =
+        BatchConfig { rules, player: &player, seed: 1, randomness: Randomness::usual(rules) };
+    config.fill(folder.path(), 0..count, &Control::new()).unwrap();
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     (folder, data)
 }
 
-fn course(data: &Dataset, epochs: u64) -> Course {
-    Course {
+fn course(data: &Dataset, epochs: u64) -> TrainingPlan {
+    TrainingPlan {
         seed: 1,
         games: epochs * data.games(),
         lambda: 1.0,
@@ -56,12 +58,12 @@ fn trained(
     network: Option<NetworkSettings>,
     data: &Dataset,
     epochs: u64,
-) -> (Model, Standing) {
+) -> (Model, TrainingState) {
     let (mut model, mut standing) =
-        (Model::new(&Weights::untrained(rules), network, 1), Standing::default());
-    while course(data, epochs).advance(&mut model, data, &mut standing).unwrap()
-        == Progress::Ongoing
-    {}
+        (Model::new(&Weights::untrained(rules), network, 1), TrainingState::default());
+    while course(data, epochs).advance(&mut model, data, &mut standing).unwrap() == Advance::Ongoing
+    {
+    }
     (model, standing)
 }
 
@@ -70,7 +72,7 @@ fn first_game(model: &Model, data: &Dataset) -> (GameRecord, Samples) {
     let block = &data.blocks()[0];
     let (game, mut samples) = (block.read().unwrap().remove(0), Samples::default());
     Sampler::new(data.rules(), &model.layout, 1.0)
-        .fill(&[crate::Sourced::Game(game.clone(), block)], &mut samples)
+        .fill(&[crate::TrainingItem::Game(game.clone(), block)], &mut samples)
         .unwrap();
     (game, samples)
 }
@@ -104,10 +106,10 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
             pool.install(|| trained(&rules.with_kernel(Kernel::Portable), network, &data, 2));
         assert!(bits(&portable) == bits(&expected), "{network:?}");
 
-        let (mut model, mut standing) = (Model::new(&blank, network, 1), Standing::default());
+        let (mut model, mut standing) = (Model::new(&blank, network, 1), TrainingState::default());
         assert_eq!(
             course(&data, 2).advance(&mut model, &data, &mut standing).unwrap(),
-            Progress::Ongoing
+            Advance::Ongoing
         );
         model.save(&path, &standing).unwrap();
         let (mut model, mut standing) = Model::load(&path, &blank, network).unwrap();

@@ -12,8 +12,9 @@ use outflank_rules::Rules;
 
 use super::{NAME, ServeError, read_line};
 use crate::dialect::{CLOCK, START, game_name};
-use crate::text::{first_word, parse_seconds, quoted};
-use outflank_store::printable;
+use crate::words::{first_word, parse_seconds};
+use outflank_text::excerpt;
+use outflank_text::printable;
 use session::{Failure, Session, refused};
 
 /// Answers the commands of `input` until `quit` or its end. `seed` settles random choices.
@@ -147,5 +148,5 @@ fn time(word: &str) -> Result<Duration, Failure> {
 }
 
 fn syntax_error(word: &str) -> Failure {
-    refused(format!("syntax error at {}", quoted(word)))
+    refused(format!("syntax error at {}", excerpt(word)))
 }

@@ -76,7 +76,7 @@ impl Session {
     }
 
     fn other_game(&self, error: &str) -> Failure {
-        refused(format!("{error}: this engine plays {}; see --game", self.board.rules()))
+        refused(format!("{error}: this engine was started to play {}", self.board.rules()))
     }
 
     pub fn clear_board(&mut self) -> Result<(), Failure> {
@@ -167,7 +167,7 @@ impl Session {
 
     /// The board in lines of which none is empty, since that would end the reply.
     pub fn picture(&self) -> String {
-        let text = self.board.sketch(false);
+        let text = outflank_picture::sketch(&self.board, false);
         text.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| ["\n", line]).collect()
     }
 

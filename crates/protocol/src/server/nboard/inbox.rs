@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::server::read_line;
-use crate::text::first_word;
+use crate::words::first_word;
 
 /// How long searches may go on after the last command. A script that pipes its commands in gets
 /// its answers, and a deep search does not outlive the program that asked for it.

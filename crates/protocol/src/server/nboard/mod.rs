@@ -9,17 +9,18 @@ use std::time::Instant;
 
 use outflank_book::{Book, BookMove};
 use outflank_engine::{
-    Analysis, Analyst, Engine, MAX_DEPTH, Query, Searcher, Settings, StartError,
+    Analysis, Engine, MAX_DEPTH, Query, SearchEngine, SearchPlayer, Settings, StartError,
 };
 use outflank_game::{Move, Score};
 use outflank_records::Square;
 use outflank_rules::Rules;
-use outflank_store::printable;
+use outflank_text::printable;
 
 use super::{NAME, ServeError};
 use crate::ggf::{Game, move_text};
 use crate::sides::Sides;
-use crate::text::{first_word, quoted};
+use crate::words::first_word;
+use outflank_text::excerpt;
 
 /// NBoard's depths are levels. Up to this one they are plies, as in a match of engines at equal
 /// depth. Above it the search prunes, and solves from `LEVEL_EMPTIES` or from its level, as Edax does.
@@ -29,7 +30,7 @@ const LEVEL_EMPTIES: u32 = 21;
 
 /// Answers the commands of `input` until `quit` or its end.
 pub fn serve_nboard(
-    searcher: Searcher,
+    searcher: SearchPlayer,
     book: Option<&Book>,
     rules: &Rules,
     input: impl BufRead + Send + 'static,
@@ -41,7 +42,7 @@ pub fn serve_nboard(
         return Err(StartError(why).into());
     }
     let own = searcher.settings.clone();
-    let analyst = Analyst::new(searcher.weights, searcher.settings);
+    let analyst = SearchEngine::new(searcher.weights, searcher.settings);
     let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own.clock) });
     let mut session = Session { analyst, book, own, game, out: Out { output, rules } };
     for order in inbox::open(input)? {
@@ -76,7 +77,7 @@ impl From<io::Error> for Failure {
 }
 
 struct Session<'a, W> {
-    analyst: Analyst,
+    analyst: SearchEngine,
     book: Option<&'a Book>,
     /// What the user has set. Its clock is for games that state none.
     own: Settings,
@@ -213,5 +214,5 @@ fn nodestats(analysis: &Analysis, began: Instant) -> String {
 
 fn count(word: &str) -> Result<usize, String> {
     let count = word.parse().ok().filter(|&count| count > 0);
-    count.ok_or_else(|| format!("{} is not a whole number from 1", quoted(word)))
+    count.ok_or_else(|| format!("{} is not a whole number from 1", excerpt(word)))
 }

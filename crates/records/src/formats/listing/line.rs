@@ -1,7 +1,7 @@
 //! An entry on one line: a transcript, or a diagram with scores or with moves.
 
 use outflank_rules::{Rules, is_separator, split_spec};
-use outflank_store::{COMMENT_MARKS, parse_number};
+use outflank_text::{COMMENT_MARKS, parse_number};
 
 use super::Item;
 use crate::entry::detail;
@@ -12,6 +12,10 @@ use crate::{Entry, Kind, Record};
 /// The entry of a line's [`content`], which may begin with a name, as in `Tiger = f5d6c3d3c4`.
 pub(super) fn parse(text: &str, games: &mut Games) -> Item {
     let item = unnamed(text, games);
+    if cells_named(text) == 1 && is_prose(text) && !text.contains('=') {
+        // As in `Group: C4`.
+        return item;
+    }
     let Err(why) = &item.entry else { return item };
     let Some((name, rest)) =
         text.split_once(['=', ':', '\t', ',', ';']).filter(|(name, _)| is_prose(name))
@@ -121,6 +125,13 @@ pub(in crate::formats) fn is_prose(text: &str) -> bool {
     let is_underline = !text.contains(char::is_alphanumeric);
     let has_moves = cells_named(rest) > usize::from(has_word(rest));
     is_underline || !(has_moves || is_diagram(split_diagram(rest).0))
+}
+
+/// Whether a line that is no entry may be skipped as a title.
+pub(super) fn is_title(text: &str, games: &mut Games) -> bool {
+    let first = text.get(..2).filter(|start| cells_named(start) == 1);
+    let begins_game = first.is_some_and(|first| games.unnamed.parse_transcript(first).is_ok());
+    is_prose(text) && !begins_game && !(text.contains('=') && cells_named(text) > 0)
 }
 
 /// Whether `text` has a word that is no move.

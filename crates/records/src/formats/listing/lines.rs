@@ -20,7 +20,8 @@ pub(super) fn take<'a>(rest: &mut &'a str) -> Option<&'a str> {
 }
 
 /// Takes off `rest` the lines that go on from `first`, and makes `item` the game of them all.
-/// A line that is a game by itself begins one, unless it brings this one to its end.
+/// A line that is a game by itself begins one, unless this game needs it: to reach its end, a later
+/// line that is none, or the next move number.
 pub(super) fn unwrap(item: &mut Item, first: &str, rest: &mut &str, games: &mut Games) {
     let is_over =
         |item: &Item| matches!(&item.entry, Ok(Entry::Game(game)) if game.outcome().is_some());
@@ -40,10 +41,13 @@ pub(super) fn unwrap(item: &mut Item, first: &str, rest: &mut &str, games: &mut 
             .map(|gap| format!("{text}{gap}{next}"));
         let Some(joined) = joined.find(plays) else { return };
         let longer = line::parse(&joined, games);
-        if line::is_prose(&text) || !is_over(&longer) && line::parse(next, games).entry.is_ok() {
+        if line::is_prose(&text) {
             return;
         }
-        if longer.entry.is_ok() {
+        let is_numbered = next.starts_with(|c: char| c.is_ascii_digit()) && !next.starts_with("1.");
+        if longer.entry.is_ok()
+            && (is_numbered || is_over(&longer) || line::parse(next, games).entry.is_err())
+        {
             (*item, *rest) = (longer, ahead);
         }
         text = joined;
@@ -64,7 +68,9 @@ pub(super) fn drawing(rest: &mut &str, games: &mut Games) -> Option<Item> {
         let is_part = next.trim().is_empty() && !is_whole || longer.add(&next);
         let added = longer.cells().len().saturating_sub(drawing.cells().len());
         // After a row comes no whole board, and after a whole board no row.
-        if !is_part || added > 0 && (is_whole || rows > 0 && added > ROW_CELLS + 1) {
+        let is_entry =
+            added > ROW_CELLS + 1 && line::parse(content(&next, games), games).entry.is_ok();
+        if !is_part || is_entry || added > 0 && (is_whole || rows > 0 && added > ROW_CELLS + 1) {
             break;
         }
         (drawing, *rest, rows) = (longer, ahead, rows + usize::from(added > 0));

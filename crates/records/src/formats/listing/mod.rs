@@ -6,8 +6,9 @@
 mod line;
 mod lines;
 
-use outflank_rules::{Board, narrowed};
-use outflank_store::{Problem, Text};
+use outflank_rules::{Board, narrowed, split_spec};
+use outflank_store::Problem;
+use outflank_text::Text;
 
 use self::line::{cells_named, content};
 pub(super) use self::line::{is_prose, transcript};
@@ -65,8 +66,10 @@ fn take(rest: &mut &str, titles_left: &mut usize, games: &mut Games) -> Option<I
     }
     if item.as_ref().is_none_or(|item| item.entry.is_err()) && !first.trim().is_empty() {
         if let Some(drawn) = lines::drawing(&mut from_first, games) {
-            (item, *rest) = (Some(drawn), from_first);
-        } else if item.is_some() && *titles_left > 0 && is_prose(text) {
+            // Each puzzle may have a title of its own.
+            (*rest, *titles_left) = (from_first, 1);
+            return Some(drawn);
+        } else if item.is_some() && *titles_left > 0 && line::is_title(text, games) {
             (item, *titles_left) = (None, *titles_left - 1);
         }
     }
@@ -81,10 +84,18 @@ pub(crate) fn recognise(mut head: &str, in_folder: bool, games: &mut Games) -> O
         let Some(Item { kind, entry }) = take(&mut head, &mut titles_left, games) else { continue };
         let first = narrowed(first);
         let first = content(&first, games);
-        let letters = first.bytes().filter(u8::is_ascii_alphabetic).count();
-        let is_plain = !first.contains(['{', '<', '(', '[']) && 2 * cells_named(first) >= letters;
-        let is_meant = if in_folder { is_plain } else { !is_prose(first) };
-        return (entry.is_ok() || kind != Kind::Transcripts || is_meant).then_some(kind);
+        let moves = split_spec(first).1.rsplit(';').next().unwrap_or(first);
+        let letters = moves.bytes().filter(u8::is_ascii_alphabetic).count();
+        let is_plain = !first.contains(['{', '<', '(', '[']) && 2 * cells_named(moves) >= letters;
+        let is_meant = match kind {
+            Kind::Transcripts if in_folder => is_plain && letters > 0,
+            _ => {
+                entry.is_ok()
+                    || !line::is_title(first, games)
+                    || kind != Kind::Transcripts && !in_folder
+            }
+        };
+        return is_meant.then_some(kind);
     }
     None
 }

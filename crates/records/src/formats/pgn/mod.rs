@@ -4,7 +4,8 @@ mod tags;
 mod write;
 
 use outflank_rules::{Rules, narrowed};
-use outflank_store::{MAX_RECORD_BYTES, Problem, Text, is_comment, too_long};
+use outflank_store::Problem;
+use outflank_text::{MAX_RECORD_BYTES, Text, is_comment, too_long};
 use tags::Tags;
 pub(crate) use write::write;
 

@@ -2,10 +2,10 @@
 
 use outflank_rules::Board;
 
-use crate::course::XOT_PLIES;
 use crate::entry::detail;
 use crate::formats::{parse_score, without_last_passes};
 use crate::read::Games;
+use crate::replay::XOT_PLIES;
 use crate::{Details, Record};
 
 /// Tags that a game has once, so that a second one begins the next game.

@@ -10,7 +10,8 @@ pub use names::{NAME_FILES, NameFile, count_names};
 use names::{Names, PLAYERS, TOURNAMENTS};
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::Board;
-use outflank_store::{Bytes, Problem};
+use outflank_store::Problem;
+use outflank_text::Bytes;
 pub(crate) use write::{Writer, size_for};
 
 use super::{Parsed, Parser, play};

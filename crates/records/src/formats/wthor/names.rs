@@ -6,7 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use outflank_store::{At, FileError, Problem, fingerprint, unpacked, visible_entries};
+use outflank_store::{At, FileError, Problem, fingerprint, visible_entries};
+use outflank_text::unpacked;
 
 use super::{HEADER_BYTES, Header, recognise};
 use crate::Kind;

@@ -1,0 +1,67 @@
+//! Training a generation, so that a kill loses only seconds of it.
+
+use outflank_data::{DATA_FOLDER, Dataset};
+use outflank_job::Control;
+use outflank_records::TrainingData;
+use outflank_train::{Advance, Model, Resumable, TrainError, TrainingPlan, TrainingState};
+use serde::{Deserialize, Serialize};
+
+use crate::cost::{Cost, Meter};
+use crate::{GenerationPlan, LearnError, State};
+
+/// The note in a run's checkpoint.
+pub(crate) type TrainingNote = Resumable<Effort>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Effort {
+    /// What the training has taken, earlier attempts included.
+    pub cost: Cost,
+}
+
+impl State {
+    /// Trains `model` on the `planned`, which has so many `new_games`, and on the games before it.
+    /// It goes on from the checkpoint of an earlier attempt, and is done unless it is stopped.
+    pub(crate) fn study(
+        &self,
+        planned: &GenerationPlan,
+        new_games: u64,
+        model: &mut Model,
+        control: &Control,
+    ) -> Result<Option<TrainingNote>, LearnError> {
+        let Self { folder, settings, latest, .. } = self;
+        let (GenerationPlan { generation, plan, .. }, meter) = (planned, Meter::start());
+        // Old games may have been deleted to make room.
+        let window = (plan.oldest..=*generation).map(|generation| folder.games(generation));
+        let data =
+            Dataset::open(&window.filter(|path| DATA_FOLDER.recognises(path)).collect::<Vec<_>>())?;
+        let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
+        let usual = TrainingPlan::new(&settings.training, planned.seed("training"), games);
+        let (data, course) =
+            (TrainingData::from(data), TrainingPlan { lambda: plan.lambda, ..usual });
+        let mut study = TrainingNote::new(&data, course, Effort::default());
+
+        let path = folder.checkpoint(*generation);
+        // One that cannot be read, or is of another plan, only means training again.
+        if let Ok((begun, note)) =
+            Model::load::<TrainingNote>(&path, latest, settings.training.network)
+            && (&note.data, note.course) == (&study.data, course)
+        {
+            (*model, study) = (begun, note);
+        }
+
+        let earlier = study.more.cost;
+        let after_buffer =
+            |_: &TrainingState, effort: &mut Effort| effort.cost = earlier + meter.read();
+        let progress = study.pursue(model, &data, &path, control, after_buffer);
+        let progress = progress.map_err(|error| self.explain(error))?;
+        Ok((progress == Advance::Finished).then_some(study))
+    }
+
+    /// What an `error` in training the next generation means for the run.
+    pub(crate) fn explain(&self, error: TrainError) -> LearnError {
+        let TrainError::Diverged(_) = error else { return error.into() };
+        let has_learnt = self.settings.from.is_some() || self.history.best().generation > 0;
+        let kept = has_learnt.then(|| self.folder.best());
+        LearnError::Diverged(self.history.last().generation + 1, kept)
+    }
+}

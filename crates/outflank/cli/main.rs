@@ -1,0 +1,55 @@
+//! The command line. It parses arguments into an operation's settings, calls it, and prints.
+
+mod call;
+mod commands;
+mod help;
+#[cfg(test)]
+mod manual;
+mod signals;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use outflank::ErrorKind;
+
+/// Self-play training, search and Elo matches for Othello and its relatives.
+#[derive(Parser)]
+#[command(version = version(), max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// The release, and the kernel that this machine gets.
+fn version() -> &'static str {
+    let kernel = outflank_game::simd::Kernel::chosen();
+    format!("{} ({kernel} kernel)", env!("CARGO_PKG_VERSION")).leak()
+}
+
+/// Why a command failed, and the exit status that says so.
+struct Failure(u8, String);
+
+impl<E: Into<outflank::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let status = match error.kind() {
+            ErrorKind::ClosedPipe => 0,
+            ErrorKind::Usage => 2,
+            _ => 1,
+        };
+        Self(status, error.spelled(terminal::flag))
+    }
+}
+
+fn main() -> ExitCode {
+    signals::survive_file_limit();
+    let matches = help::grouped(Cli::command()).get_matches();
+    match Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit()).command.run() {
+        Ok(()) | Err(Failure(0, _)) => ExitCode::SUCCESS,
+        Err(Failure(status, why)) => {
+            terminal::note(format_args!("error: {why}"));
+            ExitCode::from(status)
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! `accuracy`.
+
+use outflank_analysis::Accuracy;
+use outflank_records::Entry;
+
+use crate::ops::prelude::*;
+
+/// The settings of [`accuracy`].
+#[derive(Args, Clone, Debug, Default)]
+#[command(
+    after_help = "The error is the distance of the engine's score from the true one. A move counts as best \
+    if it keeps the best score."
+)]
+pub struct AccuracyConfig {
+    /// Positions with their scores, as in OBF, or games with exact scores, as in WTHOR
+    #[arg(value_name = "FILE")]
+    pub file: PathBuf,
+    /// The engine and its limits [default: default,depth=4,exact=0]
+    #[arg(long, value_name = "ENGINE")]
+    pub engine: Option<EngineSpec>,
+    /// Leave out and count invalid games and positions, instead of stopping at the first
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    #[arg(long, value_name = "SPEC")]
+    pub game: Option<Game>,
+}
+
+/// Measures an engine's errors on solved positions.
+pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> {
+    let spec = engines::spec_or(&config.engine, "depth=4,exact=0");
+    let game = engines::stated_game(&spec, config.game.rules())?;
+    let options = input::options(game.as_ref(), config.skip_invalid, control);
+    let mut positions = input::read(&config.file, options, Entry::into_position)?;
+    let ((rules, player), listed) =
+        (engines::one(&spec, Some(positions[0].board.rules()))?, positions.len());
+    positions.retain(|position| position.best.is_some() && position.board.margin().is_none());
+    ensure!(
+        !positions.is_empty(),
+        Input,
+        "{}: no score, such as g8:+4; follows any of its positions",
+        config.file.display()
+    );
+    if positions.len() < listed {
+        control.note(format_args!(
+            "{} positions without a score or a move are left out",
+            listed - positions.len()
+        ));
+    }
+    let accuracy = Accuracy::of(
+        &*player.player(),
+        &rules,
+        &positions,
+        &shipped::or_untrained(&rules),
+        control,
+    );
+    check_stop(control, "nothing was kept")?;
+    accuracy.map_err(|why| Error::new(ErrorKind::Engine, why))
+}

@@ -1,0 +1,81 @@
+//! A dry run: what the work will take.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use crate::ops::prelude::*;
+
+/// Long enough to time fast games to a few percent, and short enough for a login node.
+const TRIAL: Duration = Duration::from_secs(1);
+
+/// The mean time of `play`, which is called with 0, 1, … for a second, and at least once.
+pub fn seconds_each(mut play: impl FnMut(u64) -> Result<()>) -> Result<f64> {
+    let (began, mut played) = (Instant::now(), 0);
+    while played == 0 || began.elapsed() < TRIAL {
+        play(played)?;
+        played += 1;
+    }
+    Ok(began.elapsed().as_secs_f64() / played as f64)
+}
+
+/// The work that is left.
+#[derive(Default)]
+pub struct Forecast {
+    pub games: u64,
+    /// On one core.
+    pub seconds: f64,
+    /// What the folder grows by.
+    pub bytes: f64,
+    /// The files in the finished folder.
+    pub files: u64,
+    /// What the figures leave out.
+    pub caveat: Option<&'static str>,
+    /// The units of the first array.
+    pub first: Vec<Range<u64>>,
+    /// What those take on one core.
+    pub first_seconds: f64,
+}
+
+/// What some work will take, and the scripts of its jobs.
+#[derive(Debug, Serialize)]
+pub struct ForecastReport {
+    games: u64,
+    core_hours: f64,
+    bytes: u64,
+    files: u64,
+    script: Option<String>,
+    #[serde(skip)]
+    caveat: Option<&'static str>,
+}
+
+impl Forecast {
+    pub(super) fn with_script(self, script: Option<String>) -> ForecastReport {
+        let Self { games, seconds, bytes, files, caveat, .. } = self;
+        ForecastReport {
+            games,
+            core_hours: seconds / 3600.0,
+            bytes: bytes as u64,
+            files,
+            script,
+            caveat,
+        }
+    }
+}
+
+impl fmt::Display for ForecastReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(script) = &self.script {
+            writeln!(f, "{script}")?;
+        }
+        let hours = match self.core_hours {
+            hours @ 100.0.. => count(hours as u64).to_string(),
+            hours @ 0.1.. => format!("{hours:.1}"),
+            hours => format!("{hours:.4}"),
+        };
+        writeln!(f, "Games:      {} to play", count(self.games))?;
+        writeln!(f, "Core-hours: {hours}, at the speed of this machine")?;
+        writeln!(f, "Bytes:      {} more", indicatif::DecimalBytes(self.bytes))?;
+        writeln!(f, "Files:      {} in all", count(self.files))?;
+        write!(f, "{}", self.caveat.unwrap_or_default())
+    }
+}

@@ -1,0 +1,132 @@
+//! A batch of self-play as work for a cluster.
+
+use std::ops::Range;
+
+use outflank_cluster::{Next, Order};
+use outflank_data::{DataSummary, Dataset, GameRecord, Inventory};
+use outflank_job::Goal;
+use outflank_selfplay::{BatchConfig, Worker};
+
+use super::selfplay::SelfplayReport;
+use crate::ops::cluster::{ClusterReport, Forecast, Split, Turn, seconds_each};
+use crate::ops::prelude::*;
+
+/// The settings, the goal and the lock.
+const OTHER_FILES: u64 = 3;
+
+pub struct Batch<'a> {
+    pub config: BatchConfig<'a>,
+    pub folder: &'a Path,
+    pub games: u64,
+    began: Instant,
+    /// The games that the folder lacked when it was begun or taken up.
+    missing: u64,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(config: BatchConfig<'a>, folder: &'a Path, games: u64) -> Self {
+        Self { config, folder, games, began: Instant::now(), missing: 0 }
+    }
+
+    /// The report of a batch with this `summary`, of which so many games were `played` just now.
+    pub fn summed_up(&self, summary: DataSummary, played: u64) -> SelfplayReport {
+        let (folder, rules, seed) =
+            (self.folder.into(), self.config.rules.clone(), self.config.seed);
+        SelfplayReport {
+            folder,
+            rules,
+            seed,
+            summary,
+            played,
+            seconds: self.began.elapsed().as_secs_f64(),
+        }
+    }
+    /// The files of a finished folder with one chunk.
+    pub const FEWEST_FILES: u64 = OTHER_FILES + 1;
+
+    /// The chunks of the folder, which may not have been begun.
+    pub fn by_name(&self) -> Result<Inventory> {
+        Ok(if self.folder.is_dir() {
+            Inventory::by_name(self.folder)?
+        } else {
+            Inventory::default()
+        })
+    }
+
+    /// The files of the finished folder.
+    pub fn files(&self) -> u64 {
+        self.games.div_ceil(self.chunks().block()) + OTHER_FILES
+    }
+
+    /// A batch whose chunks are as large as this one's.
+    fn chunks(&self) -> outflank_data::Batch {
+        outflank_data::Batch::new(self.config.rules, u64::MAX)
+    }
+
+    /// The seconds that a game takes, and the games that were played to find out.
+    fn trial(&self, control: &Control) -> Result<(f64, Vec<GameRecord>)> {
+        let (mut worker, mut games) = (Worker::new(self.config)?, Vec::new());
+        let seconds = seconds_each(|number| {
+            games.extend(worker.play(number, control)?);
+            Ok(())
+        })?;
+        Ok((seconds, games))
+    }
+}
+
+impl Split for Batch<'_> {
+    fn folder(&self) -> &Path {
+        self.folder
+    }
+
+    fn goal(&self) -> Goal {
+        Goal { games: Some(self.games), ..Goal::default() }
+    }
+
+    fn report(&self, result: &str) -> Result<Option<ClusterReport>> {
+        Ok(Some(ClusterReport::Selfplay(
+            self.summed_up(serde_json::from_str(result)?, self.missing),
+        )))
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        self.missing = self.by_name()?.lacking(&(0..self.games));
+        Ok(self.config.begin(self.folder)?)
+    }
+
+    fn forecast(&mut self, control: &Control) -> Result<Forecast> {
+        let (all, batch) = (0..self.games, self.chunks());
+        let (stored, (each, mut sample)) = (self.by_name()?, self.trial(control)?);
+        check_stop(control, "nothing was written")?;
+        sample.truncate(batch.block() as usize);
+        let games = stored.lacking(&all);
+        Ok(Forecast {
+            games,
+            seconds: each * games as f64,
+            bytes: batch.pack(&sample).len() as f64 / sample.len() as f64 * games as f64,
+            files: self.files(),
+            caveat: None,
+            first: stored.gaps(&all),
+            first_seconds: each * games as f64,
+        })
+    }
+
+    fn coordinate(&mut self, turn: &mut Turn, control: &Control) -> Result<Next> {
+        let missing = self.config.mend(self.folder, 0..self.games, control)?;
+        if !missing.is_empty() {
+            return Ok(Next::Play(Order { stage: 0, missing, unit: "games" }));
+        }
+        turn.folder.tell("all games are played; checking and counting them");
+        let data = Dataset::open_range(&[self.folder.to_owned()], 0..self.games)?;
+        Ok(Next::Done(serde_json::to_string(&DataSummary::take(&data, control)?)?))
+    }
+
+    fn unit_seconds(&mut self, control: &Control) -> Result<f64> {
+        Ok(self.trial(control)?.0)
+    }
+
+    fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {
+        self.config.fill(self.folder, units, control)?;
+        Ok(())
+    }
+}

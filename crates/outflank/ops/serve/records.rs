@@ -1,0 +1,113 @@
+//! Games from users' files, and to them.
+
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+use outflank_analysis::{MoveTable, kifu, report};
+use outflank_records::{Kind, Notation, ReadOptions, Reader};
+use outflank_rules::Rules;
+use serde::{Deserialize, Serialize};
+
+use super::search::Question;
+use super::{Answer, Api, PageGame};
+use outflank_web::{MAX_BODY, Refusal, Request, Response};
+
+/// The games of a file that the page lists.
+const MOST_GAMES: usize = 5000;
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
+/// The games of a file, and what the user should know of them.
+#[derive(Serialize)]
+struct Opened {
+    games: Vec<PageGame>,
+    notes: Vec<String>,
+    #[serde(skip)]
+    invalid: u64,
+    /// Whether its format need not name a game.
+    #[serde(skip)]
+    is_bare: bool,
+}
+
+/// The games in the request's body, which is a file. Bare moves and positions are of the game in
+/// the header `Outflank-Rules`, unless more of them are valid in Othello.
+pub fn open(request: &Request) -> Answer {
+    let bytes = unpacked(&request.body)?;
+    let rules = request.header("outflank-rules").map(str::parse::<Rules>).transpose();
+    let rules = rules.map_err(Refusal::bad)?.filter(|rules| *rules != Rules::othello());
+    let plain = read(&bytes, None);
+    let Some(rules) = rules else { return Ok(Response::json(&plain?)) };
+    let opened = match (read(&bytes, Some(rules.clone())), plain) {
+        (Ok(own), Ok(plain)) if !own.is_bare || plain.invalid < own.invalid => plain,
+        (Ok(mut own), Ok(_)) => {
+            own.notes.insert(0, format!("read as {rules}, the game that was on the board"));
+            own
+        }
+        (own, plain) => own.or_else(|why| plain.or(Err(why)))?,
+    };
+    Ok(Response::json(&opened))
+}
+
+/// The reader takes gzip too, but would go on for as long as that unpacks.
+fn unpacked(body: &[u8]) -> Result<Vec<u8>, Refusal> {
+    if !body.starts_with(GZIP_MAGIC) {
+        return Ok(body.to_vec());
+    }
+    let mut bytes = Vec::new();
+    let read = MultiGzDecoder::new(body).take(MAX_BODY as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|why| Refusal::bad(format!("this gzip file is damaged: {why}")))?;
+    if bytes.len() > MAX_BODY || bytes.starts_with(GZIP_MAGIC) {
+        let why = format!("the page opens up to {} MB, packed at most once", MAX_BODY >> 20);
+        return Err(Refusal(413, why));
+    }
+    Ok(bytes)
+}
+
+fn read(bytes: &[u8], game: Option<Rules>) -> Result<Opened, Refusal> {
+    let options = ReadOptions { game, skip_invalid: true, ..ReadOptions::default() };
+    let mut reader = Reader::from_bytes("this record", bytes, options);
+    let games = reader
+        .by_ref()
+        .take(MOST_GAMES + 1)
+        .map(|entry| entry.map(|it| PageGame::new(it.into_record())));
+    let games: Result<Vec<_>, _> = games.collect();
+    let (invalid, first) = (reader.skipped().invalid, reader.skipped().examples.first());
+    let mut games = games.map_err(|why| first.map_or_else(|| Refusal::bad(why), Refusal::bad))?;
+    let mut notes = Vec::new();
+    if games.len() > MOST_GAMES {
+        games.truncate(MOST_GAMES);
+        notes.push(format!("these are the first {MOST_GAMES} games; outflank analyze takes more"));
+    }
+    notes.extend(first.map(|first| format!("{invalid} left out as invalid, such as {first}")));
+    let is_bare = |kind: &Kind| !matches!(kind, Kind::Pgn | Kind::Ggf | Kind::Sgf | Kind::Wthor);
+    Ok(Opened { games, notes, invalid, is_bare: reader.kinds().iter().all(is_bare) })
+}
+
+#[derive(Deserialize)]
+pub struct Order {
+    #[serde(flatten)]
+    question: Question,
+    /// The ending of the file's name.
+    format: String,
+}
+
+impl Api {
+    /// The text of a file for the browser to save.
+    pub fn save(&self, Order { question, format }: &Order) -> Answer {
+        let record = question.game.record()?;
+        let written = |notation| record.to_text(notation).map_err(Refusal::bad);
+        let reviewed = || match self.review_so_far(question)? {
+            review if review.moves.len() == record.board.moves().len() => Ok([review]),
+            _ => Err(Refusal(409, "the analysis is not finished; try again in a moment".into())),
+        };
+        Ok(Response::json(&match format.as_str() {
+            "txt" => written(Notation::Transcript)?,
+            "pgn" => written(Notation::Pgn)?,
+            "ggf" => written(Notation::Ggf)?,
+            "sgf" => written(Notation::Sgf)?,
+            "svg" => kifu(&record).into_string(),
+            "html" => report(&reviewed()?),
+            "csv" => MoveTable(&reviewed()?).to_string(),
+            _ => return Err(Refusal::bad("there is no such format")),
+        }))
+    }
+}

@@ -1,0 +1,94 @@
+//! The calls that search.
+
+use maud::Render;
+use outflank_analysis::{Candidate, Graph, Review, Step, Totals, Unit};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::engine_cache::Pick;
+use super::levels::LEVELS;
+use super::{Answer, Api, PageGame};
+use outflank_web::{Refusal, Response};
+
+/// The graph's size in its panel.
+const GRAPH: [f64; 2] = [372.0, 150.0];
+
+/// A game, and the weights that are to look at it.
+#[derive(Deserialize)]
+pub struct Question {
+    pub(super) game: PageGame,
+    weights: Option<Pick>,
+}
+
+#[derive(Deserialize)]
+pub struct Challenge {
+    #[serde(flatten)]
+    question: Question,
+    level: usize,
+    seed: u32,
+}
+
+impl Api {
+    /// The opponent's move.
+    pub fn reply(&self, Challenge { question, level, seed }: &Challenge) -> Answer {
+        let board = question.game.board()?;
+        let (_, level) = LEVELS.get(*level).ok_or(Refusal::bad("there is no such level"))?;
+        if board.margin().is_some() {
+            return Err(Refusal::bad("the game is over"));
+        }
+        let engine = self.engines.get(&self.options, board.rules(), question.weights.as_ref())?;
+        let mut opponent = level.engine(board.rules(), engine.weights.clone());
+        opponent.new_game(&board, (*seed).into()).map_err(Refusal::bad)?;
+        let mv = opponent.choose(&board, None).map_err(Refusal::bad)?.mv;
+        Ok(Response::json(&json!({"move": mv.to_string(), "trained": engine.is_trained()})))
+    }
+
+    /// The score of each legal move, best first.
+    pub fn scores(&self, question: &Question) -> Answer {
+        let board = question.game.board()?;
+        let engine = self.engines.get(&self.options, board.rules(), question.weights.as_ref())?;
+        let scored = |&Candidate { mv, score, exact, .. }: &Candidate| {
+            let text = Unit::of(board.rules()).score(score, exact);
+            json!({"move": mv.to_string(), "score": score, "text": text})
+        };
+        let moves = engine.judge.candidates(&board, usize::MAX, &engine.control);
+        Ok(Response::json(&json!({
+            "moves": moves.iter().map(scored).collect::<Vec<_>>(),
+            "trained": engine.is_trained(),
+        })))
+    }
+
+    /// The review of a game's first moves, which is longer each time until it has them all.
+    pub fn review_so_far(&self, question: &Question) -> Result<Review, Refusal> {
+        let game = question.game.record()?;
+        let engine =
+            self.engines.get(&self.options, game.board.rules(), question.weights.as_ref())?;
+        let verdicts = engine.verdicts(&game.board);
+        Ok(Review::new(game, verdicts, Vec::new()))
+    }
+
+    pub fn review(&self, question: &Question) -> Answer {
+        let review = self.review_so_far(question)?;
+        let graph = Graph { review: &review, size: GRAPH }.render().into_string();
+        let steps: Vec<_> = review.moves.iter().map(|step| describe(&review, step)).collect();
+        let [black, white] = [&review.black, &review.white].map(Totals::cells);
+        // The first figure is the number of games.
+        let totals: Vec<_> =
+            (1..black.len()).map(|at| (Totals::HEADS[at], &black[at], &white[at])).collect();
+        Ok(Response::json(&json!({"steps": steps, "graph": graph, "totals": totals})))
+    }
+}
+
+fn describe(review: &Review, step: &Step) -> Value {
+    let (verdict, loses) = (&step.verdict, step.verdict.loss > 0.0);
+    let loss = review.unit().amount(verdict.loss, verdict.exact);
+    let better = verdict.line.iter().filter(|_| loses).map(ToString::to_string);
+    json!({
+        "label": step.label(),
+        "grade": step.grade,
+        "turning": review.turns_at(step),
+        "loss": if loses { &loss } else { "" },
+        "comment": review.comment(step),
+        "better": better.collect::<Vec<_>>(),
+    })
+}

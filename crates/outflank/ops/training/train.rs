@@ -1,0 +1,110 @@
+//! `train`.
+
+use outflank_records::{LeftOut, TrainingData};
+use outflank_train::{Trainer, Training};
+
+use super::model::ModelConfig;
+use super::train_report::{Losses, TrainReport};
+use crate::ops::prelude::*;
+
+/// The settings of [`train`].
+#[derive(Args, Clone, Debug, SmartDefault)]
+#[command(after_help = "If it is stopped, the same command resumes from FILE.checkpoint.")]
+pub struct TrainConfig {
+    /// Self-play data or run folders, or games and scored positions in any other format
+    #[arg(value_name = "DATA", required = true)]
+    pub data: Vec<PathBuf>,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = Self::default().epochs)]
+    #[default(2)]
+    pub epochs: u64,
+    /// Do not train on the first N plies of games in other formats, for games that begin at random
+    #[arg(long, value_name = "N", default_value_t)]
+    pub opening_plies: usize,
+    /// Leave out and count invalid games and positions, instead of stopping at the first
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    #[arg(long, value_name = "SPEC")]
+    pub game: Option<Game>,
+    /// The seed of all random choices [default: that of the work being resumed, else a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Overwrite the output if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// The model, and how it is trained.
+    #[command(flatten)]
+    pub model: ModelConfig,
+}
+
+/// Fits weights to games or to scored positions.
+pub fn train(config: &TrainConfig, control: &Control) -> Result<TrainReport> {
+    let (began, TrainConfig { out, epochs, force, model, .. }) = (Instant::now(), config);
+    within("epochs", *epochs, 1..=10_000)?;
+    ensure!(
+        out != "-" && out != "",
+        Usage,
+        "‹out› must name a file, as a checkpoint is kept beside it"
+    );
+    let _output = output::claim([out], *force)?;
+    let data = &config.read(control)?;
+    let rules = data.games().rules();
+    let (from, stored_seed) = (model.origin(Some(rules))?, Trainer::stored_seed(out)?);
+    if stored_seed.is_none() {
+        output::check([&Trainer::checkpoint(out)], *force)?;
+    }
+    let (from, epochs) = (from.as_deref(), *epochs);
+    let training = &model.training(Training::usual(rules, from), control)?;
+    let seed = seed_or(config.seed, stored_seed, control)?;
+    let Some((weights, state)) =
+        Trainer { data, from, training, epochs, seed, out }.run(*force, control)?
+    else {
+        bail!(Stopped, "interrupted; the same command resumes");
+    };
+    if weights.deviation().is_none() {
+        control.warn("too few games to fit the model for pruning; these weights never prune");
+    }
+    let epochs: Vec<_> =
+        state.epochs.iter().map(|epoch| Losses::of(epoch, rules.scale())).collect();
+    let last = epochs.last().expect("a training has an epoch");
+    Ok(TrainReport {
+        weights: out.clone(),
+        seed,
+        games: data.games().games(),
+        positions: data.positions(),
+        samples: state.samples(),
+        train_loss: last.train_loss,
+        validation_loss: last.validation_loss,
+        seconds: began.elapsed().as_secs_f64(),
+        epochs,
+    })
+}
+
+impl TrainConfig {
+    fn read(&self, control: &Control) -> Result<TrainingData> {
+        let options = input::options(self.game.rules(), self.skip_invalid, control);
+        let data = input::training_data(&self.data, options, self.opening_plies, |_| true)?;
+        let LeftOut { unfinished, unscored } = data.left_out();
+        if unfinished > 0 {
+            control.note(format_args!(
+                "unfinished games, of which only stored scores are used: {}",
+                count(unfinished)
+            ));
+        }
+        if unscored > 0 {
+            control
+                .note(format_args!("positions left out for lack of a score: {}", count(unscored)));
+        }
+        ensure!(
+            data.size() > 0,
+            Input,
+            "{}: training needs finished games, or positions with scores",
+            self.data[0].display()
+        );
+        Ok(data)
+    }
+}

@@ -1,0 +1,12 @@
+//! From the text of an ENGINE to a player.
+//!
+//! A [`Spec`] is a parsed ENGINE, and a [`Resolver`] turns specs into players.
+
+mod names;
+mod resolve;
+mod runs;
+mod spec;
+
+pub use resolve::{AnyPlayer, ResolveError, Resolver, Shipped};
+pub use runs::weights_file;
+pub use spec::{Spec, SpecError, parse_duration};

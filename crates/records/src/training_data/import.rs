@@ -1,0 +1,132 @@
+//! Sorting records into chunks and sheets.
+
+use std::mem::take;
+use std::path::PathBuf;
+
+use outflank_game::Score;
+use outflank_rules::{Board, Rules};
+use outflank_store::{At, FileError, fingerprint_number};
+use tempfile::TempDir;
+
+use super::{LeftOut, PositionFile, TrainingData, held_out};
+use crate::{Entry, Record, Visit};
+use outflank_data::{Batch, Dataset, GameRecord, planes};
+
+/// A sheet ends at about the memory that a block of games takes.
+const SHEET_BYTES: usize = 16 << 20;
+
+/// A [`TrainingData`] in the making.
+pub(super) struct Importer {
+    rules: Rules,
+    opening_plies: usize,
+    folder: TempDir,
+    block: usize,
+    games: Vec<GameRecord>,
+    /// A folder for each block of games so far.
+    batches: Vec<PathBuf>,
+    lines: String,
+    /// The keys of the positions in those lines.
+    keys: Vec<u64>,
+    position_files: Vec<PositionFile>,
+    left_out: LeftOut,
+}
+
+impl Importer {
+    pub fn new(rules: &Rules, opening_plies: usize) -> Result<Self, FileError> {
+        let folder = TempDir::with_prefix("outflank-").at(&std::env::temp_dir())?;
+        let (rules, block) = (rules.clone(), Batch::new(rules, 0).block() as usize);
+        let (games, batches, lines, keys, position_files, left_out) = Default::default();
+        Ok(Self {
+            rules,
+            opening_plies,
+            folder,
+            block,
+            games,
+            batches,
+            lines,
+            keys,
+            position_files,
+            left_out,
+        })
+    }
+
+    pub fn add(&mut self, entry: Entry) -> Result<(), FileError> {
+        match entry {
+            Entry::Position(problem) => match problem.best {
+                Some(margin) => self.add_position(&problem.board, margin),
+                None => {
+                    self.left_out.unscored += 1;
+                    Ok(())
+                }
+            },
+            Entry::Game(game) => {
+                self.add_game(Record { imposed: game.imposed.max(self.opening_plies), ..game })
+            }
+        }
+    }
+
+    fn add_game(&mut self, game: Record) -> Result<(), FileError> {
+        if let Some(record) = game.to_game_record() {
+            self.games.push(GameRecord { number: self.games.len() as u64, ..record });
+            return if self.games.len() == self.block { self.close_batch() } else { Ok(()) };
+        }
+        // Only the board's own result will do: a stated one may be a resignation or a forfeit.
+        let margin = game.board.margin();
+        self.left_out.unfinished += u64::from(margin.is_none());
+        game.walk(|Visit { board, random, score, .. }| {
+            let result = margin.filter(|_| !random).map(|it| f64::from(it * board.side().sign()));
+            score.or(result).map_or(Ok(()), |margin| self.add_position(board, margin))
+        })
+    }
+
+    /// Adds a position with its `margin` for the side to move.
+    fn add_position(&mut self, board: &Board, margin: f64) -> Result<(), FileError> {
+        let score = margin * f64::from(self.rules.scale().score(1));
+        self.lines += &PositionFile::line(board, score.round() as Score);
+        self.keys.push(board.position_key());
+        if self.lines.len() >= SHEET_BYTES { self.close_sheet() } else { Ok(()) }
+    }
+
+    /// Each block is a batch that is named by its games, so that a resumed training knows them.
+    fn close_batch(&mut self) -> Result<(), FileError> {
+        let (games, path) =
+            (take(&mut self.games), self.folder.path().join(self.batches.len().to_string()));
+        if !games.is_empty() {
+            Batch::new(&self.rules, fingerprint_number(&planes::encode(&games)))
+                .write(&path, &games)?;
+            self.batches.push(path);
+        }
+        Ok(())
+    }
+
+    fn close_sheet(&mut self) -> Result<(), FileError> {
+        if !self.lines.is_empty() {
+            let path = self.folder.path().join(format!("{}.txt", self.position_files.len()));
+            self.position_files.push(PositionFile::write(
+                path,
+                &self.rules,
+                &take(&mut self.lines),
+                &take(&mut self.keys),
+            )?);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, selfplay: Option<Dataset>) -> Result<TrainingData, FileError> {
+        self.close_batch()?;
+        self.close_sheet()?;
+        let imported =
+            (!self.batches.is_empty()).then(|| Dataset::open(&self.batches)).transpose()?;
+        let games = Dataset::joined(self.rules, selfplay.into_iter().chain(imported));
+        if !self.position_files.is_empty() {
+            let keys = held_out::positions(&games, &self.position_files)?;
+            self.position_files.iter_mut().try_for_each(|sheet| sheet.hold_out(&keys))?;
+        }
+        Ok(TrainingData {
+            games,
+            position_files: self.position_files,
+            left_out: self.left_out,
+            _folder: Some(self.folder),
+        })
+    }
+}
