@@ -70,9 +70,9 @@ fn training(criterion: &mut Criterion) {
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let train = |mut model: Model| {
-        let course = TrainingPlan::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
+        let plan = TrainingPlan::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
         let mut standing = TrainingState::default();
-        while course.advance(&mut model, &data, &mut standing).unwrap() == Advance::Ongoing {}
+        while plan.advance(&mut model, &data, &mut standing).unwrap() == Advance::Ongoing {}
         standing.samples()
     };
     let mut group = criterion.benchmark_group("training samples");

@@ -73,7 +73,7 @@ fn large_and_wrong_requests_are_refused_and_the_server_goes_on() {
     };
     assert_eq!(post("Content-Length: 4194305"), 413);
     assert_eq!(post("Transfer-Encoding: chunked"), 411);
-    assert_eq!(post(&format!("Cookie: {}", "a".repeat(100_000))), 431);
+    assert_eq!(post(&format!("Cookie: {}", "a".repeat(1 << 20))), 431);
 
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(&vec![b'\n'; 5 << 20]).unwrap();
@@ -127,4 +127,18 @@ fn only_the_given_folders_are_read() {
     assert_eq!(server.call("scores", question("own.board", &[], Value::Null)).0, 400);
     assert_eq!(server.send("GET /own.board HTTP/1.1\r\nHost: localhost", b"").0, 404);
     scratch.refuses("serve missing", 1, &["missing is not a folder"]);
+}
+
+#[test]
+fn idle_connections_hold_up_no_other() {
+    let server = Server::start(&Scratch::new(), "");
+    let idle: Vec<_> = (0..40).map(|_| TcpStream::connect(&server.host).unwrap()).collect();
+    assert_eq!(server.call("setup", "").0, 200);
+    // None of them had to be timed out first.
+    for mut stream in idle {
+        let mut answer = String::new();
+        stream.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
+    }
 }

@@ -126,7 +126,7 @@ fn a_match_that_jobs_of_version_1_left_half_done_goes_on() {
     assert_eq!([&status["games"], &status["goal_games"]], [4, 8]);
     assert_eq!(status["state"], "failed");
     let line = "match greedy random --game mini --games 8 --seed 1 --out";
-    scratch.text(&format!("{line} m --cluster slurm --job=0..2"));
+    scratch.text("job m/slurm 0..2");
     assert_eq!(outflank_arena::Folder::count(&scratch.path("m")).unwrap(), 8);
     let waiting = scratch.read("m/parts/waiting.csv");
     assert_eq!(scratch.json(&format!("{line} m"))["games"], 8);

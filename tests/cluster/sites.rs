@@ -40,7 +40,7 @@ fn command(scratch: &Scratch, line: &str) -> Command {
 fn a_passing_failure_of_sbatch_ends_no_chain() {
     let scratch = with_busy_slurm("");
     command(&scratch, &format!("{BATCH} --detach")).assert().success();
-    command(&scratch, &format!("{BATCH} --job=lead")).env("SLURM_JOB_ID", "102").assert().success();
+    command(&scratch, "job b/slurm coordinator").env("SLURM_JOB_ID", "102").assert().success();
     assert!(scratch.read("b/slurm/news.log").contains("job 106: "));
 }
 

@@ -11,7 +11,7 @@ fn on_slurm() -> Scratch {
     Scratch::new()
 }
 
-/// The number of the array or the lead job of `folder`, once there is one.
+/// The number of the array or the coordinator job of `folder`, once there is one.
 fn job(scratch: &Scratch, folder: &str, is_array: bool) -> String {
     eventually("a job", || {
         let job_folder = scratch.path(folder).canonicalize().ok()?.join("slurm");
@@ -33,7 +33,7 @@ fn release_all(scratch: &Scratch, folder: &str) -> Value {
     })
 }
 
-/// Lets the first lead job of a held batch go, and gives the array that it submits.
+/// Lets the first coordinator job of a held batch go, and gives the array that it submits.
 fn first_array(scratch: &Scratch, folder: &str) -> String {
     shell(&format!("scontrol release {}", job(scratch, folder, false)));
     job(scratch, folder, true)
@@ -95,7 +95,7 @@ fn a_run_learns_the_weights_of_a_local_one_and_trains_only_in_jobs() {
     assert_eq!([&status["state"], &status["generations"]], [&json!("finished"), &json!(2)]);
 
     let [report, news] = finish(watcher, 0);
-    assert!(report.contains("Best:") && news.contains("over the best"), "{report}{news}");
+    assert!(report.contains("Best:") && news.contains("vs best so far"), "{report}{news}");
     assert!(files(&scratch, "r", "weights") == files(&scratch, "local", "weights"));
 }
 

@@ -49,7 +49,7 @@ fn perfect_margin(board: &outflank_rules::Board) -> i32 {
 fn a_file_names_its_judge_and_is_not_overwritten() {
     let scratch = Scratch::new();
     let line = "openings --game grand,size=12 --count 5 --out list.txt";
-    assert!(remarks(&scratch, line).contains("judged by untrained,depth=2"));
+    assert!(remarks(&scratch, line).contains("which `untrained,depth=2` finds level"));
     scratch.refuses(line, 1, &["--force"]);
     let played =
         scratch.json("match greedy random --game grand,size=12 --openings list.txt --games 10");

@@ -152,8 +152,8 @@ impl Judge {
         let (turned, back) = board.canonical();
         let (query, mut finished) =
             (Query { lines, stop: Some(control.stop_flag()), ..Query::default() }, None);
-        let last = self.pool.with(settings, |analyst| {
-            analyst.analyse(&turned, &query, &mut |pass| finished = Some(pass.clone()))
+        let last = self.pool.with(settings, |engine| {
+            engine.analyse(&turned, &query, &mut |pass| finished = Some(pass.clone()))
         });
         let mut found = finished.unwrap_or(last);
         for mv in found.lines.iter_mut().flat_map(|line| &mut line.moves) {
@@ -197,7 +197,7 @@ impl Judge {
         let (score, sequel, exact) = if found.depth <= 1 && !found.exact && child.margin().is_none()
         {
             (
-                -self.pool.with(settings, |analyst| analyst.evaluate(&child.canonical().0)),
+                -self.pool.with(settings, |engine| engine.evaluate(&child.canonical().0)),
                 Vec::new(),
                 false,
             )

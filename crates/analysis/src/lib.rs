@@ -1,7 +1,7 @@
 //! Where games were won and lost.
 //!
 //! A [`Judge`] gives a [`Verdict`] on each move of a game. A [`Review`] adds what a coach would
-//! say of them, and is shown as text, CSV, JSON or a page. [`Accuracy`] judge an engine instead.
+//! say of them, and is shown as text, CSV, JSON or a page. [`Accuracy`] judges an engine instead.
 //!
 //! ```
 //! # use {outflank_job::Control, std::sync::Arc};

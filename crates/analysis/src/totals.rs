@@ -69,7 +69,7 @@ impl Totals {
         "games",
         "lost",
         "per move",
-        "exact part",
+        "proved lost",
         "best moves",
         "mistakes",
         "blunders",

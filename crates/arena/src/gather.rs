@@ -1,4 +1,4 @@
-//! The orders of a contest that [many processes](crate::parts) play, and the gathering of their games.
+//! The orders of a tournament that [many processes](crate::parts) play, and the gathering of their games.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::{ArenaError, Folder, Openings, Tally, Tournament};
 /// The pairs of a sequential test's first order. Each later one adds half to all before it.
 const FIRST_TEST_ORDER: u64 = 256;
 
-/// When a contest is over.
+/// When a tournament is over.
 #[derive(Clone, Copy, Debug)]
 pub struct Finish {
     /// The pairs of each pairing, unless only a verdict ends them.
@@ -28,7 +28,7 @@ impl Finish {
     /// The most pairs in an order. Gathering holds them in memory: about 130 MB of Othello.
     pub const MAX_ORDER: u64 = 1 << 17;
 
-    /// Whether this tally ends the contest before its last round, as in [`Tournament::play`].
+    /// Whether this tally ends the tournament before its last round, as in [`Tournament::play`].
     fn is_early(&self, tally: &Tally, openings: &mut Openings) -> Result<bool, ArenaError> {
         let repeats = tally.repeated_pairs();
         let may_be_spent = self.rounds.is_none() && repeats > 0;
@@ -48,7 +48,7 @@ impl Finish {
 
 impl Folder {
     /// Adds the pairs that other processes have played, as far as none is missing before them.
-    /// Tells whether the contest is then over.
+    /// Tells whether the tournament is then over.
     pub fn gather(
         &mut self,
         tournament: &mut Tournament,

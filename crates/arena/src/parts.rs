@@ -1,4 +1,4 @@
-//! A contest that many processes play.
+//! A tournament that many processes play.
 //!
 //! Whoever holds the [`Folder`] writes an *order*: a list of the next pairs. Each other process
 //! plays some of it into a file of its own under `parts/`. Those pairs are then *gathered* in the

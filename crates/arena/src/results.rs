@@ -1,4 +1,4 @@
-//! Who beat whom, from a contest or from files in any format.
+//! Who beat whom, from a tournament or from files in any format.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -33,7 +33,7 @@ impl Results {
         Self { names, ..Self::default() }
     }
 
-    /// The results of a contest.
+    /// The results of a tournament.
     pub fn of(tournament: &Tournament) -> Self {
         let tallies = tournament.tallies();
         let distinct = tallies.iter().map(|tally| tally.distinct);
@@ -60,7 +60,11 @@ impl Results {
     /// The number of the player who has this name, or one that looks the same.
     pub fn find(&self, name: &str) -> Option<usize> {
         let alike = || self.names.iter().position(|other| tidied(other) == tidied(name));
-        self.names.iter().position(|other| other == name).or_else(alike)
+        self.names
+            .iter()
+            .position(|other| other == name)
+            .or_else(alike)
+            .or_else(|| self.find(name.strip_suffix(".weights")?))
     }
 
     /// Names that are rated apart, but so alike that they may be one player's.

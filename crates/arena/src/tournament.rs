@@ -1,4 +1,4 @@
-//! Who plays whom, and when. A match is a contest with one pairing.
+//! Who plays whom, and when. A match is a tournament with one pairing.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -68,7 +68,7 @@ pub struct Tournament<'a> {
 }
 
 impl<'a> Tournament<'a> {
-    /// A contest in which each of the `pairings` names two of the `players` by number.
+    /// A tournament in which each of the `pairings` names two of the `players` by number.
     pub fn new(
         rules: &Rules,
         players: &[&'a dyn Player],

@@ -1,6 +1,6 @@
 //! Opening books.
 //!
-//! A [`PositionCounts`] counts the early positions of games, merged under symmetry. [`UnscoredBook`] keeps the
+//! [`PositionCounts`] counts the early positions of games, merged under symmetry. [`UnscoredBook`] keeps the
 //! common ones, searches the best way out of the book from each, and negamaxes those scores to the
 //! root. The result is a [`Book`], with which a [`BookPlayer`] engine plays.
 

@@ -131,7 +131,7 @@ impl UnscoredBook {
 
 impl Position {
     /// The best move that leaves the book, if any does, and its score.
-    fn best_exit(&self, analyst: &mut SearchEngine, control: &Control) -> Option<(Move, Score)> {
+    fn best_exit(&self, engine: &mut SearchEngine, control: &Control) -> Option<(Move, Score)> {
         if self.links.len() == self.board.legal().len() {
             return None;
         }
@@ -140,7 +140,7 @@ impl Position {
             stop: Some(control.stop_flag()),
             ..Query::default()
         };
-        let lines = analyst.analyse(&self.board, &query, &mut |_| {}).lines;
+        let lines = engine.analyse(&self.board, &query, &mut |_| {}).lines;
         let mut moves = lines.iter().map(|line| (line.moves[0], line.score));
         moves.find(|&(mv, _)| self.links.iter().all(|&(link, _)| link != mv))
     }

@@ -47,7 +47,7 @@ pub struct Coordinator<'a> {
 }
 
 impl<'a> Coordinator<'a> {
-    /// Takes the lead.
+    /// Becomes the coordinator.
     pub fn take(job_folder: &'a JobFolder, request: &'a Request) -> Result<Self, ClusterError> {
         let (job, chain_state) = (slurm::own_job()?, job_folder.chain_state()?);
         Ok(Self { job_folder, request, chain_state, job, successor: None })

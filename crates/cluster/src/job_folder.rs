@@ -1,4 +1,4 @@
-//! The folder `slurm` inside a user's folder: the ledger and the logs of its jobs.
+//! The folder `slurm` inside a user's folder: the state and the logs of its jobs.
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -33,13 +33,13 @@ const TAIL_BYTES: u64 = 4096;
 pub struct JobFolder(String);
 
 impl JobFolder {
-    /// The desk of `folder`. Neither need exist.
+    /// The job folder of `folder`. Neither need exist.
     pub fn of(folder: &Path) -> Result<Self, ClusterError> {
         let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).at(folder)?;
         plain(folder.join(NAME).as_os_str()).map(Self)
     }
 
-    /// The desk of `folder`, if jobs were ever submitted for it.
+    /// The job folder of `folder`, if jobs were ever submitted for it.
     pub fn find(folder: &Path) -> Option<Self> {
         Self::of(folder).ok().filter(|job_folder| CHAIN_STATE.recognises(job_folder.path()))
     }

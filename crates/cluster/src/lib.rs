@@ -1,10 +1,10 @@
 //! Games as Slurm jobs.
 //!
 //! ```text
-//! lead ──► array of tasks ──► lead ──► array of tasks ──► … ──► lead
+//! coordinator ──► array of tasks ──► coordinator ──► array of tasks ──► … ──► coordinator
 //! ```
 //!
-//! Every job runs the user's own command line, in a [`Role`]. A *task* plays a range of games into
+//! Every job reads the settings of the work from its folder, and has a [`Role`]. A *task* plays a range of games into
 //! the shared folder. A *coordinator* job looks at that folder, does what is not games (checking, merging,
 //! training), and submits an array for the games that are missing, with the next coordinator job behind
 //! it. So no process has to stay alive, and Slurm does all the waiting. The jobs of a folder are

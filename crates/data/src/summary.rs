@@ -43,7 +43,7 @@ impl DataSummary {
     /// Reads and replays every game, and so finds any damage.
     /// Once it is stopped, the rest is left uncounted.
     pub fn take(data: &Dataset, control: &Control) -> Result<Self, FileError> {
-        let (mut census, mut distinct) = (Self::default(), Distinct::new(EXACT_GAMES));
+        let (mut summary, mut distinct) = (Self::default(), Distinct::new(EXACT_GAMES));
         for block in data.blocks().iter().take_while(|_| !control.is_stopped()) {
             let examine = |game: &GameRecord| {
                 examine(game, data.rules()).map_err(|why| block.damaged(game.number, why))
@@ -52,7 +52,7 @@ impl DataSummary {
                 let examined: Vec<_> = games.par_iter().map(examine).collect::<Result<_, _>>()?;
                 for (game, (key, phases)) in games.drain(..).zip(examined) {
                     distinct.insert(key);
-                    census.add(&game, phases);
+                    summary.add(&game, phases);
                 }
                 Ok(())
             };
@@ -62,12 +62,12 @@ impl DataSummary {
                 if games.len() == AT_ONCE { count(&mut games) } else { Ok(()) }
             })?;
             count(&mut games)?;
-            control.progress("games checked", census.games, data.games(), "");
+            control.progress("games checked", summary.games, data.games(), "");
         }
-        census.distinct_games = distinct.count().min(census.games);
-        census.distinct_is_estimate = distinct.is_estimate();
-        census.duplicate_games = census.games - census.distinct_games;
-        Ok(census)
+        summary.distinct_games = distinct.count().min(summary.games);
+        summary.distinct_is_estimate = distinct.is_estimate();
+        summary.duplicate_games = summary.games - summary.distinct_games;
+        Ok(summary)
     }
 
     fn add(&mut self, game: &GameRecord, phases: [u16; PHASES]) {

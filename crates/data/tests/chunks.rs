@@ -23,7 +23,7 @@ fn folder_with(game: GameRecord) -> tempfile::TempDir {
     folder
 }
 
-fn census(folder: &Path) -> Result<DataSummary, FileError> {
+fn summary(folder: &Path) -> Result<DataSummary, FileError> {
     DataSummary::take(&Dataset::open(&[folder.to_owned()])?, &Control::new())
 }
 
@@ -31,7 +31,7 @@ fn census(folder: &Path) -> Result<DataSummary, FileError> {
 fn every_cut_and_every_changed_bit_is_an_error_that_names_the_chunk() {
     let folder = folder_with(game());
     let path = folder.path().join(NAME);
-    assert_eq!(census(folder.path()).unwrap().positions, 9);
+    assert_eq!(summary(folder.path()).unwrap().positions, 9);
     let bytes = fs::read(&path).unwrap();
     let cuts = (0..bytes.len()).map(|length| bytes[..length].to_vec());
     let changes = (0..8 * bytes.len()).map(|bit| {
@@ -41,7 +41,7 @@ fn every_cut_and_every_changed_bit_is_an_error_that_names_the_chunk() {
     });
     for spoilt in cuts.chain(changes) {
         fs::write(&path, spoilt).unwrap();
-        assert_eq!(census(folder.path()).unwrap_err().path, path);
+        assert_eq!(summary(folder.path()).unwrap_err().path, path);
     }
 }
 
@@ -50,7 +50,7 @@ fn a_game_that_breaks_the_rules_is_damage_despite_a_good_checksum() {
     let check = |change: fn(&mut GameRecord), expected: &str| {
         let mut game = game();
         change(&mut game);
-        let error = census(folder_with(game).path()).unwrap_err().to_string();
+        let error = summary(folder_with(game).path()).unwrap_err().to_string();
         assert!(error.contains(NAME) && error.contains(expected), "{error}");
     };
     check(|game| game.plies.swap(0, 8), "game 3: ply 0: c5 is not legal");

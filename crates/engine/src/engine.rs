@@ -93,7 +93,7 @@ pub trait Engine: Send {
     fn choose(&mut self, board: &Board, clock: Option<Clock>) -> Result<Choice, Fault>;
 }
 
-/// A recipe for engines: each thread that plays games starts its own.
+/// What it takes to start an engine: each thread that plays games starts its own.
 pub trait Player: Send + Sync {
     /// What results call it.
     fn name(&self) -> String;

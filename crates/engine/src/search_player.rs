@@ -7,7 +7,7 @@ use outflank_rules::Rules;
 
 use crate::{Clock, Engine, Player, SearchEngine, Settings, StartError};
 
-/// The recipe of an [`SearchEngine`].
+/// The weights and settings of a [`SearchEngine`].
 #[derive(Clone, Debug)]
 pub struct SearchPlayer {
     /// What results call it.
@@ -19,8 +19,8 @@ pub struct SearchPlayer {
 }
 
 impl SearchPlayer {
-    /// A running engine of this recipe.
-    pub fn analyst(&self) -> SearchEngine {
+    /// A running engine of these.
+    pub fn engine(&self) -> SearchEngine {
         SearchEngine::new(self.weights.clone(), self.settings.clone())
     }
 }
@@ -46,6 +46,6 @@ impl Player for SearchPlayer {
                 self.name
             )));
         }
-        Ok(Box::new(self.analyst()))
+        Ok(Box::new(self.engine()))
     }
 }

@@ -246,9 +246,9 @@ fn a_pruned_search_finds_every_knock_out_that_is_two_moves_away() {
             let boards = random_game(&rules, &mut stream(2, "test", number));
             // Only a game that ends early can end in a knock-out.
             for board in boards.iter().rev().take(4).filter(|board| board.empties() > 4) {
-                let [truth, guess] = [&mut full, &mut pruned].map(|analyst| {
-                    analyst.forget();
-                    analyst.analyse(board, &Query::default(), &mut |_| {}).score
+                let [truth, guess] = [&mut full, &mut pruned].map(|engine| {
+                    engine.forget();
+                    engine.analyse(board, &Query::default(), &mut |_| {}).score
                 });
                 assert!(truth < largest || guess >= largest, "{board:?}");
                 found += u32::from(truth >= largest);

@@ -11,13 +11,13 @@ use std::path::Path;
 use outflank_eval::{Network, PHASE_POINTS, Weights};
 
 /// A change is rounded away from zero only from this share of a step on. Most weights then stay as
-/// at the anchor before, which costs a file almost nothing.
+/// at the phase point before, which costs a file almost nothing.
 const THRESHOLD: f32 = 0.7;
 
 fn rounded(weights: &Weights, step: i16) -> Weights {
     let (mut values, mut current) = (Vec::new(), vec![0_i16; weights.at_phase_point(0).len()]);
-    for anchor in 0..PHASE_POINTS {
-        for (value, &wanted) in current.iter_mut().zip(weights.at_phase_point(anchor)) {
+    for point in 0..PHASE_POINTS {
+        for (value, &wanted) in current.iter_mut().zip(weights.at_phase_point(point)) {
             let steps = f32::from(wanted - *value) / f32::from(step);
             *value += step * (steps + (1.0 - THRESHOLD).copysign(steps)) as i16;
         }
@@ -35,7 +35,7 @@ fn thinned(weights: &Weights, network: &Network, least: i16) -> Weights {
         }
     }
     let values =
-        (0..PHASE_POINTS).flat_map(|anchor| weights.at_phase_point(anchor)).copied().collect();
+        (0..PHASE_POINTS).flat_map(|point| weights.at_phase_point(point)).copied().collect();
     with_values(weights, values, &format!("rows under {least} cleared"))
         .with_network(Network { rows: rows.into(), ..network.clone() })
 }

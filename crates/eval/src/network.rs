@@ -22,13 +22,13 @@ pub struct Layers<T> {
     pub width: usize,
     /// The units of the hidden layer, which may be none.
     pub hidden: usize,
-    /// For each anchor, the output's weights on the summed rows.
+    /// For each phase point, the output's weights on the summed rows.
     pub output: Vec<T>,
     /// For each hidden unit, its weights on the summed rows.
     pub hidden_weights: Vec<T>,
-    /// For each anchor, the biases of the hidden units.
+    /// For each phase point, the biases of the hidden units.
     pub hidden_biases: Vec<T>,
-    /// For each anchor, the output's weights on the hidden units.
+    /// For each phase point, the output's weights on the hidden units.
     pub hidden_output: Vec<T>,
 }
 

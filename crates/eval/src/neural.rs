@@ -11,7 +11,7 @@ use outflank_game::{COUNTS, Pages, Score};
 use crate::kernel::Vector;
 use crate::{Layers, Network, PHASE_POINTS, Phase, Weights};
 
-/// The lanes before the row, which hold the pattern weight at each anchor.
+/// The lanes before the row, which hold the pattern weight at each phase point.
 const PATTERN_LANES: usize = PHASE_POINTS + 1;
 const HALF: i32 = 1 << (Network::SHIFT - 1);
 
@@ -26,7 +26,7 @@ pub struct NeuralSum {
 }
 
 struct Stage {
-    /// The anchors' shares, and then the output's weights on the row.
+    /// The phase points' shares, and then the output's weights on the row.
     output: Vec<Vector>,
     /// The bias of each hidden unit, and the output's weight on it.
     hidden: Vec<[i32; 2]>,
@@ -35,7 +35,7 @@ struct Stage {
 impl Stage {
     fn new(layers: &Layers<i16>, phase: Phase) -> Self {
         let mut shares = [0; PATTERN_LANES];
-        for (lane, share) in shares[phase.anchor.into()..].iter_mut().zip(phase.pair()) {
+        for (lane, share) in shares[phase.point.into()..].iter_mut().zip(phase.pair()) {
             *lane = (share << (Network::SHIFT - Phase::WHOLE.ilog2())) as i16;
         }
         let hidden = phase.blend(&layers.hidden_biases).zip(phase.blend(&layers.hidden_output));
@@ -54,13 +54,12 @@ impl NeuralSum {
     pub fn new(weights: &Weights, network: &Network) -> Self {
         let (layers, folding) = (&network.layers, weights.layout().folding());
         let lanes = PATTERN_LANES + layers.width;
-        let anchors: [_; PHASE_POINTS] =
-            std::array::from_fn(|anchor| weights.at_phase_point(anchor));
+        let points: [_; PHASE_POINTS] = std::array::from_fn(|point| weights.at_phase_point(point));
         let mut entries = Pages::zeroed(folding.parameter.len() * lanes / Vector::LANES);
         let places = bytemuck::cast_slice_mut::<_, i16>(&mut entries).chunks_mut(lanes);
         for (place, &parameter) in places.zip(&folding.parameter) {
             let parameter = parameter as usize;
-            place[..PHASE_POINTS].copy_from_slice(&anchors.map(|values| values[parameter]));
+            place[..PHASE_POINTS].copy_from_slice(&points.map(|values| values[parameter]));
             let row = &network.rows[parameter * layers.width..][..layers.width];
             place[PATTERN_LANES..].copy_from_slice(row);
         }

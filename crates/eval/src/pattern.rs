@@ -7,11 +7,11 @@ use crate::kernel::{Pair, Tables};
 use crate::layout::MAX_ENTRIES;
 use crate::{PHASE_POINTS, Phase, Weights};
 
-/// For each span between two anchors, every entry's pair of weights.
+/// For each span between two phase points, every entry's pair of weights.
 pub struct PatternSum {
     pairs: Pages<Pair>,
     tables: Tables,
-    /// For each stage, where its span begins and the shares of its two anchors.
+    /// For each stage, where its span begins and the shares of its two phase points.
     phases: Vec<(usize, [i32; 2])>,
 }
 
@@ -22,9 +22,8 @@ impl PatternSum {
         let stride = folding.parameter.len() + 1;
         // With room for any index at all, one check covers a whole sum.
         let mut pairs = Pages::zeroed((PHASE_POINTS - 1) * stride + MAX_ENTRIES);
-        for (anchor, span) in pairs.chunks_mut(stride).take(PHASE_POINTS - 1).enumerate() {
-            let (late, early) =
-                (weights.at_phase_point(anchor), weights.at_phase_point(anchor + 1));
+        for (point, span) in pairs.chunks_mut(stride).take(PHASE_POINTS - 1).enumerate() {
+            let (late, early) = (weights.at_phase_point(point), weights.at_phase_point(point + 1));
             for (pair, &parameter) in span.iter_mut().zip(&folding.parameter) {
                 *pair = Pair::new(late[parameter as usize], early[parameter as usize]);
             }
@@ -32,7 +31,7 @@ impl PatternSum {
         let stages = weights.rules().shape().stages;
         let phase = |stage| {
             let phase = Phase::new(stage, stages);
-            (usize::from(phase.anchor) * stride, phase.pair())
+            (usize::from(phase.point) * stride, phase.pair())
         };
         Self {
             pairs,

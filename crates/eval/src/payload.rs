@@ -1,6 +1,6 @@
 //! The numbers of a weights file, arranged so that they compress well.
 //!
-//! A weight differs little from that at the anchor before, so the payload holds the differences,
+//! A weight differs little from that at the phase point before, so the payload holds the differences,
 //! and then the rows of a network as they are. Each part is zigzag-coded, all low bytes first.
 
 use outflank_store::{unzigzag, zigzag};

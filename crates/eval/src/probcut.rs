@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 /// The values of [`ProbCutModel::fading`] that a fit tries.
 const FADINGS: [f32; 9] = [0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.45, 0.7, 1.0];
 const FIT_ROUNDS: usize = 40;
-/// No anchor's variance is less than the largest divided by this. Few positions tell about the
+/// No phase point's variance is less than the largest divided by this. Few positions tell about the
 /// first moves, and a fit would take them for certain.
 const MAX_RATIO: f32 = 25.0;
 /// Fewer pairs of scores than this say too little.
@@ -32,13 +32,13 @@ pub struct ScoresByDepth {
 /// The fitted model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProbCutModel {
-    /// The variance of the first step at each anchor, in squared score units.
+    /// The variance of the first step at each phase point, in squared score units.
     steps: [f32; PHASE_POINTS],
     /// The step after `d` plies has `1 / (1 + fading · d)` of that variance.
     fading: f32,
 }
 
-/// How much each anchor's variance counts in the step from `depth` to the next.
+/// How much each phase point's variance counts in the step from `depth` to the next.
 fn step_shares(shape: &Shape, fading: f32, stage: u32, depth: usize) -> [f32; PHASE_POINTS] {
     let advance = if shape.family == Family::Flipping { depth as u32 } else { 0 };
     let phase = Phase::new(stage.saturating_sub(advance), shape.stages);
@@ -50,7 +50,7 @@ fn dot(a: &[f32; PHASE_POINTS], b: &[f32; PHASE_POINTS]) -> f32 {
 }
 
 impl ProbCutModel {
-    /// The likeliest model of the soundings, if there are enough.
+    /// The likeliest model of the scores by depth, if there are enough.
     pub fn fit(shape: &Shape, scores_by_depth: &[ScoresByDepth]) -> Option<Self> {
         let fits = FADINGS
             .into_iter()
@@ -74,7 +74,7 @@ impl ProbCutModel {
                 let mut shares = [0.0; PHASE_POINTS];
                 for (depth, last) in scores.iter().enumerate().skip(shallow + 1) {
                     let step = step_shares(shape, fading, *stage, depth - 1);
-                    shares = std::array::from_fn(|anchor| shares[anchor] + step[anchor]);
+                    shares = std::array::from_fn(|point| shares[point] + step[point]);
                     if (depth - shallow) % 2 == 0 && 2 * shallow <= depth {
                         pairs.push((shares, ((last - first).abs().min(most) as f32).powi(2) + 1.0));
                     }
@@ -84,7 +84,7 @@ impl ProbCutModel {
         if pairs.len() < MIN_PAIRS {
             return None;
         }
-        // Each round scales an anchor by how far its squares exceed their variances. An anchor
+        // Each round scales a phase point by how far its squares exceed their variances. A phase point
         // without data keeps the mean.
         let mean = pairs.iter().map(|pair| pair.1).sum::<f32>() / pairs.len() as f32;
         let mut steps = [mean; PHASE_POINTS];
@@ -93,9 +93,9 @@ impl ProbCutModel {
                 ([f32::MIN_POSITIVE; PHASE_POINTS], [f32::MIN_POSITIVE; PHASE_POINTS]);
             for (shares, square) in &pairs {
                 let variance = dot(shares, &steps);
-                for anchor in 0..PHASE_POINTS {
-                    seen[anchor] += shares[anchor] * square / variance.powi(2);
-                    expected[anchor] += shares[anchor] / variance;
+                for point in 0..PHASE_POINTS {
+                    seen[point] += shares[point] * square / variance.powi(2);
+                    expected[point] += shares[point] / variance;
                 }
             }
             steps = std::array::from_fn(|a| (steps[a] * seen[a] / expected[a]).max(1.0));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Kind;
 
-/// One spell of training that weights have had.
+/// One training that weights have had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingRecord {
     /// The command that gave it: `learn` or `train`.
@@ -40,7 +40,7 @@ impl fmt::Display for Summary {
         let Self { model, patterns, tables, parameters, .. } = self;
         writeln!(f, "{model} model: {patterns} patterns in {tables} tables, {parameters} weights")?;
         if let (Some(width), Some(hidden)) = (self.width, self.hidden) {
-            writeln!(f, "network: rows of {width}, {hidden} hidden units")?;
+            writeln!(f, "network: embedding rows of width {width}, {hidden} hidden units")?;
         }
         writeln!(f, "fingerprint: {}", self.fingerprint)?;
         write!(f, "pruning statistics: {}", if self.pruning { "fitted" } else { "none" })?;

@@ -54,14 +54,14 @@ impl fmt::Display for Kind {
 #[derive(Clone)]
 pub struct Weights {
     header: Header,
-    /// Every parameter at anchor 0, then at anchor 1, and so on.
+    /// Every parameter at phase point 0, then at phase point 1, and so on.
     values: Arc<[i16]>,
     fingerprint: OnceLock<String>,
     unfolded: OnceLock<Arc<Unfolded>>,
 }
 
 impl Weights {
-    /// Weights of `values`: all parameters of the layout for each anchor in turn.
+    /// Weights of `values`: all parameters of the layout for each phase point in turn.
     pub fn new(
         rules: &Rules,
         layout: Layout,
@@ -181,10 +181,10 @@ impl Weights {
         &self.header.training
     }
 
-    /// Every parameter's weight at one anchor.
-    pub fn at_phase_point(&self, anchor: usize) -> &[i16] {
+    /// Every parameter's weight at one phase point.
+    pub fn at_phase_point(&self, point: usize) -> &[i16] {
         let parameters = self.values.len() / PHASE_POINTS;
-        &self.values[anchor * parameters..][..parameters]
+        &self.values[point * parameters..][..parameters]
     }
 
     /// A description for `info`.

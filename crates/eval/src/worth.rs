@@ -19,8 +19,8 @@ impl Weights {
         for (stage, entries) in positions {
             let shares = Phase::new(stage, self.rules().shape().stages).shares();
             let weight = |entry: usize| -> f64 {
-                let at = |anchor| {
-                    f32::from(self.at_phase_point(anchor)[folding.parameter[entry] as usize])
+                let at = |point| {
+                    f32::from(self.at_phase_point(point)[folding.parameter[entry] as usize])
                 };
                 shares
                     .iter()

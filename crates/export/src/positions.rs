@@ -51,7 +51,7 @@ fn symbol(content: Content) -> char {
 
 pub fn of(weights: &Arc<Weights>) -> Positions {
     let (rules, mut random) = (weights.rules(), stream(0, "export", 0));
-    let mut analyst = SearchEngine::new(weights.clone(), Settings::default());
+    let mut engine = SearchEngine::new(weights.clone(), Settings::default());
     let (mut board, mut positions) = (rules.random_start(&mut random), Vec::new());
     while positions.len() < POSITIONS {
         positions.push(Position {
@@ -59,7 +59,7 @@ pub fn of(weights: &Arc<Weights>) -> Positions {
             side: symbol(Content::Disc(board.side())),
             stage: board.stage(),
             counts: rules.visit(board.hole(), Counts(&board)),
-            score: analyst.evaluate(&board),
+            score: engine.evaluate(&board),
         });
         for _ in 0..STRIDE {
             let &mv = board.legal().choose(&mut random).expect("the game is not over");

@@ -16,7 +16,7 @@ pub fn file(weights: &Weights) -> Vec<u8> {
     let folding = weights.layout().folding();
     let parameters = || folding.parameter.iter().map(|&parameter| parameter as usize);
     let entries = folding.parameter.len();
-    let at = |anchor| parameters().map(move |parameter| &weights.at_phase_point(anchor)[parameter]);
+    let at = |point| parameters().map(move |parameter| &weights.at_phase_point(point)[parameter]);
     let mut matrices =
         vec![Matrix("patterns", [PHASE_POINTS, entries], bytes((0..PHASE_POINTS).flat_map(at)))];
 

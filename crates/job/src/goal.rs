@@ -28,7 +28,7 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// The aim of `folder`, which is empty if none was recorded.
+    /// The goal of `folder`, which is empty if none was recorded.
     pub fn read(folder: &Path) -> Result<Self, FileError> {
         Ok(GOAL_FILE.read(folder)?.unwrap_or_default())
     }
@@ -38,7 +38,7 @@ impl Goal {
         Self { ended: other.ended, ..self } == other
     }
 
-    /// Makes this the aim of `folder`.
+    /// Makes this the goal of `folder`.
     pub fn record(&self, folder: &Path) -> Result<(), FileError> {
         if Self::read(folder).is_ok_and(|stored| stored == *self) {
             return Ok(());

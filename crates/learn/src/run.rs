@@ -70,7 +70,7 @@ impl Run {
         self.assign(goal, control)?.map_or(Ok(false), |planned| self.play(&planned, control))
     }
 
-    /// The rest of [`Self::advance`], once the `planned` is assigned.
+    /// The rest of [`Self::advance`], once the generation is `planned`.
     pub fn play(
         &mut self,
         planned: &GenerationPlan,
@@ -104,7 +104,7 @@ impl Run {
         Ok(Some(planned))
     }
 
-    /// The rest of [`Self::play`], once others have played the `planned` at this `cost`.
+    /// The rest of [`Self::play`], once others have played the `planned` games at this `cost`.
     pub fn learn(
         &mut self,
         planned: &GenerationPlan,
@@ -134,16 +134,17 @@ impl Run {
 
         // 1. Train.
 
-        let study = self.state.study(planned, new_games.games(), &mut model, &step("training"))?;
-        let Some(study) = study else { return Ok(false) };
-        let (standing, meter) = (&study.standing, Meter::start());
+        let training =
+            self.state.train(planned, new_games.games(), &mut model, &step("training"))?;
+        let Some(training) = training else { return Ok(false) };
+        let (standing, meter) = (&training.standing, Meter::start());
         let (games, samples) =
             (before.games + new_games.games(), before.samples + standing.samples());
 
         // 2. Rate, and meanwhile save the trainer.
         step("rating").progress("games", 0, 2 * plan.rating_pairs, "");
         let training_records = self.training_records(games, samples, planned);
-        let save = || model.save(&folder.checkpoint(generation), &study);
+        let save = || model.save(&folder.checkpoint(generation), &training);
         let examine = || -> Result<_, LearnError> {
             let calibration = CalibrationSet::of(&new_games)?;
             let nodes = (FIT_NODES.0 * new_games.games() * u64::from(plan.depth)).min(FIT_NODES.1);
@@ -164,7 +165,7 @@ impl Run {
         // 3. Commit.
         let scale = settings.game.scale();
         let epoch = standing.epochs.first().copied().unwrap_or_default();
-        let cost = playing + study.more.cost + meter.read();
+        let cost = playing + training.more.cost + meter.read();
         let speed = planned.games() as f64 / playing.seconds;
         let row = Generation {
             generation,
@@ -177,7 +178,7 @@ impl Run {
             validation_loss: epoch.validation.overall(scale).map(|loss| rounded(loss, 3)),
             games_per_second: (has_speed && speed.is_finite()).then(|| rounded(speed, 0)),
             samples_per_second: Some(rounded(
-                standing.samples() as f64 / study.more.cost.seconds,
+                standing.samples() as f64 / training.more.cost.seconds,
                 0,
             )),
             ..Generation::default()

@@ -66,7 +66,7 @@ impl State {
         } else {
             return Err(Problem::Other("is missing; give ‹from› again".into()).at(&file).into());
         });
-        // Every generation after 0 has the same lessons, and then the run's own.
+        // Every generation after 0 has the same training records, and then the run's own.
         let mut origin = latest.training().to_vec();
         origin.pop_if(|_| generation > 0);
         Ok(Self { folder, settings, history, origin, latest })

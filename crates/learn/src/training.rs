@@ -19,9 +19,9 @@ pub(crate) struct Effort {
 }
 
 impl State {
-    /// Trains `model` on the `planned`, which has so many `new_games`, and on the games before it.
+    /// Trains `model` on the `planned` generation, which has so many `new_games`, and on the games before it.
     /// It goes on from the checkpoint of an earlier attempt, and is done unless it is stopped.
-    pub(crate) fn study(
+    pub(crate) fn train(
         &self,
         planned: &GenerationPlan,
         new_games: u64,
@@ -36,25 +36,25 @@ impl State {
             Dataset::open(&window.filter(|path| DATA_FOLDER.recognises(path)).collect::<Vec<_>>())?;
         let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
         let usual = TrainingPlan::new(&settings.training, planned.seed("training"), games);
-        let (data, course) =
+        let (data, plan) =
             (TrainingData::from(data), TrainingPlan { lambda: plan.lambda, ..usual });
-        let mut study = TrainingNote::new(&data, course, Effort::default());
+        let mut training = TrainingNote::new(&data, plan, Effort::default());
 
         let path = folder.checkpoint(*generation);
         // One that cannot be read, or is of another plan, only means training again.
         if let Ok((begun, note)) =
             Model::load::<TrainingNote>(&path, latest, settings.training.network)
-            && (&note.data, note.course) == (&study.data, course)
+            && (&note.data, note.plan) == (&training.data, plan)
         {
-            (*model, study) = (begun, note);
+            (*model, training) = (begun, note);
         }
 
-        let earlier = study.more.cost;
+        let earlier = training.more.cost;
         let after_buffer =
             |_: &TrainingState, effort: &mut Effort| effort.cost = earlier + meter.read();
-        let progress = study.pursue(model, &data, &path, control, after_buffer);
+        let progress = training.pursue(model, &data, &path, control, after_buffer);
         let progress = progress.map_err(|error| self.explain(error))?;
-        Ok((progress == Advance::Finished).then_some(study))
+        Ok((progress == Advance::Finished).then_some(training))
     }
 
     /// What an `error` in training the next generation means for the run.

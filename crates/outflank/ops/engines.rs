@@ -20,7 +20,7 @@ random, greedy, gtp=COMMAND or nboard=COMMAND, and goes on with any of:
   depth=N  exact=N  prune=off|1..5  nodes=N  time=100ms  tc=10+0.1  threads=N  hash=MB  book=FILE
   name=TEXT, and for outside programs: dir=PATH  init=LINE  timeout=60s
 exact=N solves positions with up to N empty cells. A higher prune= is faster and less sure.
-Examples:  runs/othello,depth=6   default,time=100ms   'gtp=gtp-rhino -l 3,name=rhino'";
+Examples:  runs/othello,depth=6   default,time=100ms   'gtp=gtp-rhino -m 3,name=rhino'";
 
 /// The spec of an engine that may be left out.
 pub fn spec(engine: &Option<EngineSpec>) -> Spec {

@@ -91,7 +91,7 @@ pub struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    /// The game, and an entrant for each of `specs`. No program is started yet.
+    /// The game, and a player for each of `specs`. No program is started yet.
     pub fn enter(&self, specs: &[Spec]) -> Result<(Rules, Vec<AnyPlayer>), ResolveError> {
         let specs: Vec<_> = specs.iter().map(|spec| self.with_source(spec)).collect();
         let names = names(&specs)?;
@@ -108,9 +108,9 @@ impl Resolver<'_> {
             }
             (None, None) => Rules::othello(),
         };
-        let entrant = |(spec, name)| self.entrant(spec, name, &rules, &mut loaded);
-        let entrants = specs.iter().zip(names).map(entrant).collect::<Result<_, _>>()?;
-        Ok((rules, entrants))
+        let player = |(spec, name)| self.player(spec, name, &rules, &mut loaded);
+        let players = specs.iter().zip(names).map(player).collect::<Result<_, _>>()?;
+        Ok((rules, players))
     }
 
     /// The same for a single one.
@@ -160,7 +160,7 @@ impl Resolver<'_> {
         Ok(spec)
     }
 
-    fn entrant(
+    fn player(
         &self,
         spec: &Spec,
         name: String,

@@ -147,8 +147,8 @@ mod tests {
             ("f5", "begins with"),
             ("(;B[f5]W[d", "cut off"),
             ("(;B[a1];)", "move 1: a1 is not legal"),
-            ("(;TY[8a];)", "plays othello"),
-            ("(;BO[4 ---- -O*- -*O- ---- *];)", "plays othello"),
+            ("(;TY[8a];)", "started to play othello"),
+            ("(;BO[4 ---- -O*- -*O- ---- *];)", "started to play othello"),
             ("(;TI[soon];)", "minutes:seconds"),
         ] {
             let error = read(text).err().unwrap();

@@ -77,7 +77,7 @@ impl Settings {
 }
 
 impl BatchConfig<'_> {
-    /// The recipe as `folder` keeps it, or would.
+    /// The config as `folder` keeps it, or would.
     pub fn settings(&self, folder: &Path) -> Result<Settings, FileError> {
         let (game, engine) = (self.rules.clone(), self.player.identity());
         let stored = Settings::read(folder)?.filter(|stored| stored.engine == engine);

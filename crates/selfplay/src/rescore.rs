@@ -47,8 +47,7 @@ impl Rescoring<'_> {
             let games = if gaps.is_empty() { Vec::new() } else { block.read()? };
             let goes_on = |number: u64| {
                 let (game, settings) = (&games[(number - first) as usize], &self.searcher.settings);
-                let plies =
-                    pool.with(settings.clone(), |analyst| self.plies(analyst, game, control));
+                let plies = pool.with(settings.clone(), |engine| self.plies(engine, game, control));
                 let plies = plies.map_err(|why| block.damaged(game.number, why))?;
                 let game = GameRecord { number, plies, ..*game };
                 Ok(!control.is_stopped() && sender.send(game).is_ok())
@@ -78,7 +77,7 @@ impl Rescoring<'_> {
     /// A game's plies, searched from the last, so that each finds its successors in the table.
     fn plies(
         &self,
-        analyst: &mut SearchEngine,
+        engine: &mut SearchEngine,
         game: &GameRecord,
         control: &Control,
     ) -> Result<Vec<Ply>, ReplayError> {
@@ -89,7 +88,7 @@ impl Rescoring<'_> {
         let opening = plies.iter().take_while(|ply| ply.random && ply.score.is_none()).count();
         let positions = plies.iter_mut().zip(&boards).skip(opening);
         for (ply, board) in positions.rev().filter(|(_, board)| !board.must_pass()) {
-            let found = analyst.analyse(board, &query, &mut |_| {});
+            let found = engine.analyse(board, &query, &mut |_| {});
             if self.endings && !found.exact || control.is_stopped() {
                 break;
             }

@@ -15,7 +15,7 @@ use crate::{BatchConfig, SelfplayError};
 
 const FORCED_PASS: Ply = Ply { mv: Move::Pass, score: None, random: false, exact: false };
 
-/// An engine that plays a recipe's games against itself, one after another.
+/// An engine that plays a config's games against itself, one after another.
 pub struct Worker<'a> {
     config: BatchConfig<'a>,
     engine: Box<dyn Engine>,

@@ -1,7 +1,7 @@
 //! Saving games while more are made.
 //!
-//! The threads that make games post them to one more, which sorts, packs and writes them. That
-//! thread looks for post now and then instead of being woken by it, so that a game costs no system
+//! The threads that make games send them to one more, which sorts, packs and writes them. That
+//! thread looks for games now and then instead of being woken by it, so that a game costs no system
 //! call.
 
 use std::ops::Range;
@@ -43,7 +43,7 @@ impl Filled {
 }
 
 impl ChunkStore<'_> {
-    /// Has `make` post those games of `numbers` that its inventory lacks, and saves them meanwhile.
+    /// Has `make` send those games of `numbers` that its inventory lacks, and saves them meanwhile.
     /// Posting fails only once the writer has failed, whose error is then the result.
     pub fn fill<E: From<FileError>>(
         mut self,

@@ -1,4 +1,4 @@
-//! Batches, from the recipe to the games that are read back.
+//! Batches, from the config to the games that are read back.
 
 use std::ops::Range;
 use std::path::Path;
@@ -173,6 +173,9 @@ fn symmetric_games_count_as_one() {
     games.extend(played(config(&rules, &Baseline::Random), 0..2));
     games.iter_mut().zip(0..).for_each(|(game, number)| game.number = number);
     outflank_data::Batch::new(&rules, 1).write(folder.path(), &games).unwrap();
-    let census = DataSummary::take(&open(folder.path()), &Control::new()).unwrap();
-    assert_eq!((census.games, census.distinct_games, census.distinct_is_estimate), (6, 3, false));
+    let summary = DataSummary::take(&open(folder.path()), &Control::new()).unwrap();
+    assert_eq!(
+        (summary.games, summary.distinct_games, summary.distinct_is_estimate),
+        (6, 3, false)
+    );
 }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::{Model, Samples, TrainError};
 
 const GAMES: usize = 600;
-/// Soundings go no deeper, however cheap that is.
+/// Calibration searches go no deeper, however cheap that is.
 const MAX_DEPTH: u32 = 16;
 /// The games whose positions are enough to value the cells.
 const WORTH_GAMES: usize = 100;
@@ -48,15 +48,15 @@ impl CalibrationSet {
         Ok(Self { rules: data.rules().clone(), games, positions })
     }
 
-    /// Those of its games, or if it has few, positions from all over its sheets.
-    pub(crate) fn of_data(corpus: &TrainingData) -> Result<Self, TrainError> {
-        let (rules, position_files) = (corpus.games().rules().clone(), corpus.position_files());
-        if position_files.is_empty() || corpus.games().games() >= GAMES as u64 {
-            return Self::of(corpus.games());
+    /// Those of its games, or if it has few, positions from all over its files.
+    pub(crate) fn of_data(data: &TrainingData) -> Result<Self, TrainError> {
+        let (rules, position_files) = (data.games().rules().clone(), data.position_files());
+        if position_files.is_empty() || data.games().games() >= GAMES as u64 {
+            return Self::of(data.games());
         }
         let mut positions = Vec::new();
-        for (place, sheet) in position_files.iter().enumerate().take(GAMES) {
-            let groups = sheet.read()?;
+        for (place, file) in position_files.iter().enumerate().take(GAMES) {
+            let groups = file.read()?;
             for number in (place..GAMES).step_by(position_files.len()) {
                 let group = &groups[number * groups.len() / GAMES];
                 let position = group.positions(&rules).nth(spread(number, group.size()));
@@ -79,12 +79,11 @@ impl CalibrationSet {
         if self.rounding_error(model, &weights) > MAX_ROUNDING_ERROR {
             return Err(TrainError::Diverged(None));
         }
-        let analyst = || SearchEngine::new(weights.clone(), Settings::default());
-        let sound = |analyst: &mut SearchEngine, board| {
-            scores_by_depth(analyst, board, nodes / GAMES as u64)
-        };
+        let engine = || SearchEngine::new(weights.clone(), Settings::default());
+        let sound =
+            |engine: &mut SearchEngine, board| scores_by_depth(engine, board, nodes / GAMES as u64);
         let positions = self.positions.par_iter().with_min_len(16);
-        let all: Vec<_> = positions.map_init(analyst, sound).flatten().collect();
+        let all: Vec<_> = positions.map_init(engine, sound).flatten().collect();
         Ok(weights.with_deviation(ProbCutModel::fit(self.rules.shape(), &all)))
     }
 
@@ -97,10 +96,10 @@ impl CalibrationSet {
         entries.zip(&trace.stages).for_each(|(entries, &stage)| samples.push(entries, stage, 0.0));
 
         let settings = Settings { hash_mb: Some(0), ..Settings::default() };
-        let mut analyst = SearchEngine::new(weights.clone(), settings);
+        let mut engine = SearchEngine::new(weights.clone(), settings);
         let max = self.rules.scale().max() as f32;
         let error = |(board, trained): (_, f32)| {
-            (analyst.evaluate(board) as f32 - trained.clamp(-max, max)).abs()
+            (engine.evaluate(board) as f32 - trained.clamp(-max, max)).abs()
         };
         let errors = self.positions.iter().zip(model.predict(&samples)).map(error);
         errors.sum::<f32>() / max / self.positions.len().max(1) as f32
@@ -127,13 +126,13 @@ fn spread(number: usize, length: usize) -> usize {
 }
 
 /// Searches ever deeper until a third of `nodes` is spent, as the next depth would take the rest.
-fn scores_by_depth(analyst: &mut SearchEngine, board: &Board, nodes: u64) -> Option<ScoresByDepth> {
+fn scores_by_depth(engine: &mut SearchEngine, board: &Board, nodes: u64) -> Option<ScoresByDepth> {
     let max = board.rules().scale().max();
-    analyst.forget();
-    let (mut scores, mut spent) = (vec![analyst.evaluate(board)], 0);
+    engine.forget();
+    let (mut scores, mut spent) = (vec![engine.evaluate(board)], 0);
     for depth in 1..=MAX_DEPTH {
-        *analyst.settings_mut() = Settings { hash_mb: Some(0), ..Settings::fixed(depth, 0) };
-        let choice = analyst.choose(board, None).ok()?;
+        *engine.settings_mut() = Settings { hash_mb: Some(0), ..Settings::fixed(depth, 0) };
+        let choice = engine.choose(board, None).ok()?;
         scores.push(choice.score?.clamp(-max, max));
         spent += choice.nodes?;
         if choice.exact || depth >= 2 && 3 * spent > nodes {

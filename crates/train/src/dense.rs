@@ -10,7 +10,7 @@ use rand::RngExt;
 use crate::network::{matrix, numbers};
 use crate::{Head, NetworkSettings};
 
-/// The greatest length of an anchor's output weights. Rows learn ever more slowly, and the head
+/// The greatest length of a phase point's output weights. Rows learn ever more slowly, and the head
 /// makes up for that by growing without end, above all in the opening. Rows must then be rounded
 /// ever more finely, until their sums overflow.
 const MAX_LENGTH: f32 = 25.0;
@@ -69,7 +69,7 @@ impl Dense {
         Self { output: parameter(&layers.output, layers.width), hidden }
     }
 
-    /// The same head with no anchor's output weights longer than they may be.
+    /// The same head with no phase point's output weights longer than they may be.
     pub(crate) fn bounded(&self) -> Self {
         let mut layers = self.layers();
         for weights in layers.output.chunks_mut(layers.width) {

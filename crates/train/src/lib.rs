@@ -2,7 +2,7 @@
 //!
 //! A [`TrainingPlan`] streams a data set's games, turns their positions into [`Samples`] with λ-return
 //! targets, and fits a [`Model`] to them by stochastic gradient descent. A model is a [`PatternWeights`] of
-//! pattern weights and maybe a [`Network`]. A [`Trainer`] is a course that ends in a weights file.
+//! pattern weights and maybe a [`Network`]. A [`Trainer`] is a training that ends in a weights file.
 //!
 //! `examples/own_network.rs` puts a table and a network to work with another feature and [`Head`].
 

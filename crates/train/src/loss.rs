@@ -4,7 +4,7 @@ use outflank_eval::{PHASE_POINTS, Phase};
 use outflank_game::Scale;
 use serde::{Deserialize, Serialize};
 
-/// The number of phases that losses are given for: the spans between the anchors.
+/// The number of phases that losses are given for: the spans between the phase points.
 pub const PHASES: usize = PHASE_POINTS - 1;
 
 /// Squared errors in score units, for each phase from the end of the game to its beginning.
@@ -17,8 +17,8 @@ pub struct Loss {
 impl Loss {
     #[inline(always)]
     pub(crate) fn add(&mut self, phase: Phase, error: f32) {
-        self.squares[usize::from(phase.anchor)] += f64::from(error * error);
-        self.samples[usize::from(phase.anchor)] += 1;
+        self.squares[usize::from(phase.point)] += f64::from(error * error);
+        self.samples[usize::from(phase.point)] += 1;
     }
 
     /// The number of samples.

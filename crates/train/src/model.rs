@@ -36,10 +36,9 @@ impl Model {
         let (rules, layout) = (weights.rules().clone(), weights.layout().clone());
         let (mut table, used) =
             (PatternWeights::new(&rules, &layout, 0), layout.folding().first_entries());
-        let anchors: [_; PHASE_POINTS] =
-            std::array::from_fn(|anchor| weights.at_phase_point(anchor));
+        let points: [_; PHASE_POINTS] = std::array::from_fn(|point| weights.at_phase_point(point));
         for (number, &entry) in used.iter().enumerate() {
-            let values = anchors.map(|values| values[number].into());
+            let values = points.map(|values| values[number].into());
             table.parameters[entry as usize].weights[..PHASE_POINTS].copy_from_slice(&values);
         }
 
@@ -62,8 +61,8 @@ impl Model {
         let mut values = vec![0; PHASE_POINTS * count];
         for (number, &entry) in self.used.iter().enumerate() {
             let weights = &self.table.parameters[entry as usize].weights;
-            for anchor in 0..PHASE_POINTS {
-                values[anchor * count + number] = rounded(weights[anchor] + weights[PHASE_POINTS]);
+            for point in 0..PHASE_POINTS {
+                values[point * count + number] = rounded(weights[point] + weights[PHASE_POINTS]);
             }
         }
         let weights = Weights::new(&self.rules, self.layout.clone(), values, training);

@@ -31,7 +31,7 @@ const LOOKAHEAD: usize = 2;
 /// The dense part of a network.
 pub trait Head: Module {
     /// A column of corrections to the pattern sums, in [`UNIT`]s. Each sample has a row of `sums`,
-    /// and one of `phases` with the share of each anchor.
+    /// and one of `phases` with the share of each phase point.
     fn forward(&self, sums: Tensor<2>, phases: Tensor<2>) -> Tensor<2>;
 }
 

@@ -24,7 +24,7 @@ const USUAL_PLIES: f32 = 60.0;
 /// How many samples ahead parameters are fetched.
 const LOOKAHEAD: usize = 3;
 
-/// One cache line: a weight for each anchor and one that all phases share, through which every
+/// One cache line: a weight for each phase point and one that all phases share, through which every
 /// sample teaches the other phases too; and the rate of each.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]

@@ -38,9 +38,9 @@ fn converted<A: Copy, B>(
 /// The most that the output can move when a sum moves by a vector of length 1, roughly.
 fn gain(layers: &Layers<f32>) -> f32 {
     let squares = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>();
-    let at = |anchor: usize| {
-        let direct = squares(&layers.output[anchor * layers.width..][..layers.width]);
-        let outputs = &layers.hidden_output[anchor * layers.hidden..];
+    let at = |point: usize| {
+        let direct = squares(&layers.output[point * layers.width..][..layers.width]);
+        let outputs = &layers.hidden_output[point * layers.hidden..];
         let units = layers.hidden_weights.chunks(layers.width).zip(outputs);
         direct
             + units

@@ -31,7 +31,7 @@ pub struct Training {
     pub lambda: f64,
     /// A factor on all learning rates.
     pub rate: f64,
-    /// How the rates fall during a course.
+    /// How the rates fall during a training.
     pub schedule: Schedule,
     /// In a run, the latest share of all games that is trained on.
     pub window: f64,
@@ -76,7 +76,7 @@ pub enum Optimizer {
     Sgd,
 }
 
-/// How the rates fall during a course, so that the weights settle.
+/// How the rates fall during a training, so that the weights settle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Schedule {
@@ -90,7 +90,7 @@ pub enum Schedule {
 }
 
 impl Schedule {
-    /// The factor on the rates when a share of the course is `done`.
+    /// The factor on the rates when a share of the training is `done`.
     pub(crate) fn factor(self, done: f32) -> f32 {
         match self {
             Self::Linear => 1.0 - done,

@@ -58,9 +58,7 @@ pub(crate) fn read<'a>(parts: Vec<Part<'a>>) -> Result<Vec<TrainingItem<'a>>, Fi
             Part::Games(block) => {
                 block.read()?.into_iter().map(|game| TrainingItem::Game(game, block)).collect()
             }
-            Part::Positions(sheet) => {
-                sheet.read()?.into_iter().map(TrainingItem::Labelled).collect()
-            }
+            Part::Positions(file) => file.read()?.into_iter().map(TrainingItem::Labelled).collect(),
         })
     };
     let read = parts.into_par_iter().map(read).collect::<Result<Vec<_>, _>>()?;

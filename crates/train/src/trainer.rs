@@ -33,7 +33,7 @@ pub struct Trainer<'a> {
     pub out: &'a Path,
 }
 
-/// What a job was begun with, besides its data and course.
+/// What a job was begun with, besides its data and training.
 #[derive(Serialize, Deserialize)]
 struct Origin {
     from: Option<String>,
@@ -46,8 +46,8 @@ impl Resumable {
         let agreements = [
             ("other data", self.data == other.data),
             ("another ‹from›", self.more.from == other.more.from),
-            ("another ‹seed›", self.course.seed == other.course.seed),
-            ("another ‹epochs›", self.course.games == other.course.games),
+            ("another ‹seed›", self.plan.seed == other.plan.seed),
+            ("another ‹epochs›", self.plan.games == other.plan.games),
             ("another ‹model›", ours.model == theirs.model),
             ("another ‹lambda›", ours.lambda == theirs.lambda),
             ("another ‹rate›", ours.rate == theirs.rate),
@@ -65,7 +65,7 @@ impl Trainer<'_> {
 
     /// The seed of the unfinished job that writes `out`, if there is one.
     pub fn stored_seed(out: &Path) -> Result<Option<u64>, TrainError> {
-        Ok(Self::stored(out)?.map(|work| work.course.seed))
+        Ok(Self::stored(out)?.map(|work| work.plan.seed))
     }
 
     fn stored(out: &Path) -> Result<Option<Resumable>, TrainError> {
@@ -107,9 +107,9 @@ impl Trainer<'_> {
     /// The model and the work of the checkpoint if there is one, else new ones.
     fn take_up(&self, origin: &Weights, force: bool) -> Result<(Model, Resumable), TrainError> {
         let from = self.from.map(|weights| weights.fingerprint().to_owned());
-        let course = TrainingPlan::new(self.training, self.seed, self.epochs * self.data.size());
+        let plan = TrainingPlan::new(self.training, self.seed, self.epochs * self.data.size());
         let work =
-            Resumable::new(self.data, course, Origin { from, training: self.training.clone() });
+            Resumable::new(self.data, plan, Origin { from, training: self.training.clone() });
         let path = Self::checkpoint(self.out);
         match Self::stored(self.out)?.map(|stored| stored.contradiction(&work)) {
             Some(None) => Ok(Model::load(&path, origin, self.training.network)?),

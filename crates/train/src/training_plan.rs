@@ -1,6 +1,6 @@
 //! A run of training over a data set.
 //!
-//! Each epoch shuffles the blocks, and reads them a few at a time into a *bag* whose games it
+//! Each epoch shuffles the blocks, and reads them a few at a time into a *shuffle buffer* whose games it
 //! shuffles. The positions of a game stay in order: they share most of their weights, which keeps
 //! those in the cache, and shuffling them too gave no lower loss. One thread descends on a
 //! *portion* of games while another prepares the next, so the result never depends on threads.
@@ -16,7 +16,7 @@ use crate::samples::{Sampler, Samples};
 use crate::shuffle_buffer::{Part, TrainingItem, read};
 use crate::{Loss, Model, Schedule, TrainError, Training};
 
-/// The blocks in a bag: about 8 million positions in 70 MB.
+/// The blocks in a shuffle buffer: about 8 million positions in 70 MB.
 const BUFFER_BLOCKS: usize = 4;
 /// A network is slower, and a kill should lose no more time.
 const NETWORK_BUFFER_BLOCKS: usize = 2;
@@ -44,11 +44,11 @@ pub struct TrainingPlan {
 pub struct Epoch {
     /// On each sample just before it was trained on.
     pub train: Loss,
-    /// On the games that are held out, each measured when its bag has been trained on.
+    /// On the games that are held out, each measured when its shuffle buffer has been trained on.
     pub validation: Loss,
 }
 
-/// How far a course is. With its model, this is all that it takes to go on.
+/// How far a training is. With its model, this is all that it takes to go on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TrainingState {
     /// The games gone through.
@@ -56,7 +56,8 @@ pub struct TrainingState {
     /// The epochs that are complete.
     pub epochs: Vec<Epoch>,
     current: Epoch,
-    bag: usize,
+    #[serde(rename = "bag")]
+    buffer: usize,
 }
 
 impl TrainingState {
@@ -66,7 +67,7 @@ impl TrainingState {
     }
 }
 
-/// Whether a course has more to do.
+/// Whether a training has more to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advance {
     /// Call [`TrainingPlan::advance`] again.
@@ -76,12 +77,12 @@ pub enum Advance {
 }
 
 impl TrainingPlan {
-    /// A course through so many `games`.
+    /// A training through so many `games`.
     pub fn new(&Training { lambda, rate, schedule, .. }: &Training, seed: u64, games: u64) -> Self {
         Self { seed, games, lambda, rate, schedule }
     }
 
-    /// Trains on one more bag, which takes a few seconds.
+    /// Trains on one more shuffle buffer, which takes a few seconds.
     pub fn advance(
         &self,
         model: &mut Model,
@@ -125,8 +126,8 @@ impl TrainingPlan {
         } else {
             BUFFER_BLOCKS
         });
-        let mut random = stream(self.seed, "bag", epoch << 32 | standing.bag as u64);
-        let mut games = read(blocks.into_iter().skip(standing.bag).step_by(buffers).collect())?;
+        let mut random = stream(self.seed, "bag", epoch << 32 | standing.buffer as u64);
+        let mut games = read(blocks.into_iter().skip(standing.buffer).step_by(buffers).collect())?;
         games.shuffle(&mut random);
         games.truncate((self.games - standing.games).try_into().unwrap_or(usize::MAX));
 
@@ -140,8 +141,9 @@ impl TrainingPlan {
         if losses.any(|loss| !sane.contains(&loss)) {
             return Err(TrainError::Diverged(None));
         }
-        (standing.games, standing.bag) = (standing.games + count, (standing.bag + 1) % buffers);
-        if standing.bag == 0 || standing.games == self.games {
+        (standing.games, standing.buffer) =
+            (standing.games + count, (standing.buffer + 1) % buffers);
+        if standing.buffer == 0 || standing.games == self.games {
             standing.epochs.push(std::mem::take(&mut standing.current));
         }
         Ok(if standing.games == self.games { Advance::Finished } else { Advance::Ongoing })

@@ -1,4 +1,4 @@
-//! A course that can be stopped, and taken up again from its checkpoint.
+//! A training that can be stopped, and taken up again from its checkpoint.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Advance, Model, TrainError, TrainingPlan, TrainingState};
 
-/// The most work that a kill can lose, give or take a bag.
+/// The most work that a kill can lose, give or take a shuffle buffer.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
 
 /// The note in a checkpoint: what is trained on, and how far that is.
@@ -18,7 +18,8 @@ pub struct Resumable<T> {
     /// The fingerprint of the data.
     pub data: String,
     /// How it is trained on.
-    pub course: TrainingPlan,
+    #[serde(rename = "course")]
+    pub plan: TrainingPlan,
     /// How far that is.
     pub standing: TrainingState,
     /// What else its owner keeps.
@@ -27,9 +28,9 @@ pub struct Resumable<T> {
 }
 
 impl<T: Serialize> Resumable<T> {
-    /// A course that has not begun.
-    pub fn new(data: &TrainingData, course: TrainingPlan, more: T) -> Self {
-        Self { data: data.fingerprint(), course, standing: TrainingState::default(), more }
+    /// A training that has not begun.
+    pub fn new(data: &TrainingData, plan: TrainingPlan, more: T) -> Self {
+        Self { data: data.fingerprint(), plan, standing: TrainingState::default(), more }
     }
 
     /// Trains to the end or until it is stopped, and saves the model with this note as a
@@ -48,10 +49,10 @@ impl<T: Serialize> Resumable<T> {
             control.progress(
                 "games",
                 self.standing.games,
-                self.course.games,
+                self.plan.games,
                 format_args!("(epoch {epoch})"),
             );
-            let progress = self.course.advance_with(
+            let progress = self.plan.advance_with(
                 model,
                 data.games(),
                 data.position_files(),

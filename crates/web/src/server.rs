@@ -20,7 +20,7 @@ use crate::{MAX_BODY, Refusal, Request, Response, guard, page};
 /// More calls at once than this wait their turn.
 const MOST_CALLS: usize = 32;
 
-/// The most bytes before a body. All programs on `localhost` share their cookies, which can be long.
+/// About the most bytes before a body. All programs on `localhost` share their cookies, which can be long.
 const MAX_HEAD: usize = 64 << 10;
 
 /// The time in which a request's head must arrive, and then its body.

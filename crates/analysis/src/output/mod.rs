@@ -16,10 +16,11 @@ use crate::{Holdings, Review, Step, spell};
 const LINE_SHOWN: usize = 10;
 
 /// The titles of [`Review::row`].
-const HEADS: [&str; 8] = ["", "move", "best", "score", "loss", "mobility", "frontier", "stable"];
+const HEADS: [&str; 8] = ["", "move", "best", "score", "lost", "mobility", "frontier", "stable"];
 
-const KEY: &str = "Scores are the mover's, with best play; whole numbers are exact. Mobility, \
-                   frontier and stable discs are Black's:White's, before the move.";
+const KEY: &str = "Scores are the mover's, with best play; whole numbers are exact. `lost` is \
+                   how much worse the move is than the best. Mobility, frontier and stable discs \
+                   are Black's:White's, before the move.";
 
 impl Review {
     /// A step in a table.

@@ -103,13 +103,14 @@ impl Standings {
     fn caption(&self, pool: &[Standing]) -> String {
         let (number, count) = (pool[0].pool, self.pools().count());
         let scale = match &self.anchor {
-            Some(Anchor { name, elo }) if number == 1 => format!("{name} is at {elo}"),
-            _ => "The mean is 0".to_owned(),
+            Some(Anchor { name, elo }) if number == 1 => format!("{name}, which is fixed at {elo}"),
+            _ => "the mean, which is 0".to_owned(),
         };
         let apart = format!(
             "Pool {number} of {count}, which never met the others and cannot be compared with them. "
         );
-        format!("{}{scale}, and 95% errors are against that.", if count > 1 { &apart } else { "" })
+        let apart = if count > 1 { &apart } else { "" };
+        format!("{apart}Ratings and their 95% intervals are relative to {scale}.")
     }
 
     /// The percentage that one player took from another, or nothing if they never met.

@@ -10,7 +10,7 @@ use outflank_rules::{Board, Rules};
 type Answer = fn(&Board, Option<Clock>) -> Result<Choice, Fault>;
 
 #[derive(Default)]
-pub struct DataSummary {
+pub struct Starts {
     pub started: AtomicUsize,
     pub most_alive: AtomicUsize,
     alive: AtomicUsize,
@@ -22,12 +22,12 @@ pub struct Scripted {
     pub clock: Option<Clock>,
     /// It starts this many engines, and then no more.
     pub lives: usize,
-    pub census: Arc<DataSummary>,
+    pub starts: Arc<Starts>,
 }
 
 impl Scripted {
     pub fn new(answer: Answer) -> Self {
-        Self { answer, clock: None, lives: usize::MAX, census: Arc::default() }
+        Self { answer, clock: None, lives: usize::MAX, starts: Arc::default() }
     }
 
     /// Plays the first legal move, and must never be asked for a forced pass.
@@ -53,10 +53,10 @@ impl Player for Scripted {
     }
 
     fn start(&self, _: &Rules) -> Result<Box<dyn Engine>, StartError> {
-        if self.census.started.fetch_add(1, Relaxed) >= self.lives {
+        if self.starts.started.fetch_add(1, Relaxed) >= self.lives {
             return Err(StartError("no lives left".to_owned()));
         }
-        self.census.most_alive.fetch_max(self.census.alive.fetch_add(1, Relaxed) + 1, Relaxed);
+        self.starts.most_alive.fetch_max(self.starts.alive.fetch_add(1, Relaxed) + 1, Relaxed);
         Ok(Box::new(Running(self.clone())))
     }
 }
@@ -75,7 +75,7 @@ impl Engine for Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.0.census.alive.fetch_sub(1, Relaxed);
+        self.0.starts.alive.fetch_sub(1, Relaxed);
     }
 }
 

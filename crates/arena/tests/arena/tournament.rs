@@ -50,7 +50,7 @@ fn equal_players_play_mirror_pairs_on_engines_that_are_reused() {
     let scripted = Scripted::first_move();
     let tally = on_threads(2, || play([&scripted, &scripted], 100)).unwrap();
     assert_eq!((tally.pairs, tally.mirrors), (Pentanomial([0, 0, 100, 0, 0]), 100));
-    assert!(scripted.census.started.load(Relaxed) <= 4);
+    assert!(scripted.starts.started.load(Relaxed) <= 4);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn each_misbehaviour_loses_the_game_and_the_engine_is_restarted() {
     ] {
         let tally = play([&Greedy, &scripted], 3).unwrap();
         assert_eq!((tally.all.wins, tally.forfeits), (6, [[].into(), [(ending, 6)].into()]));
-        assert_eq!(scripted.census.started.load(Relaxed), 6);
+        assert_eq!(scripted.starts.started.load(Relaxed), 6);
     }
 }
 
@@ -93,7 +93,7 @@ fn an_engine_that_cannot_start_stops_the_match() {
     let scripted = Scripted { lives: 3, ..Scripted::new(|_, _| Err(Fault::Flood)) };
     let error = on_threads(2, || play([&Greedy, &scripted], 100)).unwrap_err();
     assert_eq!(error.to_string(), "no lives left");
-    assert!(scripted.census.started.load(Relaxed) <= 5);
+    assert!(scripted.starts.started.load(Relaxed) <= 5);
 }
 
 #[test]
@@ -129,6 +129,6 @@ fn a_large_tournament_keeps_few_engines_alive() {
     let go_on = |_: &_, _: &_| Ok(Continue(()));
     on_threads(2, || tournament.play(&mut openings(), Some(16), &Control::new(), go_on)).unwrap();
     assert!(tournament.tallies().iter().all(|tally| tally.pairs_played() == 16));
-    assert!(scripted.census.most_alive.load(Relaxed) <= 10);
-    assert!(scripted.census.started.load(Relaxed) <= 2 * 30 + 10);
+    assert!(scripted.starts.most_alive.load(Relaxed) <= 10);
+    assert!(scripted.starts.started.load(Relaxed) <= 2 * 30 + 10);
 }

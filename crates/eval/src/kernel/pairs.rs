@@ -7,7 +7,7 @@ use outflank_game::simd::Simd;
 
 use crate::layout::MAX_ENTRIES;
 
-/// An entry's weights at two neighbouring anchors, as `late + 2¹⁶ · early`. One load brings both
+/// An entry's weights at two neighbouring phase points, as `late + 2¹⁶ · early`. One load brings both
 /// and one addition sums both, as long as each sum fits an `i16`: four times the largest margin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]

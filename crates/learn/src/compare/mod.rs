@@ -139,7 +139,7 @@ impl ComparisonPlan<'_> {
         }))
     }
 
-    /// The anchors are numbered first, and then the seats.
+    /// The anchors are numbered first, and then the contenders.
     fn player(
         &self,
         contenders: &[Contender],

@@ -20,18 +20,18 @@ pub struct BenchReport {
 /// Searches fixed positions. The nodes change only with the search or the shipped weights.
 pub fn bench(control: &Control) -> Result<BenchReport> {
     let rules = Rules::othello();
-    let mut analyst = SearchEngine::new(shipped::weights(&rules)?, Settings::default());
+    let mut engine = SearchEngine::new(shipped::weights(&rules)?, Settings::default());
     let (mut nodes, mut seconds) = (0, 0.0);
     for transcript in GAMES.lines() {
         let game = rules.parse_transcript(transcript)?;
         for (plies, depth, prune) in SEARCHES {
-            *analyst.settings_mut() =
+            *engine.settings_mut() =
                 Settings { prune: Some(prune), hash_mb: Some(16), ..Settings::fixed(depth, 0) };
             let board = game.rewound(plies);
-            analyst.new_game(&board, 0)?;
+            engine.new_game(&board, 0)?;
             check_stop(control, "nothing was kept")?;
             let began = Instant::now();
-            nodes += analyst.choose(&board, None)?.nodes.unwrap_or(0);
+            nodes += engine.choose(&board, None)?.nodes.unwrap_or(0);
             seconds += began.elapsed().as_secs_f64();
         }
     }

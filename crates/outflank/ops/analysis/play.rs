@@ -73,7 +73,7 @@ pub fn play(
     mut out: impl Write,
     control: &Control,
 ) -> Result<()> {
-    let (rules, entrant) = engines::one_or_untrained(
+    let (rules, player) = engines::one_or_untrained(
         &engines::spec(&config.engine),
         config.board.rules().as_ref(),
         control,
@@ -81,13 +81,13 @@ pub fn play(
     let seed = seed_or(config.seed, None, control)?;
     let board = config.board.seeded_board(Some(rules.clone()), Some(seed), control)?;
     // Hints come at full strength, however weakly the engine was told to play.
-    let weights = match &entrant {
+    let weights = match &player {
         AnyPlayer::Search(searcher) => searcher.weights.clone(),
         AnyPlayer::BookPlayer(booked) => booked.searcher.weights.clone(),
         _ => shipped::or_untrained(&rules),
     };
     let judge = Judge::new(weights, Settings::default());
-    let player = entrant.player();
+    let player = player.player();
     let engine = player.start(&rules)?;
     engine.accepts(&board)?;
     let opposing = match config.side {

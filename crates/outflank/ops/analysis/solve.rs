@@ -119,13 +119,13 @@ pub fn solve(config: &SolveConfig, control: &Control) -> Result<SolveReport> {
     let weights = weights.unwrap_or_else(|| shipped::or_untrained(problems[0].board.rules()));
     let threads = Some(rayon::current_num_threads().min(MAX_THREADS));
     let hash_mb = Some(config.hash.unwrap_or_else(|| suitable_hash_mb(&problems)));
-    let mut analyst = SearchEngine::new(
+    let mut engine = SearchEngine::new(
         weights,
         Settings { threads, hash_mb, ..Settings::fixed(MAX_DEPTH, MAX_DEPTH) },
     );
     let mut report = SolveReport { positions: Vec::new(), nodes: 0, seconds: 0.0 };
     for (number, problem) in (1..).zip(&problems) {
-        let solution = config.solve(&mut analyst, number, problem, control)?;
+        let solution = config.solve(&mut engine, number, problem, control)?;
         if number == 1 {
             control.partial(HEADINGS);
         }
@@ -151,13 +151,13 @@ impl fmt::Display for SolveReport {
 impl SolveConfig {
     fn solve(
         &self,
-        analyst: &mut SearchEngine,
+        engine: &mut SearchEngine,
         number: usize,
         problem: &ScoredPosition,
         control: &Control,
     ) -> Result<Solution> {
         let board = &problem.board;
-        analyst.forget();
+        engine.forget();
         let began = Instant::now();
         let query = Query {
             lines: if self.all_moves { usize::MAX } else { 1 },
@@ -165,7 +165,7 @@ impl SolveConfig {
             stop: Some(control.stop_flag()),
             ..Query::default()
         };
-        let analysis = with_progress(analyst, board, &query, control);
+        let analysis = with_progress(engine, board, &query, control);
         check_stop(control, "nothing was kept")?;
         ensure!(analysis.exact, Input, "position {number} is not decided within {MAX_DEPTH} moves");
 
@@ -208,7 +208,7 @@ fn suitable_hash_mb(problems: &[ScoredPosition]) -> usize {
 
 /// Searches, and meanwhile says now and then how far the search is.
 fn with_progress(
-    analyst: &mut SearchEngine,
+    engine: &mut SearchEngine,
     board: &Board,
     query: &Query,
     control: &Control,
@@ -230,7 +230,7 @@ fn with_progress(
             }
         });
         let _running = running;
-        analyst.analyse(board, query, &mut |pass| {
+        engine.analyse(board, query, &mut |pass| {
             _ = latest.lock().map(|mut latest| latest.replace(pass.clone()))
         })
     })

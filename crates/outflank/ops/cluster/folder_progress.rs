@@ -34,15 +34,15 @@ struct Run {
 impl FolderProgress {
     pub fn of(folder: &Path) -> Result<Self> {
         folder.metadata().at(folder)?;
-        let aim = Goal::read(folder)?;
-        let base = Self { goal_games: aim.games, is_finished: aim.ended, ..Self::default() };
+        let goal = Goal::read(folder)?;
+        let base = Self { goal_games: goal.games, is_finished: goal.ended, ..Self::default() };
         if DATA_FOLDER.recognises(folder) {
-            let games = stored_games(folder, aim)?;
-            Ok(Self { format: "selfplay", games, is_finished: Some(games) == aim.games, ..base })
+            let games = stored_games(folder, goal)?;
+            Ok(Self { format: "selfplay", games, is_finished: Some(games) == goal.games, ..base })
         } else if MATCH_FOLDER.recognises(folder) {
             Ok(Self { format: "match", games: outflank_arena::Folder::count(folder)?, ..base })
         } else if RUN_FOLDER.recognises(folder) {
-            let (games, run) = Run::of(folder, aim)?;
+            let (games, run) = Run::of(folder, goal)?;
             Ok(Self { format: "run", games, run: Some(run), ..base })
         } else {
             bail!(
@@ -67,7 +67,7 @@ impl FolderProgress {
 
 impl Run {
     /// The games of a run's finished generations, and the rest.
-    fn of(folder: &Path, aim: Goal) -> Result<(u64, Self), FileError> {
+    fn of(folder: &Path, goal: Goal) -> Result<(u64, Self), FileError> {
         let folder = RunFolder(folder.to_owned());
         let last = History::read(&folder)?.last().clone();
         let games = folder.games(last.generation + 1);
@@ -75,17 +75,17 @@ impl Run {
         let next = planned.games.and_then(|all| Some((stored_games(&games, planned).ok()?, all)));
         let run = Self {
             generations: last.generation as u64,
-            goal_generations: aim.generations,
+            goal_generations: goal.generations,
             seconds: last.seconds,
-            goal_seconds: aim.seconds,
+            goal_seconds: goal.seconds,
             next,
         };
         Ok((last.games, run))
     }
 }
 
-fn stored_games(folder: &Path, aim: Goal) -> Result<u64, FileError> {
-    let wanted = aim.games.unwrap_or(MAX_GAMES);
+fn stored_games(folder: &Path, goal: Goal) -> Result<u64, FileError> {
+    let wanted = goal.games.unwrap_or(MAX_GAMES);
     Ok(wanted - Inventory::by_name(folder)?.lacking(&(0..wanted)))
 }
 

@@ -61,7 +61,7 @@ impl Pick {
 }
 
 impl EngineCache {
-    /// The mind of the weights picked, or else of the server's own for the game.
+    /// The engine of the weights picked, or else of the server's own for the game.
     pub fn get(
         &self,
         options: &Options,

@@ -140,7 +140,7 @@ impl Split for RunPlan {
         self.planned()?.map_or(Ok(0.0), |planned| batch(&planned).unit_seconds(control))
     }
 
-    /// A task that has outlived its generation finds other homework, of which it may do a part.
+    /// A task that has outlived its generation finds another plan, of which it may do a part.
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {
         let Some(planned) = self.planned()? else { return Ok(()) };
         let [start, end] = [units.start, units.end].map(|number| number.min(planned.games()));

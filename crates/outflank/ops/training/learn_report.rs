@@ -7,14 +7,14 @@ use super::model::loss_text;
 use crate::ops::prelude::*;
 
 pub const HEADINGS: &str =
-    " gen       games depth   loss  games/s   seconds          Elo  over the best";
+    " gen       games depth val.loss  games/s   seconds          Elo  vs best so far";
 
 /// The latest generation, beside the one that was the `best` before it.
 pub fn generation_line(history: &History, best: usize) -> String {
     let row = history.last();
     let gain = history.ratings(best)[row.generation];
     format!(
-        "{:4} {:>11} {:5} {:>6} {:>8} {:9.1} {:>+6.0} ± {:<3.0} {:>+5.0} ± {:<3.0} {}",
+        "{:4} {:>11} {:5} {:>8} {:>8} {:9.1} {:>+6.0} ± {:<3.0} {:>+5.0} ± {:<3.0} {}",
         row.generation,
         count(row.games),
         row.depth,

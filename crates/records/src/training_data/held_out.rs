@@ -15,7 +15,7 @@ use outflank_data::{Dataset, HELD_OUT_SHARE};
 const MAX_POSITIONS: usize = 4_000_000;
 
 /// The keys of those positions of the `position_files` that are held out. Neighbours are alike, so whole
-/// bundles are chosen. A position that occurs again goes where it went the first time.
+/// groups are chosen. A position that occurs again goes where it went the first time.
 pub(super) fn positions(
     games: &Dataset,
     position_files: &[PositionFile],
@@ -38,7 +38,7 @@ pub(super) fn positions(
         .collect())
 }
 
-/// Shows `visit` the key of each position, and whether its game or bundle is chosen.
+/// Shows `visit` the key of each position, and whether its game or group is chosen.
 fn walk(
     games: &Dataset,
     position_files: &[PositionFile],
@@ -51,8 +51,8 @@ fn walk(
             end.map(drop).map_err(|why| block.damaged(game.number, why))
         })?;
     }
-    for (place, sheet) in (0..).zip(position_files) {
-        for (number, keys) in (0..).zip(sheet.keys()?.chunks(sheet.group)) {
+    for (place, file) in (0..).zip(position_files) {
+        for (number, keys) in (0..).zip(file.keys()?.chunks(file.group)) {
             let is_chosen = hash_words([place, number]).is_multiple_of(HELD_OUT_SHARE);
             keys.iter().for_each(|&key| visit(key, is_chosen));
         }

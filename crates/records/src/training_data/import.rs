@@ -1,4 +1,4 @@
-//! Sorting records into chunks and sheets.
+//! Sorting records into chunks and position files.
 
 use std::mem::take;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use super::{LeftOut, PositionFile, TrainingData, held_out};
 use crate::{Entry, Record, Visit};
 use outflank_data::{Batch, Dataset, GameRecord, planes};
 
-/// A sheet ends at about the memory that a block of games takes.
+/// A position file ends at about the memory that a block of games takes.
 const SHEET_BYTES: usize = 16 << 20;
 
 /// A [`TrainingData`] in the making.
@@ -120,7 +120,7 @@ impl Importer {
         let games = Dataset::joined(self.rules, selfplay.into_iter().chain(imported));
         if !self.position_files.is_empty() {
             let keys = held_out::positions(&games, &self.position_files)?;
-            self.position_files.iter_mut().try_for_each(|sheet| sheet.hold_out(&keys))?;
+            self.position_files.iter_mut().try_for_each(|file| file.hold_out(&keys))?;
         }
         Ok(TrainingData {
             games,

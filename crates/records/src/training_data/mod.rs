@@ -84,8 +84,8 @@ impl TrainingData {
 
     /// A name for all this in this order, whatever the files were.
     pub fn fingerprint(&self) -> String {
-        let add = |all: String, sheet: &PositionFile| {
-            fingerprint(format!("{all} {}", sheet.id()).as_bytes())
+        let add = |all: String, file: &PositionFile| {
+            fingerprint(format!("{all} {}", file.id()).as_bytes())
         };
         self.position_files.iter().fold(self.games.fingerprint(), add)
     }

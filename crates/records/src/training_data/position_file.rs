@@ -14,7 +14,7 @@ pub struct PositionFile {
     path: PathBuf,
     id: u64,
     positions: u64,
-    /// The positions of a bundle.
+    /// The positions of a group.
     pub(super) group: usize,
     /// The places of those that are held out, in order.
     held_out: Vec<usize>,
@@ -73,12 +73,12 @@ impl PositionFile {
         self.positions
     }
 
-    /// The number of its bundles.
+    /// The number of its groups.
     pub fn groups(&self) -> u64 {
         self.positions.div_ceil(self.group as u64)
     }
 
-    /// Its bundles in order.
+    /// Its groups in order.
     pub fn read(&self) -> Result<Vec<PositionGroup<'_>>, FileError> {
         let text = fs::read_to_string(&self.path).at(&self.path)?;
         let empty =

@@ -5,7 +5,7 @@ use std::io::Write;
 use encoding_rs::WINDOWS_1252;
 use flate2::write::GzEncoder;
 
-use crate::{courses, read, text_samples};
+use crate::{read, text_samples, transcripts};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
@@ -20,7 +20,7 @@ fn gzip(text: &str) -> Vec<u8> {
 fn facts(bytes: impl Into<Vec<u8>>) -> Result<Vec<String>, String> {
     let games = read(bytes)?;
     let details = games.iter().map(|game| format!("{:?} {:?}", game.details, game.outcome()));
-    Ok(details.chain(courses(&games)).collect())
+    Ok(details.chain(transcripts(&games)).collect())
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn encodings_line_ends_and_titles_change_nothing() {
 fn case_changes_no_move() {
     for text in text_samples() {
         for changed in [text.to_uppercase(), text.to_lowercase()] {
-            let back = read(&*changed).map(|games| courses(&games));
-            assert_eq!(back, Ok(courses(&read(&*text).unwrap())), "{changed}");
+            let back = read(&*changed).map(|games| transcripts(&games));
+            assert_eq!(back, Ok(transcripts(&read(&*text).unwrap())), "{changed}");
         }
     }
 }

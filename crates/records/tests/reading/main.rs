@@ -71,10 +71,10 @@ fn random_games(rules: &Rules, count: u64) -> Vec<Record> {
 }
 
 /// Each game's rules, start and moves.
-fn courses(games: &[Record]) -> Vec<String> {
-    let course =
+fn transcripts(games: &[Record]) -> Vec<String> {
+    let transcript =
         |Record { board, .. }: &Record| format!("{:?} {:?}", board.rewound(0), board.moves());
-    games.iter().map(course).collect()
+    games.iter().map(transcript).collect()
 }
 
 /// A few games of Othello in each format of text that holds games.

@@ -4,7 +4,7 @@ use outflank_game::Color;
 use outflank_records::{Notation, Outcome, ReadOptions, Record, Target};
 use outflank_rules::Rules;
 
-use crate::{NOTATIONS, START, WIPEOUT, courses, random_games, read, read_with, written};
+use crate::{NOTATIONS, START, WIPEOUT, random_games, read, read_with, transcripts, written};
 
 fn rules(spec: &str) -> Rules {
     spec.parse().unwrap()
@@ -20,7 +20,11 @@ fn any_game_reads_back_from_the_formats_that_hold_all() {
             let game = Some(rules.clone()).filter(|_| target != Target::Text(Notation::Pgn));
             let back =
                 read_with(written(&games, target), ReadOptions { game, ..ReadOptions::default() });
-            assert_eq!(back.map(|it| courses(&it)), Ok(courses(&games)), "{rules} as {target:?}");
+            assert_eq!(
+                back.map(|it| transcripts(&it)),
+                Ok(transcripts(&games)),
+                "{rules} as {target:?}"
+            );
         }
     }
 }
@@ -32,7 +36,7 @@ fn square_boards_read_back_with_their_size() {
         let wthor = ["othello", "grand"].contains(&spec).then_some(Target::Wthor);
         for target in [Notation::Ggf, Notation::Sgf].map(Target::Text).into_iter().chain(wthor) {
             let back = read(written(&games, target)).unwrap();
-            assert_eq!(courses(&back), courses(&games), "{spec} as {target:?}");
+            assert_eq!(transcripts(&back), transcripts(&games), "{spec} as {target:?}");
             assert!(back.iter().map(Record::outcome).eq(games.iter().map(Record::outcome)));
         }
     }
@@ -49,7 +53,11 @@ fn names_results_openings_and_starts_read_back() {
     };
     for target in NOTATIONS[1..].iter().map(|&it| Target::Text(it)).chain([Target::Results]) {
         let back = read(written(&games, target)).unwrap();
-        assert_eq!((courses(&back), facts(&back)), (courses(&games), facts(&games)), "{target:?}");
+        assert_eq!(
+            (transcripts(&back), facts(&back)),
+            (transcripts(&games), facts(&games)),
+            "{target:?}"
+        );
     }
 }
 
@@ -77,6 +85,6 @@ fn a_format_refuses_what_it_cannot_hold() {
 fn lines_name_their_games_where_those_differ() {
     let games = ["mini", "othello", "hex"].map(|spec| random_games(&rules(spec), 1).remove(0));
     for target in [Target::Text(Notation::Transcript), Target::Results] {
-        assert_eq!(courses(&read(written(&games, target)).unwrap()), courses(&games));
+        assert_eq!(transcripts(&read(written(&games, target)).unwrap()), transcripts(&games));
     }
 }

@@ -14,13 +14,13 @@ fn gather(bytes: impl Into<Vec<u8>>) -> TrainingData {
 fn scores_are_for_the_side_to_move() {
     let rules = Rules::othello();
     let late = rules.parse_transcript(&WIPEOUT[..14]).unwrap().diagram();
-    let corpus = gather(format!("{START} -4\n{START} O; +6;\n{START} X;\n{late};e6e7\nf5 64-0\n"));
-    let groups = corpus.position_files()[0].read().unwrap();
+    let data = gather(format!("{START} -4\n{START} O; +6;\n{START} X;\n{late};e6e7\nf5 64-0\n"));
+    let groups = data.position_files()[0].read().unwrap();
     let labels = groups[0].positions(&rules).map(Result::unwrap);
     let labels: Vec<_> =
         labels.map(|(board, score)| (board.side().symbol(), score / 128)).collect();
     assert_eq!(labels, [('X', -4), ('O', 6), ('O', -64), ('X', 64)]);
-    assert_eq!((corpus.size(), corpus.left_out()), (1, LeftOut { unfinished: 1, unscored: 1 }));
+    assert_eq!((data.size(), data.left_out()), (1, LeftOut { unfinished: 1, unscored: 1 }));
 }
 
 #[test]

@@ -13,10 +13,10 @@ use crate::{Model, NetworkSettings};
 
 /// The engine's evaluation of each position of a game that makes a sample.
 fn evaluations(weights: &Arc<Weights>, rules: &Rules, game: &GameRecord) -> Vec<f32> {
-    let (mut analyst, mut played) =
+    let (mut engine, mut played) =
         (SearchEngine::new(weights.clone(), Settings::default()), Vec::new());
     let visit = |board: &_, ply: &Ply| {
-        played.extend((ply.score.is_some() || !ply.random).then(|| analyst.evaluate(board) as f32));
+        played.extend((ply.score.is_some() || !ply.random).then(|| engine.evaluate(board) as f32));
     };
     game.replay(rules, visit).unwrap();
     played

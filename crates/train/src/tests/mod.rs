@@ -43,7 +43,7 @@ fn games(rules: &Rules, count: u64) -> (TempDir, Dataset) {
     (folder, data)
 }
 
-fn course(data: &Dataset, epochs: u64) -> TrainingPlan {
+fn plan(data: &Dataset, epochs: u64) -> TrainingPlan {
     TrainingPlan {
         seed: 1,
         games: epochs * data.games(),
@@ -61,8 +61,7 @@ fn trained(
 ) -> (Model, TrainingState) {
     let (mut model, mut standing) =
         (Model::new(&Weights::untrained(rules), network, 1), TrainingState::default());
-    while course(data, epochs).advance(&mut model, data, &mut standing).unwrap() == Advance::Ongoing
-    {
+    while plan(data, epochs).advance(&mut model, data, &mut standing).unwrap() == Advance::Ongoing {
     }
     (model, standing)
 }
@@ -108,12 +107,12 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
 
         let (mut model, mut standing) = (Model::new(&blank, network, 1), TrainingState::default());
         assert_eq!(
-            course(&data, 2).advance(&mut model, &data, &mut standing).unwrap(),
+            plan(&data, 2).advance(&mut model, &data, &mut standing).unwrap(),
             Advance::Ongoing
         );
         model.save(&path, &standing).unwrap();
         let (mut model, mut standing) = Model::load(&path, &blank, network).unwrap();
-        course(&data, 2).advance(&mut model, &data, &mut standing).unwrap();
+        plan(&data, 2).advance(&mut model, &data, &mut standing).unwrap();
         assert!(bits(&model) == bits(&expected), "{network:?}");
         assert_eq!(standing, end);
     }

@@ -42,9 +42,9 @@ pub fn serve_nboard(
         return Err(StartError(why).into());
     }
     let own = searcher.settings.clone();
-    let analyst = SearchEngine::new(searcher.weights, searcher.settings);
+    let engine = SearchEngine::new(searcher.weights, searcher.settings);
     let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own.clock) });
-    let mut session = Session { analyst, book, own, game, out: Out { output, rules } };
+    let mut session = Session { engine, book, own, game, out: Out { output, rules } };
     for order in inbox::open(input)? {
         let order = order?;
         match session.obey(&order.line, &order.stop) {
@@ -77,7 +77,7 @@ impl From<io::Error> for Failure {
 }
 
 struct Session<'a, W> {
-    analyst: SearchEngine,
+    engine: SearchEngine,
     book: Option<&'a Book>,
     /// What the user has set. Its clock is for games that state none.
     own: Settings,
@@ -113,7 +113,7 @@ impl<W: Write> Session<'_, W> {
 
     fn set_depth(&mut self, depth: usize) -> io::Result<()> {
         let depth = depth.min(MAX_DEPTH as usize) as u32;
-        let (settings, is_level) = (self.analyst.settings_mut(), depth > LAST_PLAIN_LEVEL);
+        let (settings, is_level) = (self.engine.settings_mut(), depth > LAST_PLAIN_LEVEL);
         settings.depth = Some(depth);
         settings.prune = self.own.prune.or(is_level.then_some(LEVEL_PRUNE));
         settings.exact = self.own.exact.or(is_level.then_some(depth.max(LEVEL_EMPTIES)));
@@ -130,8 +130,8 @@ impl<W: Write> Session<'_, W> {
             return Ok(());
         }
         // Knowing of the clock, the search sizes its table now and not while that runs.
-        self.analyst.settings_mut().clock = clocks[board.side()];
-        self.analyst.new_game(board, 0).map_err(|fault| fault.to_string())
+        self.engine.settings_mut().clock = clocks[board.side()];
+        self.engine.new_game(board, 0).map_err(|fault| fault.to_string())
     }
 
     fn go(&mut self, query: Query) -> Result<(), Failure> {
@@ -141,7 +141,7 @@ impl<W: Write> Session<'_, W> {
             return Ok(self.out.say(format_args!("=== {mv}/{eval}/0"))?);
         }
         let query = Query { clock: clocks[board.side()], ..query };
-        let analysis = self.analyst.analyse(&board, &query, &mut |_| {});
+        let analysis = self.engine.analyse(&board, &query, &mut |_| {});
         let best = analysis.lines.first().and_then(|line| line.moves.first());
         let (mv, seconds) =
             (move_text(*best.unwrap_or(&Move::Pass)), began.elapsed().as_secs_f64());
@@ -158,7 +158,7 @@ impl<W: Write> Session<'_, W> {
         let mut report = |analysis: &Analysis| {
             said = self.out.say(self.out.search_lines(analysis) + &nodestats(analysis, began));
         };
-        self.analyst.analyse(&board, &query, &mut report);
+        self.engine.analyse(&board, &query, &mut report);
         said?;
         Ok(self.out.say("status")?)
     }
@@ -172,7 +172,7 @@ impl<W: Write> Session<'_, W> {
             let position = board.rewound(plies);
             // NBoard's graph takes these scores as Black's.
             let score =
-                position.side().sign() * self.analyst.analyse(&position, &query, &mut |_| {}).score;
+                position.side().sign() * self.engine.analyse(&position, &query, &mut |_| {}).score;
             if stop.load(Ordering::Relaxed) {
                 break;
             }
