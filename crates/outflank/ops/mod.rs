@@ -123,8 +123,11 @@ pub use data::info::{InfoConfig, InfoReport, info};
 pub use data::rescore::{RescoreConfig, RescoreReport, rescore};
 pub use data::selfplay::{SelfplayConfig, SelfplayReport, selfplay};
 pub use data::verify::{VerifyConfig, VerifyReport, verify};
-pub use outflank_analysis::{Accuracy, Review};
+pub use outflank_analysis::{
+    Accuracy, Candidate, Grade, Players, Review, Step, Totals, Verdict as MoveVerdict,
+};
 pub use outflank_arena::{Standing, Standings};
+pub use outflank_selfplay::Shard;
 pub use outflank_stats::Verdict;
 pub use protocol::check_engine::{CheckEngineConfig, CheckEngineReport, check_engine};
 pub use protocol::servers::{GtpConfig, NBoardConfig, gtp, nboard};

@@ -68,7 +68,7 @@ impl GameSetting for Option<Game> {
 /// A position of any game.
 #[derive(Args, Clone, Debug, Default)]
 pub struct BoardConfig {
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// Moves from the start or from --position, such as f5d6c3
@@ -81,6 +81,17 @@ pub struct BoardConfig {
 
 impl BoardConfig {
     /// The game, if the setting or the position says.
+    /// Refuses a position where the input is a file.
+    pub(super) fn check_beside(&self, has_file: bool) -> Result<()> {
+        let has_position = self.moves.is_some() || self.position.is_some();
+        ensure!(
+            !(has_file && has_position),
+            Usage,
+            "‹moves› and ‹position› cannot be used with a file"
+        );
+        Ok(())
+    }
+
     pub(super) fn rules(&self) -> Option<Rules> {
         self.game.rules().cloned().or_else(|| self.named_rules())
     }

@@ -19,11 +19,11 @@ const MOST_GAMES: usize = 100_000;
 #[command(after_help = engines::HELP)]
 pub struct AnalyzeConfig {
     /// Games or positions: transcripts, WTHOR, PGN, GGF, SGF, OBF and more; folders too, - is stdin
-    #[arg(value_name = "FILE", conflicts_with_all = ["moves", "position"])]
+    #[arg(value_name = "FILE")]
     #[arg(required_unless_present_any = ["moves", "position"])]
     pub files: Vec<PathBuf>,
     /// Only these of the files' games, counting from 1: 7, 10-20 or 10-
-    #[arg(long, value_name = "RANGE", value_parser = range, conflicts_with_all = ["moves", "position"])]
+    #[arg(long, value_name = "RANGE", value_parser = range)]
     pub only: Option<RangeInclusive<usize>>,
     /// The first N plies were given to the players, as the 8 of an XOT game, and are nobody's
     /// mistakes [default: what the file says]
@@ -65,7 +65,8 @@ pub struct AnalyzeConfig {
 pub struct AnalyzeReport {
     /// The games.
     pub games: Vec<Review>,
-    players: Players,
+    /// Each player's totals.
+    pub players: Players,
     #[serde(skip)]
     has_several: bool,
 }
@@ -80,6 +81,7 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 
 /// Shows where games were won and lost.
 pub fn analyze(config: &AnalyzeConfig, control: &Control) -> Result<AnalyzeReport> {
+    config.board.check_beside(!config.files.is_empty() || config.only.is_some())?;
     let AnalyzeConfig { html, csv, .. } = config;
     let _outputs = output::claim([html, csv, &config.kifu].into_iter().flatten(), config.force)?;
     let (games, keeps) = (config.read(control)?, !config.brief || html.is_some() || csv.is_some());

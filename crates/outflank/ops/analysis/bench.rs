@@ -11,10 +11,14 @@ const SEARCHES: [(usize, u32, u8); 4] = [(14, 8, 0), (24, 13, 4), (32, 13, 4), (
 
 /// The nodes and the time of some fixed searches.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct BenchReport {
-    nodes: u64,
-    seconds: f64,
-    kernel: String,
+    /// The nodes searched, which are the same on every machine.
+    pub nodes: u64,
+    /// The time that it took.
+    pub seconds: f64,
+    /// The kernel that ran.
+    pub kernel: String,
 }
 
 /// Searches fixed positions. The nodes change only with the search or the shipped weights.

@@ -29,7 +29,7 @@ const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  
 pub struct SolveConfig {
     /// Positions or games in any format. Of a game, the first position with a stored exact score is
     /// solved, as in WTHOR, else the last [default: the given position, else the start]
-    #[arg(value_name = "FILE", conflicts_with_all = ["moves", "position"])]
+    #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// The game, and without a file the moves or the position.
     #[command(flatten)]
@@ -84,9 +84,12 @@ pub struct Solution {
     /// Every move, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<ScoredMove>>,
-    empties: u32,
-    nodes: u64,
-    seconds: f64,
+    /// Its empty cells.
+    pub empties: u32,
+    /// The nodes searched.
+    pub nodes: u64,
+    /// The time that it took.
+    pub seconds: f64,
 }
 
 /// A move with its result under perfect play.
@@ -98,12 +101,14 @@ pub struct ScoredMove {
     pub mv: String,
     /// The final margin.
     pub score: Margin,
-    line: Vec<String>,
+    /// Perfect play from this move on.
+    pub line: Vec<String>,
 }
 
 /// Finds the result of perfect play.
 pub fn solve(config: &SolveConfig, control: &Control) -> Result<SolveReport> {
     within("hash", config.hash, 1..=MAX_HASH_MB)?;
+    config.board.check_beside(config.file.is_some())?;
     let game = config.board.rules();
     let weights =
         config.weights.as_deref().map(|path| engines::weights(path, game.as_ref())).transpose()?;

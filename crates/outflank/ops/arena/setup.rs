@@ -42,7 +42,7 @@ pub struct ArenaConfig {
     /// Append the dialogue with outside programs to this file; - is stderr
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// The seed of all random choices [default: that of the work being resumed, else a new one]

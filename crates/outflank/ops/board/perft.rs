@@ -21,11 +21,16 @@ pub struct PerftConfig {
 
 /// A count of move sequences.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct PerftReport {
-    game: String,
-    depth: u32,
-    nodes: u64,
-    seconds: f64,
+    /// The game.
+    pub game: String,
+    /// The length of the sequences.
+    pub depth: u32,
+    /// Their number.
+    pub nodes: u64,
+    /// The time that it took.
+    pub seconds: f64,
 }
 
 /// Counts the move sequences of a given length, to check or time the rules. It cannot be stopped.

@@ -34,7 +34,7 @@ pub struct BuildBookConfig {
     /// Leave out and count invalid games and positions, instead of stopping at the first
     #[arg(long)]
     pub skip_invalid: bool,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// Overwrite the output if it exists

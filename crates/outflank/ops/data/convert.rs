@@ -42,7 +42,7 @@ pub struct ConvertConfig {
     /// The seed of --sample [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// Overwrite the output if it exists
@@ -52,10 +52,12 @@ pub struct ConvertConfig {
 
 /// What a conversion has written.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct ConvertReport {
-    out: PathBuf,
-    /// The games or positions.
-    items: u64,
+    /// The file that was written.
+    pub out: PathBuf,
+    /// The games or positions in it.
+    pub items: u64,
     noun: &'static str,
 }
 

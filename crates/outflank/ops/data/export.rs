@@ -13,7 +13,7 @@ pub struct ExportConfig {
     /// The folder for weights.safetensors, description.json and positions.json
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// Overwrite the output if it exists
@@ -23,8 +23,10 @@ pub struct ExportConfig {
 
 /// The files of an export.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct ExportReport {
-    files: [PathBuf; FILES.len()],
+    /// The files that were written.
+    pub files: [PathBuf; FILES.len()],
 }
 
 /// Writes weights as safetensors, with what another engine needs to use them.

@@ -27,20 +27,23 @@ pub struct RescoreConfig {
     /// Leave out and count invalid games and positions, instead of stopping at the first
     #[arg(long)]
     pub skip_invalid: bool,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
 }
 
 /// Games with new scores.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct RescoreReport {
     #[serde(skip)]
     folder: PathBuf,
-    games: u64,
-    /// Those that this call has done.
-    rescored: u64,
-    seconds: f64,
+    /// The games in the folder.
+    pub games: u64,
+    /// Those that this call has scored.
+    pub rescored: u64,
+    /// The time that it took.
+    pub seconds: f64,
 }
 
 /// Scores stored games again, with a deeper search or exact endings.

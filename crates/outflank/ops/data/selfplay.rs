@@ -24,10 +24,10 @@ pub struct SelfplayConfig {
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
     /// Play only part I of N, with I from 0. Shards may write to one folder at the same time
-    #[arg(long, value_name = "I/N", requires = "seed", conflicts_with_all = ["cluster", "dry_run"])]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["cluster", "dry_run"])]
     #[serde(skip)]
     pub shard: Option<Shard>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// The seed of all random choices [default: that of the work being resumed, else a new one]
@@ -83,6 +83,11 @@ impl SelfplayConfig {
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
         within("games", self.games, 1..=MAX_GAMES)?;
+        ensure!(
+            self.shard.is_none() || self.seed.is_some(),
+            Usage,
+            "‹shard› needs ‹seed›, which all shards share"
+        );
         let is_folder =
             !(["", "-"].iter().any(|it| self.out == Path::new(it)) || self.out.is_file());
         ensure!(

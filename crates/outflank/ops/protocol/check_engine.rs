@@ -15,7 +15,7 @@ pub struct CheckEngineConfig {
     /// The program, at a level where it answers within 10 s: 'gtp=COMMAND' or 'nboard=COMMAND'
     #[arg(value_name = "ENGINE")]
     pub engine: EngineSpec,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// Append the dialogue with outside programs to this file; - is stderr
@@ -25,10 +25,13 @@ pub struct CheckEngineConfig {
 
 /// How a program did in each trial of its protocol.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct CheckEngineReport {
     checks: Vec<Finding>,
-    failures: usize,
-    warnings: usize,
+    /// The checks that failed.
+    pub failures: usize,
+    /// Those that gave a warning.
+    pub warnings: usize,
 }
 
 /// Tries a program's GTP or NBoard protocol, and says what is wrong with it.

@@ -14,7 +14,7 @@ pub struct GtpConfig {
     /// The engine and its limits, such as runs/othello,depth=6 [default: the shipped weights]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// The seed of random, greedy and drawn holes [default: a new one]
@@ -42,7 +42,7 @@ pub struct NBoardConfig {
     /// The engine and its limits, such as runs/othello,depth=6 [default: the shipped weights]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
 }

@@ -31,10 +31,10 @@ pub struct ServeConfig {
     /// The port on 127.0.0.1; 0 takes any [default: 8064, or any if that is taken]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
-    /// The weights, and the limits of analysis [default: as in `analyze`]
+    /// The weights, and the limits of analysis [default: the shipped weights, with the limits of `analyze`]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
 }

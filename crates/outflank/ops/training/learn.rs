@@ -39,7 +39,7 @@ pub struct LearnConfig {
     /// [default: as last given, else no limit, and nothing is deleted]
     #[arg(long, value_name = "GB")]
     pub disk: Option<f64>,
-    /// The game: a preset with options, or a board file [default: what the files say, else othello]
+    /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
     /// The seed of all random choices [default: that of the work being resumed, else a new one]
