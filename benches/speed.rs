@@ -12,7 +12,7 @@ use outflank_game::simd::Kernel;
 use outflank_job::Control;
 use outflank_rules::Rules;
 use outflank_selfplay::{BatchConfig, Randomness};
-use outflank_train::{Advance, Model, NetworkSettings, Training, TrainingPlan, TrainingState};
+use outflank_train::{Advance, Model, Training, TrainingPlan, TrainingState};
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
 
@@ -33,7 +33,8 @@ fn player(model: Kind) -> SearchPlayer {
 
 fn play(rules: &Rules, player: &SearchPlayer) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let config = BatchConfig { rules, player, seed: 1, randomness: Randomness::usual(rules) };
+    let config =
+        BatchConfig { rules, player, seed: 1, randomness: Randomness::usual(rules), openings: &[] };
     config.fill(folder.path(), 0..GAMES, &Control::new()).unwrap();
     folder
 }
@@ -70,18 +71,18 @@ fn training(criterion: &mut Criterion) {
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let train = |mut model: Model| {
-        let plan = TrainingPlan::new(&Training::usual(data.rules(), None), 1, 4 * GAMES);
+        let plan =
+            TrainingPlan::new(&Training::usual(data.rules(), None, None), 1, 4 * GAMES, GAMES);
         let mut standing = TrainingState::default();
         while plan.advance(&mut model, &data, &mut standing).unwrap() == Advance::Ongoing {}
         standing.samples()
     };
     let mut group = criterion.benchmark_group("training samples");
-    let models = [("pattern", None), ("neural", Some(NetworkSettings::default()))];
-    for (kernel, (name, network)) in
-        Kernel::available().into_iter().flat_map(|k| models.map(|m| (k, m)))
-    {
-        let blank =
-            Model::new(&Weights::untrained(&Rules::othello().with_kernel(kernel)), network, 1);
+    let models = [Kind::Pattern, Kind::Neural];
+    for (kernel, name) in Kernel::available().into_iter().flat_map(|k| models.map(|m| (k, m))) {
+        let rules = Rules::othello().with_kernel(kernel);
+        let training = Training::usual(&rules, None, Some(name));
+        let blank = Model::new(&training.origin(&rules, None).unwrap(), training.network, 1);
         group.throughput(Throughput::Elements(train(blank.clone())));
         group.bench_function(format!("{name}, {kernel}"), |bencher| {
             let timed = |model| pool.install(|| train(model));

@@ -45,6 +45,14 @@ def evaluate(model: dict[str, Any], tensors: dict[str, Integers], position: dict
     patterns = mix(tensors["patterns"][:, active].sum(axis=1))
     if model["network"] is None:
         score = rounded(patterns, steps)
+    elif model["network"].get("activation") == "squared":
+        rows = tensors["rows"][active]
+        for row, instance in zip(rows, model["instances"], strict=False):
+            moving = row.reshape(-1, 8)[1::2]
+            moving[:] = moving[:, instance["lanes"]]
+        x = np.clip(rows.sum(axis=0), 0, model["network"]["ceiling"])
+        output = rounded(mix(tensors["output"]), steps)
+        score = rounded(patterns + x @ rounded(output * x, 1 << model["network"]["shift"]), steps)
     else:
         one = 1 << model["network"]["shift"]
         output, biases, hidden_output = (

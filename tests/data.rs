@@ -283,3 +283,32 @@ fn data_of_version_1_still_opens() {
         assert_eq!([&found["format"], &found["game"]], ["selfplay", game]);
     }
 }
+
+#[test]
+fn games_begin_with_the_openings_and_the_random_moves_that_were_asked_for() {
+    let scratch = Scratch::new();
+    scratch.write("two.txt", "f5d6c3\nf5f6\n");
+    let line = "selfplay --engine depth=1,exact=0 --games 40 --seed 1 --out";
+    let distinct =
+        |options: &str| scratch.json(&format!("{line} {options}"))["distinct_games"].take();
+    assert_eq!(distinct("a --openings two.txt --random-moves 0"), 2);
+    let games = scratch.text("convert a --to transcript");
+    assert!(games.lines().all(|game| game.starts_with("f5d6c3") || game.starts_with("f5f6")));
+    assert_eq!(distinct("b --opening-plies 0 --random-moves 0"), 1);
+    assert_eq!(distinct("c --opening-plies 20-30 --random-moves 0"), 40);
+    // The folder remembers the random moves, and knows the openings by their moves.
+    assert_eq!(distinct("b"), 1);
+    scratch.write("other.txt", "f5d6c5\n");
+    scratch.refuses(&format!("{line} a --openings other.txt"), 1, &["openings"]);
+    scratch.refuses(&format!("{line} a"), 1, &["with openings", "give that setting"]);
+    scratch.refuses(&format!("{line} b --openings two.txt"), 1, &["without openings"]);
+    scratch.write("typo.txt", "f5d6c3\nf5a1\n");
+    scratch.refuses(&format!("{line} e --openings typo.txt"), 1, &["line 2", "--skip-invalid"]);
+    assert_eq!(distinct("e --openings typo.txt --skip-invalid --random-moves 0"), 1);
+
+    scratch.refuses(&format!("{line} d --opening-plies 9-3"), 2, &["--opening-plies", "3-9"]);
+    scratch.refuses(&format!("{line} d --random-moves 2"), 2, &["--random-moves"]);
+    scratch.write("bare.obf", format!("{}OXX{} O;\n", "-".repeat(27), "-".repeat(34)));
+    scratch.refuses(&format!("{line} d --openings bare.obf"), 1, &["bare.obf", "opening 1"]);
+    assert!(!scratch.path("d").exists());
+}

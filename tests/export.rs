@@ -36,7 +36,8 @@ fn python_reproduces_every_evaluation() {
     let neural = stored("neural-run-v1/gen-0001.weights");
     let others = ["black-hole", "hex", "gundru", "miracle-five"]
         .map(|game| format!("default --game {game}"));
-    for weights in [&["default".into(), stored("run-v1"), neural][..], &others].concat() {
+    let squared = stored("squared-run-v2/gen-0001.weights");
+    for weights in [&["default".into(), stored("run-v1"), neural, squared][..], &others].concat() {
         scratch.text(&format!("export {weights} --out files --force"));
         let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/evaluate.py");
         let mut python = assert_cmd::Command::new("python3");

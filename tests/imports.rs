@@ -69,7 +69,9 @@ fn labelled_positions_teach_their_scores_for_the_side_to_move() {
     scratch.write("leads.obf", &obf);
     scratch.write("leads.txt", egaroucid);
     let [first, second] = ["leads.obf", "leads.txt"].map(|file| {
-        scratch.json(&format!("train {file} --seed 1 --epochs 20 --out {file}.weights"))
+        scratch.json(&format!(
+            "train {file} --model pattern --seed 1 --epochs 20 --out {file}.weights"
+        ))
     });
     for report in [first, second] {
         assert_eq!(json!([report["games"], report["positions"]]), json!([0, obf.lines().count()]));

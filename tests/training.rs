@@ -23,6 +23,30 @@ fn score(scratch: &Scratch, engines: &str) -> f64 {
 }
 
 #[test]
+fn a_dry_run_forecasts_a_weekend_that_suits_the_cores() {
+    let scratch = Scratch::new();
+    let forecast =
+        |flags| scratch.json(&format!("learn --game mini --model neural --dry-run {flags}"));
+    let plan = forecast("--time 48h --threads 32");
+    let total = |key| {
+        plan["stages"].as_array().unwrap().iter().map(|it| it[key].as_f64().unwrap()).sum::<f64>()
+    };
+    assert!((0.95..1.001).contains(&(total("seconds") / 3600.0 / 48.0)), "{plan}");
+    assert!((plan["core_hours"].as_f64().unwrap() / (48.0 * 32.0) - 1.0).abs() < 0.05, "{plan}");
+    assert!(
+        (30.0..200.0).contains(&total("generations")) && plan["games"] == total("games"),
+        "{plan}"
+    );
+    assert_eq!([&plan["width"], &plan["cores"]], [112, 32]);
+
+    // The cores decide nothing in a run that can be repeated, and the settings come first.
+    assert_eq!(forecast("--time 48h --threads 32 --generations 1")["width"], 48);
+    scratch.write("narrow.toml", "[network]\nwidth = 16");
+    assert_eq!(forecast("--time 48h --threads 32 --settings narrow.toml --depth 1")["width"], 16);
+    assert!(!scratch.path("runs").exists());
+}
+
+#[test]
 fn learn_gains_strength_and_shows_it() {
     let scratch = Scratch::new();
     let result = scratch.json("learn --generations 5 --seed 1");
@@ -43,6 +67,11 @@ fn learn_gains_strength_and_shows_it() {
     assert_eq!(scratch.read("runs/othello/generations.csv").lines().count(), 7);
     let page = scratch.read("runs/othello/report.html");
     assert!(page.matches("<svg").count() == 5 && page.contains("Zero is generation 0"));
+    let against = &result["against_default"];
+    assert!(against["elo"].as_f64() < Some(0.0) && against["generation"] == best["generation"]);
+    assert!(result["recent_gain"]["elo"].as_f64() > result["recent_gain"]["elo_error"].as_f64());
+    assert!(page.contains("against the shipped weights") && page.contains("still gaining"));
+    assert_eq!(scratch.json("learn --generations 5"), result);
     assert!(!page.contains("src=") && !page.contains("<link"));
 }
 
@@ -179,7 +208,11 @@ fn train_fits_games_from_zero_or_from_weights() {
     assert!(score(&scratch, "tuned.weights default") > 0.38);
 
     scratch.refuses("train games --out fresh.weights", 1, &["fresh.weights", "--force"]);
-    scratch.refuses("train games --out wild.weights --rate 4", 1, &["diverged", "--rate"]);
+    scratch.refuses(
+        "train games --out wild.weights --seed 1 --rate 10",
+        1,
+        &["diverged", "--rate"],
+    );
     scratch.refuses("train games --out other.weights --game mini", 1, &["othello", "mini"]);
 }
 
@@ -189,7 +222,7 @@ fn a_network_grows_from_a_pattern_run_and_learns_on() {
     scratch.text(&format!("learn {SMALL} --generations 4 --out patterns"));
     scratch.text("train patterns --model neural --from patterns --out grown.weights --seed 1");
     let grown = &scratch.json("info grown.weights")["files"][0]["weights"];
-    assert_eq!((&grown["model"], &grown["width"]), (&"neural".into(), &24.into()));
+    assert_eq!((&grown["model"], &grown["width"]), (&"neural".into(), &48.into()));
     assert_eq!(grown["training"].as_array().unwrap().len(), 2);
     assert!(score(&scratch, "grown.weights untrained") > 0.75);
 
@@ -211,24 +244,25 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
     let scratch = Scratch::new();
     scratch.write(
         "mine.toml",
-        "patterns = [\"a1 b2\", \"edge\"]\nlambda = 1\n[network]\nhidden = 4\n",
+        "patterns = [\"a1 b2\", \"edge\"]\nlambda = 1\n[network]\nbatch = 512\n",
     );
     scratch.text(&format!("learn {SMALL} --generations 1 --out a --settings mine.toml --rate 0.5"));
     let written = scratch.read("a/training.toml");
-    for line in ["model = \"neural\"", "lambda = 1.0", "rate = 0.5", "hidden = 4", "width = 24"] {
+    for line in ["model = \"neural\"", "lambda = 1.0", "rate = 0.5", "batch = 512", "width = 48"] {
         assert!(written.lines().any(|found| found == line), "{line} in {written}");
     }
     scratch.text(&format!("learn {SMALL} --generations 1 --out b --settings a/training.toml"));
     assert!(bytes(&scratch, "a/gen-0001.weights") == bytes(&scratch, "b/gen-0001.weights"));
     scratch.text("train a --out more.weights --settings mine.toml --from a/gen-0001.weights");
-    scratch.text(&format!(
-        "train a --out c.weights --settings {}",
-        stored("neural-run-v1/training.toml")
-    ));
+    let stored = include_str!("files/neural-run-v1/training.toml");
+    scratch.write("v1.toml", stored.replace("hidden = 2", "hidden = 0"));
+    scratch.text("train a --out c.weights --settings v1.toml");
 
     for (text, words) in [
         ("rate = 1\nlamda = 0.5", &["bad.toml", "line 2", "lambda"][..]),
-        ("[network]\nwidth = 10", &["bad.toml", "[8, 24, 56]"]),
+        ("[network]\nwidth = 10", &["bad.toml", "multiple of 8"]),
+        ("[network]\nwidth = 16\nactivation = \"relu\"", &["bad.toml", "8, 24 or 56"]),
+        (stored, &["bad.toml", "remove `hidden`"]),
         ("window = nan", &["bad.toml", "window"]),
         ("version = 2\nnew = 1", &["bad.toml", "version 2"]),
         ("patterns = [\"z9\"]", &["z9", "edge"]),
@@ -241,7 +275,7 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
     scratch.refuses(
         "train a --from a/gen-0001.weights --out d.weights --settings wide.toml",
         1,
-        &["width = 24"],
+        &["width = 48"],
     );
 }
 
@@ -260,10 +294,10 @@ fn a_run_that_diverges_stops_and_keeps_its_last_good_weights() {
 }
 
 #[test]
-fn a_network_that_outgrows_the_engines_integers_is_not_written() {
+fn a_training_that_diverges_at_once_leaves_nothing() {
     let scratch = Scratch::new();
     scratch.text("selfplay --game mini --games 2000 --seed 2 --out games");
-    scratch.write("wild.toml", "[network]\nhidden = 8\ndense_rate = 3\nrow_rate = 0");
+    scratch.write("wild.toml", "[network]\ndense_rate = 10\nrow_rate = 0\nbatch = 64");
     scratch.refuses("train games --settings wild.toml --seed 1 --out a.weights", 1, &["diverged"]);
     assert!(!scratch.path("a.weights").exists() && !scratch.path("a.weights.checkpoint").exists());
 }
@@ -350,7 +384,7 @@ fn bad_weights_files_are_named_with_their_fault() {
     for (contents, fault) in [
         (good[..good.len() / 2].to_vec(), "cut off"),
         (changed(30), "damaged"),
-        (changed(8), "version 2"),
+        ([&good[..8], &[3], &good[9..]].concat(), "version 3"),
         (b"f5d6c3d3c4".to_vec(), "not an Outflank weights file"),
     ] {
         scratch.write("bad.weights", contents);
@@ -361,9 +395,51 @@ fn bad_weights_files_are_named_with_their_fault() {
 }
 
 #[test]
-fn runs_of_format_version_1_play_and_resume() {
+fn a_teacher_plays_until_a_new_network_has_passed_it() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("learn {SMALL} --generations 5 --out old"));
+    let line = format!("learn {SMALL} --teacher old --model neural --generations");
+    scratch.text(&format!("{line} 2 --out whole"));
+    let first = scratch.text(&format!("{line} 1 --out pieces"));
+    assert!(
+        first.contains("Latest:   pieces/gen-0001.weights, -") && !first.contains("Trend"),
+        "{first}"
+    );
+    let result = scratch.json("learn --generations 2 --out pieces");
+    assert!(
+        bytes(&scratch, "whole/gen-0002.weights") == bytes(&scratch, "pieces/gen-0002.weights")
+    );
+    assert!(bytes(&scratch, "whole/gen-0000.weights") == bytes(&scratch, "old/best.weights"));
+    assert_eq!(result["against_default"], Value::Null);
+
+    let info = |file: &str| scratch.json(&format!("info {file}"))["files"][0]["weights"].take();
+    let (teacher, student) = (info("old/best.weights"), info("whole/gen-0002.weights"));
+    assert!(
+        student["activation"] == "squared" && student["training"].as_array().unwrap().len() == 1
+    );
+    let games = scratch.read("whole/games/gen-0001/selfplay.toml");
+    assert!(games.contains(teacher["fingerprint"].as_str().unwrap()));
+    scratch.refuses(&format!("{line} 1 --out both --from old"), 2, &["--from", "--teacher"]);
+}
+
+#[test]
+fn a_run_from_trained_weights_plays_longer_rating_matches() {
+    let scratch = Scratch::new();
+    let line = "learn --game mini --seed 1 --generations 1 --generation-games 50 --depth 1";
+    let [fresh, trained] = [("a", ""), ("b", "--from default")].map(|(out, from)| {
+        scratch.text(&format!("{line} --out {out} {from}"));
+        let matches = scratch.read(&format!("{out}/matches.csv"));
+        let results = matches.lines().nth(1).unwrap().split(',').skip(2);
+        results.map(|games| games.parse::<u32>().unwrap()).sum::<u32>()
+    });
+    assert!(trained > 5 * fresh, "{trained} and {fresh} games");
+}
+
+#[test]
+fn stored_runs_play_and_resume() {
     plays_and_resumes("run-v1", 10.8984375);
     plays_and_resumes("neural-run-v1", 6.11328125);
+    plays_and_resumes("squared-run-v2", 10.091796875);
 }
 
 fn plays_and_resumes(name: &str, evaluation: f64) {

@@ -15,7 +15,7 @@
 //! in [`ops`], which a [`Control`] watches and stops. [`selfplay`], [`play_match`] and `Training`
 //! are short ways to call three of them. All run on rayon's current pool, and print nothing.
 //!
-//! The default feature `train` brings the trainer, and with it burn.
+//! The default feature `train` brings the trainer.
 
 #![cfg_attr(
     not(feature = "train"),

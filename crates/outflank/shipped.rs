@@ -63,6 +63,14 @@ pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
     weights(rules).unwrap_or_else(|_| Weights::untrained(rules).into())
 }
 
+/// What a run of a game is measured against, if weights ship for it.
+#[cfg(feature = "train")]
+pub fn yardstick(rules: &Rules) -> Option<outflank_learn::Yardstick> {
+    // Measured as `docs/performance.md` says. New weights for Othello need new figures.
+    let known: &[_] = if *rules == Rules::othello() { &[("NTest", -171.0)] } else { &[] };
+    Some(outflank_learn::Yardstick { weights: weights(rules).ok()?, known })
+}
+
 /// The engine that chooses level openings, unless the user names one.
 pub fn judge(rules: &Rules) -> SearchPlayer {
     let weights = or_untrained(rules);

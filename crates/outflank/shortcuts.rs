@@ -18,7 +18,7 @@ pub fn selfplay(engine: &Engine, games: u64, seed: u64, folder: impl AsRef<Path>
         engine: Some(spec.into()),
         game,
         seed: Some(seed),
-        shard: None,
+        ..Default::default()
     };
     ops::selfplay(&config, &Control::new()).map(drop)
 }

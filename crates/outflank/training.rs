@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::ops::{self, Model, TrainConfig};
 use crate::{Control, Result, Weights};
 
-/// A training, as `outflank train` does it. Without more ado it is two epochs of the pattern model
-/// from zero, with seed 0.
+/// A training, as `outflank train` does it. Without more ado it is two epochs of the game's usual
+/// model from zero, with seed 0.
 ///
 /// ```no_run
 /// let weights = outflank::Training::new(["runs/games"]).neural().epochs(3).run("mine.weights")?;

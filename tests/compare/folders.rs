@@ -53,7 +53,7 @@ fn settings_that_contradict_the_folder_are_refused_by_name() {
         ("match untrained random --each depth=2", "untrained = "),
         ("match untrained random --each depth=1 --game mini", "game = "),
         ("match untrained random --each depth=1 --openings list.txt", "openings = "),
-        ("match untrained random --each depth=1 --sprt 0,5", "sprt = "),
+        ("match untrained random --each depth=1 --sprt 0,5", "without sprt"),
         ("match random untrained --each depth=1", "players = "),
         ("tournament untrained random --each depth=1", "schedule = "),
     ] {

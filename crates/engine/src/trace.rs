@@ -9,7 +9,6 @@ use outflank_rules::{Board, GameVisitor, Rules};
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     /// The table entries of each position in turn, [`Layout::active_features`] of them each.
-    /// Of entries that are mirror images, it is always the least.
     pub entries: Vec<u32>,
     /// The stage of each position.
     pub stages: Vec<u32>,
@@ -29,9 +28,7 @@ impl Tracer {
             type Output = Box<dyn std::any::Any + Send + Sync>;
 
             fn visit<G: Game>(self, game: G) -> Self::Output {
-                Box::new(Vec::from_iter(
-                    self.0.readings().iter().map(|layout| Features::new(layout, &game)),
-                ))
+                Box::new(Features::new(self.0, &game))
             }
         }
         let features = rules.visit(rules.hole_choices().first().copied(), Prepare(layout));
@@ -54,7 +51,7 @@ impl Tracer {
         board.rules().visit(board.hole(), Single { tracer: self, board, trace })
     }
 
-    fn features<G: Game>(&self) -> &Vec<Features<G::Cells>> {
+    fn features<G: Game>(&self) -> &Features<G::Cells> {
         self.features.downcast_ref().expect("a game has one bitboard")
     }
 }
@@ -73,9 +70,13 @@ impl GameVisitor for Single<'_> {
         game.simd().enter(
             #[inline(always)]
             || {
-                let features = self.tracer.features::<G>().iter();
-                let readings: Vec<_> = features.map(|f| (f, f.refresh(&game, position))).collect();
-                Features::list(&game, &readings, position, &mut self.trace.entries);
+                let features = self.tracer.features::<G>();
+                features.list(
+                    &game,
+                    &features.refresh(&game, position),
+                    position,
+                    &mut self.trace.entries,
+                );
                 self.trace.stages.push(game.stage(position));
             },
         )
@@ -97,8 +98,7 @@ impl GameVisitor for Replay<'_> {
             #[inline(always)]
             || {
                 let mut position = game.start();
-                let mut readings: Vec<_> =
-                    features.iter().map(|f| (f, f.refresh(&game, &position))).collect();
+                let mut digits = features.refresh(&game, &position);
                 for (number, &(mv, wanted)) in (1..).zip(self.moves) {
                     let action = game.to_action(mv).ok_or(number)?;
                     let is_forced_pass =
@@ -107,13 +107,11 @@ impl GameVisitor for Replay<'_> {
                         return Err(number);
                     }
                     if wanted {
-                        Features::list(&game, &readings, &position, &mut self.trace.entries);
+                        features.list(&game, &digits, &position, &mut self.trace.entries);
                         self.trace.stages.push(game.stage(&position));
                     }
                     let child = game.play(&position, action);
-                    for (features, digits) in &mut readings {
-                        *digits = features.update(&game, digits, &position, &child);
-                    }
+                    digits = features.update(&game, &digits, &position, &child);
                     position = child;
                 }
                 Ok(())

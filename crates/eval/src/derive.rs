@@ -24,6 +24,10 @@ const CORNER_SHAPES: [(&str, &[Step]); 4] = [
     ),
 ];
 
+/// The corner block, one step further in.
+const INNER_BLOCK: (&str, &[Step]) =
+    ("inner block", &[(1, 1), (2, 1), (1, 2), (2, 2), (3, 1), (1, 3), (3, 2), (2, 3), (3, 3)]);
+
 /// A row of five with a cell on each side shows whether it is open, and whether it is six.
 const ROW_WINDOW: usize = 7;
 /// Games of moving pieces are long and slow, so their tables are kept small enough to fill.
@@ -38,7 +42,7 @@ pub fn candidates(shape: &Shape, longest: usize) -> Vec<Candidate> {
             let inner = |line: &&Line| edges.iter().all(|edge| edge.cells != line.cells);
             all.extend(edges.iter().flat_map(|edge| edge.whole(longest)));
             all.extend(lines(shape.lines.iter().filter(inner), 4, longest));
-            all.extend(corners(shape, longest));
+            all.extend(corners(shape, &CORNER_SHAPES, longest));
             all.extend(edges.iter().flat_map(|edge| edge.middles(longest)));
             all.extend(lines(shape.lines.iter().filter(|line| line.cells.len() < 4), 2, longest));
         }
@@ -52,6 +56,23 @@ pub fn candidates(shape: &Shape, longest: usize) -> Vec<Candidate> {
                 all.extend(windows.map(|window| ("line", window.to_vec())));
             }
         }
+    }
+    all
+}
+
+/// As [`candidates`], for a network. It puts small patterns together by itself, so it gains more
+/// from wider rows than from patterns that overlap, and it lacks only a view of the middle.
+pub fn network_candidates(shape: &Shape, longest: usize) -> Vec<Candidate> {
+    let mut all = candidates(shape, longest);
+    if shape.family == Family::Flipping {
+        let straight = shape.lines.iter().filter(|line| !line.closed);
+        let long = (3 * straight.map(|line| line.cells.len()).max().unwrap_or(0)).div_ceil(4);
+        all.retain(|(name, cells)| match *name {
+            "line" => cells.len() >= long.min(longest),
+            name => ["edge", "rim", "corner block", "corner strip"].contains(&name),
+        });
+        all.iter_mut().filter(|(name, _)| *name == "line").for_each(|it| it.0 = "long line");
+        all.extend(corners(shape, &[INNER_BLOCK], longest));
     }
     all
 }
@@ -87,12 +108,12 @@ fn laid(shape: &Shape, origin: Cell, steps: impl Iterator<Item = Step>) -> Vec<C
 }
 
 /// A board without corners has the shapes laid on its safest cells.
-fn corners(shape: &Shape, longest: usize) -> Vec<Candidate> {
+fn corners(shape: &Shape, shapes: &[(&'static str, &[Step])], longest: usize) -> Vec<Candidate> {
     let least = shape.cells.iter().map(|&cell| shape.exposure(cell)).min();
     let corners: Vec<_> =
         shape.cells.iter().filter(|&&c| Some(shape.exposure(c)) == least).collect();
     let mut all = Vec::new();
-    for (name, steps) in CORNER_SHAPES {
+    for &(name, steps) in shapes {
         let images: Vec<_> = steps.iter().take(longest).map(|&s| shape.lattice.images(s)).collect();
         for &&corner in &corners {
             let way = |turn| laid(shape, corner, images.iter().map(|image| image[turn]));

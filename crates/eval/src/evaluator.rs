@@ -4,23 +4,28 @@ use std::sync::Arc;
 
 use outflank_game::{CellSet, Evaluator, Game, Score};
 
-use crate::neural::NeuralSum;
 use crate::pattern::PatternSum;
 use crate::probcut::Variances;
-use crate::{Digits, Features, Weights};
+use crate::relu::ReluSum;
+use crate::squared::SquaredSum;
+use crate::{Activation, Digits, Features, Weights};
 
-/// Weights as the search reads them. Both models have the same features, so a branch that is
+/// Weights as the search reads them. All models have the same features, so a branch that is
 /// always predicted spares a second copy of the search.
 pub(crate) enum Unfolded {
     Pattern(PatternSum),
-    Neural(NeuralSum),
+    Relu(ReluSum),
+    Squared(SquaredSum),
 }
 
 impl Unfolded {
     pub fn new(weights: &Weights) -> Self {
         match weights.network() {
             None => Self::Pattern(PatternSum::new(weights)),
-            Some(network) => Self::Neural(NeuralSum::new(weights, network)),
+            Some(network) => match network.activation {
+                Activation::Relu => Self::Relu(ReluSum::new(weights, network)),
+                Activation::Squared => Self::Squared(SquaredSum::new(weights, network)),
+            },
         }
     }
 }
@@ -72,7 +77,8 @@ impl<G: Game> Evaluator<G> for ModelEvaluator<G::Cells> {
         let counts = self.features.count_entries(game.counts(position));
         let score = match &*self.unfolded {
             Unfolded::Pattern(sum) => sum.evaluate(simd, stage, indices.lanes(), counts),
-            Unfolded::Neural(sum) => sum.evaluate(simd, stage, indices.lanes(), counts),
+            Unfolded::Relu(sum) => sum.evaluate(simd, stage, indices.lanes(), counts),
+            Unfolded::Squared(sum) => sum.evaluate(simd, stage, indices.lanes(), counts),
         };
         score.max(-self.limit).min(self.limit)
     }

@@ -130,24 +130,21 @@ impl<C: CellSet> Features<C> {
     }
 
     /// Appends the table entries of all [`Layout::active_features`] of a position to `entries`.
-    /// Of its `readings`, each with its state, the one with the least entry counts.
     #[inline(always)]
     pub fn list<G: Game<Cells = C>>(
+        &self,
         game: &G,
-        readings: &[(&Self, Digits<C>)],
+        digits: &Digits<C>,
         position: &G::Position,
         entries: &mut Vec<u32>,
     ) {
-        let [(features, digits), mirrored @ ..] = readings else { return };
-        let mut least = features.indices(digits, game.holes(position));
-        for (features, digits) in mirrored {
-            least.combine(&features.indices(digits, game.holes(position)), u16::min);
-        }
-        let start = entries.len();
-        entries.extend_from_slice(&features.firsts);
-        for (entry, &index) in entries[start..].iter_mut().zip(least.lanes()) {
-            *entry += u32::from(index);
-        }
-        entries.extend_from_slice(&features.count_entries(game.counts(position)));
+        let indices = self.indices(digits, game.holes(position));
+        entries.extend(
+            self.firsts
+                .iter()
+                .zip(indices.lanes())
+                .map(|(&first, &index)| first + u32::from(index)),
+        );
+        entries.extend_from_slice(&self.count_entries(game.counts(position)));
     }
 }

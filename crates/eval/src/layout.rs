@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use outflank_game::{COUNTS, Cell, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::derive::candidates;
+use crate::derive::{Candidate, candidates, network_candidates};
 
 /// The entries in the table of one count.
-const COUNT_ENTRIES: usize = 256;
+pub(crate) const COUNT_ENTRIES: usize = 256;
 /// An index is a `u16`.
 pub(crate) const MAX_ENTRIES: usize = 1 << 16;
 /// More tables than this would not stay in any cache.
@@ -73,22 +73,18 @@ pub struct Folding {
     pub parameters: usize,
 }
 
-impl Folding {
-    /// For each parameter, the least of its entries.
-    pub fn first_entries(&self) -> Vec<u32> {
-        let mut entries = Vec::with_capacity(self.parameters);
-        for (entry, &parameter) in (0..).zip(&self.parameter) {
-            if parameter as usize == entries.len() {
-                entries.push(entry);
-            }
-        }
-        entries
-    }
-}
-
 impl Layout {
     /// The most useful patterns of a board that it has room for.
     pub fn derive(shape: &Shape) -> Self {
+        Self::of(shape, candidates)
+    }
+
+    /// The patterns that suit a network.
+    pub fn for_network(shape: &Shape) -> Self {
+        Self::of(shape, network_candidates)
+    }
+
+    fn of(shape: &Shape, candidates: fn(&Shape, usize) -> Vec<Candidate>) -> Self {
         let radix = if shape.roaming_holes { 4 } else { 3 };
         let mut layout = Self { radix, patterns: Vec::new() };
         for (name, cells) in candidates(shape, layout.longest()) {
@@ -141,6 +137,14 @@ impl Layout {
         matches!(self.radix, 3 | 4) && self.fits(shape) && self.patterns.iter().all(is_valid)
     }
 
+    /// Whether the instances of each valid pattern are just the images of its first.
+    pub(crate) fn is_symmetric(&self, shape: &Shape) -> bool {
+        self.patterns.iter().all(|pattern| {
+            let cells = Vec::from_iter(pattern.instances[0].iter().copied().map(Cell::from_byte));
+            Pattern::new(&pattern.name, &cells, shape) == *pattern
+        })
+    }
+
     fn table_entries(&self, pattern: &Pattern) -> usize {
         usize::from(self.radix).pow(pattern.digits() as u32)
     }
@@ -176,6 +180,11 @@ impl Layout {
         patterns.chain([COUNT_ENTRIES; COUNTS])
     }
 
+    /// How many features each table has in a position, those of the counts last.
+    pub fn table_features(&self) -> impl Iterator<Item = usize> {
+        self.patterns.iter().map(|pattern| pattern.instances.len()).chain([1; COUNTS])
+    }
+
     /// The entry at which each count's table begins.
     pub fn count_tables(&self) -> [usize; COUNTS] {
         let first: usize = self.patterns.iter().map(|pattern| self.table_entries(pattern)).sum();
@@ -191,23 +200,6 @@ impl Layout {
     /// That is furthest when all instances of each pattern look alike, as on an empty board.
     pub fn leverage(&self) -> usize {
         self.patterns.iter().map(|pattern| pattern.instances.len().pow(2)).sum::<usize>() + COUNTS
-    }
-
-    /// This layout, and then those in which each instance is read as its mirror images. The least
-    /// of an instance's entries in all of them is the one that stands for its parameter.
-    pub fn readings(&self) -> Vec<Self> {
-        let reading = |number: usize| {
-            let mut layout = self.clone();
-            for Pattern { instances, mirrors, .. } in &mut layout.patterns {
-                let Some(mirror) = mirrors.get(number) else { continue };
-                for cells in instances {
-                    *cells = mirror.iter().map(|&place| cells[usize::from(place)]).collect();
-                }
-            }
-            layout
-        };
-        let most = self.patterns.iter().map(|pattern| pattern.mirrors.len()).max().unwrap_or(0);
-        [self.clone()].into_iter().chain((0..most).map(reading)).collect()
     }
 
     /// Numbers the entries in order, giving each the number of its lowest mirror image.
@@ -232,7 +224,7 @@ impl Layout {
     }
 
     /// For each index, the index with its digits moved as `mirror` says.
-    fn images(&self, mirror: &[u8]) -> Vec<usize> {
+    pub(crate) fn images(&self, mirror: &[u8]) -> Vec<usize> {
         let radix = usize::from(self.radix);
         mirror.iter().fold(vec![0], |lower, &place| {
             let power = radix.pow(place.into());
@@ -267,6 +259,7 @@ mod tests {
         };
         assert_eq!((forms("edge"), forms("line"), forms("corner")), (12, 30, 20));
         assert!(layout.is_valid(Rules::othello().shape()));
+        assert_eq!(Layout::for_network(Rules::othello().shape()).instances().count(), 42);
     }
 
     #[test]

@@ -5,25 +5,28 @@
 //! has there through its dense layers.
 
 mod derive;
+mod equivariance;
 mod evaluator;
 mod features;
 mod kernel;
 mod layout;
 mod network;
-mod neural;
 mod pattern;
 mod payload;
 mod phase;
 mod probcut;
+mod relu;
 mod selection;
+mod squared;
 mod summary;
 mod weights;
 mod worth;
 
+pub use equivariance::{Equivariance, GROUP, Orbits, Permutation};
 pub use evaluator::ModelEvaluator;
 pub use features::{Digits, Features};
 pub use layout::{Folding, Layout};
-pub use network::{Layers, MAX_HIDDEN, Network, WIDTHS};
+pub use network::{Activation, Layers, Network};
 pub use phase::{PHASE_POINTS, Phase};
 pub use probcut::{ProbCutModel, ScoresByDepth};
 pub use selection::PatternError;

@@ -27,12 +27,28 @@ pub enum PatternError {
 }
 
 impl Layout {
-    /// The layout of `wanted` patterns. Each is one of the [`Layout::names`] of the derived layout,
-    /// or cells such as `a1 b1 b2`.
+    /// The layout of `wanted` patterns. Each is one of the [`Layout::names`] of a derived layout, or
+    /// cells such as `a1 b1 b2`.
     pub fn select(shape: &Shape, wanted: &[String]) -> Result<Self, PatternError> {
-        let mut layout = Self::derive(shape);
-        let (known, longest) = (layout.names(), layout.longest());
+        let (mut layout, network) = (Self::derive(shape), Self::for_network(shape));
+        let (mut known, longest) = (layout.names(), layout.longest());
+        let mut own = network.names();
+        own.retain(|name| !known.contains(name));
+        if own.iter().any(|name| wanted.contains(name)) {
+            // A board that is full may hold other instances of the same name there.
+            let others = std::mem::replace(&mut layout, network.clone()).patterns;
+            layout.patterns.retain(|pattern| wanted.contains(&pattern.name));
+            let is_missing =
+                |name: &String| wanted.contains(name) && !network.names().contains(name);
+            for pattern in others.iter().filter(|pattern| is_missing(&pattern.name)) {
+                let cells = pattern.instances[0].iter().copied().map(Cell::from_byte).collect();
+                if !layout.add(&pattern.name, cells, shape) {
+                    return Err(PatternError::Full(pattern.name.clone(), Self::capacity(shape)));
+                }
+            }
+        }
         layout.patterns.retain(|pattern| wanted.contains(&pattern.name));
+        known.extend(own);
         for text in wanted.iter().filter(|text| !known.contains(text)) {
             let cell = |word: &str| word.parse().ok().filter(|&cell| shape.contains(cell));
             let cells: Option<Vec<Cell>> = text.split_whitespace().map(cell).collect();
@@ -70,8 +86,17 @@ mod tests {
     #[test]
     fn all_names_select_the_derived_layout() {
         for rules in Rules::presets() {
-            let layout = Layout::derive(rules.shape());
-            assert_eq!(Layout::select(rules.shape(), &layout.names()).unwrap(), layout, "{rules}");
+            for layout in [Layout::derive(rules.shape()), Layout::for_network(rules.shape())] {
+                assert_eq!(
+                    Layout::select(rules.shape(), &layout.names()).unwrap(),
+                    layout,
+                    "{rules}"
+                );
+                assert!(
+                    layout.is_valid(rules.shape()) && layout.is_symmetric(rules.shape()),
+                    "{rules}"
+                );
+            }
         }
     }
 
@@ -83,6 +108,7 @@ mod tests {
         };
         let layout = select(&["edge", "A1 b1 b2"]).unwrap();
         assert!(layout.is_valid(rules.shape()) && layout.instances().count() == 4 + 8);
+        assert_eq!(select(&["inner block", "edge block"]).unwrap().instances().count(), 4 + 4);
         let crowd = ["line", "a1 b1", "a1 c1", "a1 d1", "a1 e1", "a1 f1"];
         for (wanted, fault) in [
             (&["egde"][..], "corner block"),

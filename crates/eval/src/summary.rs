@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Kind;
+use crate::{Activation, Kind};
 
 /// One training that weights have had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,7 @@ pub struct TrainingRecord {
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     pub(crate) model: Kind,
+    pub(crate) activation: Option<Activation>,
     pub(crate) width: Option<usize>,
     pub(crate) hidden: Option<usize>,
     pub(crate) fingerprint: String,
@@ -39,8 +40,15 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { model, patterns, tables, parameters, .. } = self;
         writeln!(f, "{model} model: {patterns} patterns in {tables} tables, {parameters} weights")?;
-        if let (Some(width), Some(hidden)) = (self.width, self.hidden) {
-            writeln!(f, "network: embedding rows of width {width}, {hidden} hidden units")?;
+        match (self.activation, self.width, self.hidden) {
+            (Some(Activation::Squared), Some(width), _) => {
+                writeln!(f, "network: 8-bit embedding rows of width {width}, squared activation")?
+            }
+            (_, Some(width), Some(hidden)) => writeln!(
+                f,
+                "network: 16-bit embedding rows of width {width}, relu activation, {hidden} hidden units"
+            )?,
+            _ => {}
         }
         writeln!(f, "fingerprint: {}", self.fingerprint)?;
         write!(f, "pruning statistics: {}", if self.pruning { "fitted" } else { "none" })?;

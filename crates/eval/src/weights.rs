@@ -9,15 +9,17 @@ use outflank_store::{At, FileError, Format, Problem, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::Unfolded;
-use crate::{Layout, Network, PHASE_POINTS, ProbCutModel, Summary, TrainingRecord, payload};
+use crate::{
+    Activation, Layout, Network, PHASE_POINTS, ProbCutModel, Summary, TrainingRecord, payload,
+};
 
 /// The weights file.
 pub const WEIGHTS: Format =
-    Format { name: "weights", magic: *b"OFWEIGHT", version: 1, max_bytes: 4 << 30 };
+    Format { name: "weights", magic: *b"OFWEIGHT", version: 2, max_bytes: 4 << 30 };
 /// The trainer's file of weights in the making. It is named here, so that a build without the
 /// trainer can still tell one and check it.
 pub const CHECKPOINT: Format =
-    Format { name: "checkpoint", magic: *b"OFTRAINS", version: 1, max_bytes: 16 << 30 };
+    Format { name: "checkpoint", magic: *b"OFTRAINS", version: 2, max_bytes: 16 << 30 };
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
@@ -112,24 +114,32 @@ impl Weights {
     /// The weights in a file's bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
         let (mut header, payload): (Header, _) = WEIGHTS.unpack(bytes)?;
+        let misfit = || WEIGHTS.damaged("its parts do not fit together");
         let is_valid = header.layout.is_valid(header.game.shape())
+            && header.layout.is_symmetric(header.game.shape())
             && header.pruning.as_ref().is_none_or(ProbCutModel::is_valid)
-            && header.network.as_ref().is_none_or(Network::is_valid)
+            && header.network.as_ref().is_none_or(|network| network.layers.is_valid())
             && header.network.is_some() == (header.model == Kind::Neural);
         let width = header.network.as_ref().map_or(0, |network| network.layers.width);
         let parameters = (is_valid.then(|| header.layout.folding().parameters))
             .filter(|parameters| payload.len() == 2 * (PHASE_POINTS + width) * parameters)
-            .ok_or_else(|| WEIGHTS.damaged("its parts do not fit together"))?;
+            .ok_or_else(misfit)?;
         let (values, rows) = payload::decode(&payload, parameters);
         if let Some(network) = &mut header.network {
             network.rows = rows.into();
+            if !network.is_valid() {
+                return Err(misfit());
+            }
         }
         Ok(Self { fingerprint: fingerprint(bytes).into(), ..Self::of(header, values) })
     }
 
     /// The bytes of the weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let bytes = WEIGHTS.pack(&self.header, &payload::encode(&self.values, self.rows()));
+        // Folders know weights by their bytes, so what version 1 can say is still written in it.
+        let is_squared = self.network().is_some_and(|it| it.activation == Activation::Squared);
+        let format = if is_squared { WEIGHTS } else { Format { version: 1, ..WEIGHTS } };
+        let bytes = format.pack(&self.header, &payload::encode(&self.values, self.rows()));
         self.fingerprint.get_or_init(|| fingerprint(&bytes));
         bytes
     }
@@ -181,6 +191,11 @@ impl Weights {
         &self.header.training
     }
 
+    /// The samples that they have learnt from in all.
+    pub fn samples(&self) -> u64 {
+        self.training().iter().map(|record| record.samples).fold(0, u64::saturating_add)
+    }
+
     /// Every parameter's weight at one phase point.
     pub fn at_phase_point(&self, point: usize) -> &[i16] {
         let parameters = self.values.len() / PHASE_POINTS;
@@ -191,6 +206,7 @@ impl Weights {
     pub fn summary(&self) -> Summary {
         Summary {
             model: self.kind(),
+            activation: self.network().map(|network| network.activation),
             width: self.network().map(|network| network.layers.width),
             hidden: self.network().map(|network| network.layers.hidden),
             fingerprint: self.fingerprint().to_owned(),
@@ -237,8 +253,14 @@ mod tests {
         };
         let rows = draw(8 * blank.at_phase_point(0).len()).into();
         let (layout, values) = (blank.layout().clone(), draw(blank.values.len()));
-        let weights = Weights::new(blank.rules(), layout, values, Vec::new())
-            .with_network(Network { layers, row_scale: 40.5, samples: 7, rows });
+        let weights =
+            Weights::new(blank.rules(), layout, values, Vec::new()).with_network(Network {
+                activation: Activation::Relu,
+                layers,
+                row_scale: 40.5,
+                samples: 7,
+                rows,
+            });
         let read = Weights::from_bytes(&weights.to_bytes()).unwrap();
         assert!(read.values == weights.values && read.network() == weights.network());
 

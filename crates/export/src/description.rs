@@ -1,6 +1,6 @@
 //! What the numbers mean.
 
-use outflank_eval::{Kind, Layout, Network, PHASE_POINTS, Phase, Weights};
+use outflank_eval::{Activation, GROUP, Kind, Network, PHASE_POINTS, Phase, Weights};
 use outflank_game::{COUNTS, Cell};
 use serde::Serialize;
 
@@ -27,6 +27,8 @@ struct Instance {
     name: String,
     cells: Vec<String>,
     offset: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lanes: Option<[u8; GROUP]>,
 }
 
 #[derive(Serialize)]
@@ -34,32 +36,39 @@ struct Sizes {
     width: usize,
     hidden: usize,
     shift: u32,
+    activation: Activation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ceiling: Option<i16>,
 }
 
-fn instances(layout: &Layout) -> Vec<Instance> {
-    let instance = |(name, (cells, offset)): (&str, (&[u8], usize))| Instance {
+fn instances(weights: &Weights) -> Vec<Instance> {
+    let (layout, moves) = (weights.layout(), crate::moves(weights));
+    let instance = |(name, (number, (cells, offset))): (&str, (usize, (&[u8], usize)))| Instance {
+        lanes: moves.as_ref().map(|moves| moves.features[number].inverse().0),
         name: name.to_owned(),
         cells: cells.iter().map(|&byte| Cell::from_byte(byte).to_string()).collect(),
         offset,
     };
-    layout.instance_names().zip(layout.instances()).map(instance).collect()
+    layout.instance_names().zip(layout.instances().enumerate()).map(instance).collect()
 }
 
 pub fn of(weights: &Weights) -> Description {
     let (rules, layout) = (weights.rules(), weights.layout());
-    let sizes = |Network { layers, .. }: &Network| Sizes {
-        width: layers.width,
-        hidden: layers.hidden,
+    let sizes = |network: &Network| Sizes {
+        activation: network.activation,
+        ceiling: (network.activation == Activation::Squared).then(|| network.ceiling()),
+        width: network.layers.width,
+        hidden: network.layers.hidden,
         shift: Network::SHIFT,
     };
     Description {
-        version: crate::VERSION,
+        version: crate::version(weights),
         game: rules.clone().into(),
         model: weights.kind(),
         fingerprint: weights.fingerprint().to_owned(),
         cells: rules.shape().cells.iter().map(Cell::to_string).collect(),
         radix: layout.radix(),
-        instances: instances(layout),
+        instances: instances(weights),
         count_offsets: layout.count_tables(),
         anchors: PHASE_POINTS,
         stages: rules.shape().stages,

@@ -69,5 +69,5 @@ pub fn of(weights: &Arc<Weights>) -> Positions {
             }
         }
     }
-    Positions { version: crate::VERSION, positions }
+    Positions { version: crate::version(weights), positions }
 }

@@ -22,9 +22,17 @@ pub fn file(weights: &Weights) -> Vec<u8> {
 
     if let Some(Network { layers, rows, .. }) = weights.network() {
         let &Layers { width, hidden, .. } = layers;
-        let rows = parameters().flat_map(|parameter| &rows[parameter * width..][..width]);
+        let mut rows =
+            Vec::from_iter(parameters().flat_map(|at| &rows[at * width..][..width]).copied());
+        if let Some(moves) = crate::moves(weights) {
+            for (row, &symmetry) in rows.chunks_mut(width).zip(&moves.entries) {
+                for group in row.as_chunks_mut().0.iter_mut().skip(1).step_by(2) {
+                    *group = moves.symmetries[usize::from(symmetry)].apply(*group);
+                }
+            }
+        }
         matrices.extend([
-            Matrix("rows", [entries, width], bytes(rows)),
+            Matrix("rows", [entries, width], bytes(&rows)),
             Matrix("output", [PHASE_POINTS, width], bytes(&layers.output)),
             Matrix("hidden_weights", [hidden, width], bytes(&layers.hidden_weights)),
             Matrix("hidden_biases", [PHASE_POINTS, hidden], bytes(&layers.hidden_biases)),
@@ -35,6 +43,7 @@ pub fn file(weights: &Weights) -> Vec<u8> {
     let views = matrices.iter().map(|Matrix(name, shape, bytes)| {
         (name, TensorView::new(Dtype::I16, shape.into(), bytes).expect("the shape fits"))
     });
-    let metadata = [("version".to_owned(), crate::VERSION.to_string())].into_iter().collect();
+    let metadata =
+        [("version".to_owned(), crate::version(weights).to_string())].into_iter().collect();
     safetensors::serialize(views, Some(metadata)).expect("the tensors are valid")
 }

@@ -119,7 +119,7 @@ fn has_visible_entries(folder: &Path) -> bool {
 }
 
 fn first_difference(stored: &Table, given: &Table) -> Option<Problem> {
-    let show = |value: Option<&Value>| value.map_or("its default".to_owned(), Value::to_string);
+    let show = |value: Option<&Value>| value.map(Value::to_string);
     stored.keys().chain(given.keys()).find_map(|key| match (stored.get(key), given.get(key)) {
         (old, new) if old == new => None,
         (Some(Value::Table(old)), Some(Value::Table(new))) => first_difference(old, new),

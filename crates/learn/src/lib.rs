@@ -19,6 +19,8 @@ mod cost;
 #[cfg(feature = "train")]
 mod error;
 #[cfg(feature = "train")]
+mod outlook;
+#[cfg(feature = "train")]
 mod rating;
 #[cfg(feature = "train")]
 mod report;
@@ -31,6 +33,8 @@ mod settings;
 #[cfg(feature = "train")]
 mod state;
 #[cfg(feature = "train")]
+mod strength;
+#[cfg(feature = "train")]
 mod training;
 
 #[cfg(feature = "train")]
@@ -38,8 +42,10 @@ pub use {
     compare::{ComparedRun, Comparison, ComparisonPlan},
     cost::Cost,
     error::LearnError,
+    outlook::Expected,
     run::Run,
-    schedule::Totals,
+    schedule::{MAX_GENERATIONS, Totals, suited_width},
     settings::Settings,
     state::{GenerationPlan, State},
+    strength::{AgainstDefault, KnownEngine, RecentGain, Yardstick},
 };

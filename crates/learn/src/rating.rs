@@ -17,7 +17,7 @@ use crate::{GenerationPlan, History, LearnError};
 
 /// How many generations back the opponents are, besides the best. The longer links keep the errors
 /// of a chain of neighbours from adding up.
-const LINKS: [usize; 3] = [1, 2, 4];
+pub(crate) const LINKS: [usize; 3] = [1, 2, 4];
 
 const PENDING: Manifest = Manifest { name: "rating", file: "rating.toml", version: 1 };
 

@@ -6,12 +6,19 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 use outflank_game::Cell;
 
-use crate::{Generation, History, Settings};
+use crate::{AgainstDefault, Generation, History, RecentGain, Settings};
 
 /// The page of a run whose latest weights give the cells that `worth`.
-pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>) -> String {
+pub fn page(
+    settings: &Settings,
+    history: &History,
+    worth: &BTreeMap<Cell, f64>,
+    against: Option<&AgainstDefault>,
+) -> String {
     let (game, best, last) = (&settings.game, history.best(), history.last());
-    let zero = if settings.from.is_some() {
+    let zero = if settings.teacher.is_some() {
+        "the teacher"
+    } else if settings.from.is_some() {
         "the weights that the run began with"
     } else {
         "the same search with untrained weights"
@@ -22,6 +29,9 @@ pub fn page(settings: &Settings, history: &History, worth: &BTreeMap<Cell, f64>)
             (format!("{:.0}", last.seconds)) " seconds, the best is "
             strong { "generation " (best.generation) ", at " (elo(best)) " Elo" } "."
         }
+        @if best.generation == 0 { p { "No generation has passed the weights that the run began with. The latest is at " (elo(last)) " Elo." } }
+        @if let Some(against) = against { p { "Its strength: " (against) "." } }
+        @if let Some(gain) = RecentGain::of(history) { p { "The trend of the run: " (gain) "." } }
         h2 { "Strength" }
         (Generation::chart(history.generations()))
         p.note {

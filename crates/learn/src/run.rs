@@ -4,19 +4,22 @@ use std::fs;
 
 use std::sync::Arc;
 
-use outflank_data::Dataset;
+use outflank_data::{DATA_FOLDER, Dataset};
 use outflank_eval::TrainingRecord;
 use outflank_job::Control;
 use outflank_job::{Job, RUN_FOLDER};
 use outflank_store::{At, FileError, remove_if_present, write_whole};
-use outflank_train::{CalibrationSet, Model};
+use outflank_train::{CalibrationSet, Device, Model};
 use serde::de::IgnoredAny;
 
 use crate::budget::make_room;
 use crate::cost::{Cost, Meter};
 use crate::history::rounded;
 use crate::rating::Rater;
-use crate::{Generation, GenerationPlan, History, LearnError, State, Totals, report};
+use crate::{
+    AgainstDefault, Generation, GenerationPlan, History, LearnError, State, Totals, Yardstick,
+    report,
+};
 
 /// The nodes spent on a generation's pruning statistics, for each of its games and at most.
 const FIT_NODES: (u64, u64) = (40, 30_000_000);
@@ -31,6 +34,7 @@ pub struct Run {
 
     /// The trainer as it was after the latest generation, if that is at hand.
     model: Option<Model>,
+    device: Device,
     rater: Rater,
     job: Job,
 }
@@ -44,9 +48,15 @@ impl Run {
         if History::read(&state.folder)? != state.history {
             state = State::of(&state.folder.0, state.settings, None)?;
         }
-        let run = Self { state, budget, model: None, rater: Rater::default(), job };
+        let run =
+            Self { state, budget, model: None, device: Device::Cpu, rater: Rater::default(), job };
         run.publish_best()?;
         Ok(run)
+    }
+
+    /// Has this `device` train.
+    pub fn on(self, device: Device) -> Self {
+        Self { device, ..self }
     }
 
     /// The run as it stands.
@@ -134,8 +144,13 @@ impl Run {
 
         // 1. Train.
 
-        let training =
-            self.state.train(planned, new_games.games(), &mut model, &step("training"))?;
+        let training = self.state.train(
+            planned,
+            new_games.games(),
+            &mut model,
+            &self.device,
+            &step("training"),
+        )?;
         let Some(training) = training else { return Ok(false) };
         let (standing, meter) = (&training.standing, Meter::start());
         let (games, samples) =
@@ -209,16 +224,45 @@ impl Run {
     ) -> Vec<TrainingRecord> {
         let State { settings, origin, .. } = &self.state;
         let (seed, training, search) = (settings.seed, &settings.training, &planned.plan.search);
-        let settings =
-            format!("generation {}, {training}, last played with {search}", planned.generation);
+        let teacher =
+            settings.teacher.iter().map(|it| format!(", taught by {it}")).collect::<String>();
+        let settings = format!(
+            "generation {}, {training}, last played with {search}{teacher}",
+            planned.generation
+        );
         [&origin[..], &[TrainingRecord { command: "learn".into(), seed, games, samples, settings }]]
             .concat()
     }
 
-    fn commit(&self, calibration: &CalibrationSet) -> Result<(), FileError> {
+    /// Ends a run that has reached its goal: its best generation plays the shipped weights.
+    pub fn conclude(&self, yardstick: &Yardstick, control: &Control) -> Result<(), LearnError> {
+        AgainstDefault::play(
+            &self.state,
+            yardstick,
+            &control.step("against the shipped weights:"),
+        )?;
+        let games = self.state.folder.games(self.history().last().generation);
+        // The report needs the last games, which the user may have removed.
+        if DATA_FOLDER.recognises(&games)
+            && let data = Dataset::open(&[games])?
+            && data.games() > 0
+        {
+            self.write_report(&CalibrationSet::of(&data)?)?;
+        }
+        Ok(())
+    }
+
+    fn write_report(&self, calibration: &CalibrationSet) -> Result<(), FileError> {
         let State { folder, history, settings, latest, .. } = &self.state;
-        let page = report::page(settings, history, &calibration.cell_worth(latest));
-        write_whole(&folder.report(), page.as_bytes())?;
+        let against = AgainstDefault::read(folder, history).ok().flatten();
+        let page =
+            report::page(settings, history, &calibration.cell_worth(latest), against.as_ref());
+        write_whole(&folder.report(), page.as_bytes())
+    }
+
+    fn commit(&self, calibration: &CalibrationSet) -> Result<(), FileError> {
+        let State { folder, history, .. } = &self.state;
+        self.write_report(calibration)?;
         history.write(folder)?;
         self.publish_best()?;
         remove_if_present(&folder.checkpoint(history.last().generation - 1))?;

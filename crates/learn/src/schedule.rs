@@ -13,13 +13,25 @@ use outflank_rules::Rules;
 use crate::{History, Settings};
 
 const FIRST_POSITIONS: u64 = 60_000;
-const MAX_POSITIONS: u64 = 12_000_000;
+/// A run that began with trained weights grows quickly to this size, since less gains nothing that shows.
+const TELLING_POSITIONS: u64 = 1_000_000;
+/// Generations stay at this size from when [`GROWTH`] reaches it until [`LATE_GROWTH`] does.
+const LARGE_POSITIONS: u64 = 12_000_000;
+/// The most generations that can be asked for.
+pub const MAX_GENERATIONS: usize = 9999;
 /// About the fewest positions in a rating match: 50 pairs of Othello.
 const RATING_POSITIONS: u64 = 6000;
+/// As many where a run began with trained weights, and gains little from the start: 400 pairs.
+const TRAINED_POSITIONS: u64 = 48_000;
+/// About the 95% interval of a rating, in Elo, from one pair against each of its opponents.
+const PAIR_ERROR: f64 = 240.0;
 /// Shallow rating games are exact from so many empty cells.
 const RATING_EXACT: u32 = 8;
 /// Each generation adds one in so many to the games before it.
 const GROWTH: u64 = 3;
+/// In a long run, one in so many. A weekend on 32 cores then has a hundred generations, not thousands
+/// that each leave a weights file and gain too little to measure.
+const LATE_GROWTH: u64 = 16;
 /// An untrained search's scores say nothing, so the first generations learn from results alone.
 const RESULT_GENERATIONS: usize = 3;
 
@@ -35,18 +47,25 @@ struct Level {
     replay: f64,
 }
 
-const LEVELS: [Level; 4] = [
+const LEVELS: [Level; 5] = [
     Level { from: [0, 0], depth: 1, exact: 6, prune: 0, replay: 2.5 },
     Level { from: [500_000, 500_000], depth: 2, exact: 9, prune: 0, replay: 2.5 },
-    Level { from: [50_000_000, 180_000_000], depth: 4, exact: 11, prune: 4, replay: 5.0 },
+    Level { from: [50_000_000, 120_000_000], depth: 4, exact: 11, prune: 4, replay: 5.0 },
     Level { from: [600_000_000, 360_000_000], depth: 6, exact: 13, prune: 4, replay: 12.0 },
+    Level { from: [6_000_000_000, 6_000_000_000], depth: 8, exact: 15, prune: 4, replay: 12.0 },
 ];
+
+/// The core-hours from which a run gets a wide network, and its width: two cache lines. At equal depth
+/// that wins within minutes, but it searches more slowly, which only many games make up for.
+const WIDE: (f64, usize) = (50.0, 112);
 
 /// Where there are a hundred moves, each depth is kept so many times as long.
 const WIDE_PATIENCE: u64 = 30;
 
 /// Roughly how much more a game costs with each further ply.
 const COST_PER_PLY: f64 = 2.2;
+/// The same at most, as from depth 2 to 4.
+const MOST_COST_PER_PLY: f64 = 2.8;
 
 /// When a run is done: as soon as any of its totals is reached.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +92,19 @@ pub struct Plan {
     pub rating_search: SearchSettings,
 }
 
+impl Plan {
+    /// The games that the trainer goes through, for so many `new` ones in a `window` of so many.
+    pub fn trained_games(&self, new: u64, window: u64) -> u64 {
+        (self.replay * new.min(window.div_ceil(2)) as f64).ceil() as u64
+    }
+}
+
+/// The width of network for a run of this `time` on so many `cores`, unless the usual one suits it.
+pub fn suited_width(time: Duration, cores: usize) -> Option<usize> {
+    let core_hours = time.as_secs_f64() / 3600.0 * cores as f64;
+    (core_hours >= WIDE.0).then_some(WIDE.1)
+}
+
 /// The next generation of a run whose generation 0 has learnt from `earlier_games`, unless the
 /// goal is reached.
 pub fn plan(
@@ -88,12 +120,16 @@ pub fn plan(
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
     let experience = if is_wide(&settings.game) { experience / WIDE_PATIENCE } else { experience };
     let model = usize::from(settings.training.network.is_some());
+
     let mut level = LEVELS.iter().rfind(|level| level.from[model] <= experience)?;
     // Nothing is known of the first generation's cost, so at a greater depth it is smaller.
     let dearness = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
     let fewest = ((FIRST_POSITIONS / plies) as f64 / dearness) as u64 + 1;
-    let usual = (last.games / GROWTH).clamp(fewest, MAX_POSITIONS / plies);
-    let mut games = settings.generation_games.unwrap_or(usual);
+    let usual =
+        (last.games / GROWTH).clamp(fewest, LARGE_POSITIONS / plies).max(last.games / LATE_GROWTH);
+    let telling = (3 * last.games).min((TELLING_POSITIONS / FIRST_POSITIONS) * fewest);
+    let [modest, mut games] = [usual, if earlier_games > 0 { usual.max(telling) } else { usual }]
+        .map(|games| settings.generation_games.unwrap_or(games));
 
     if let Some(time) = goal.time
         && last.generation > 0
@@ -104,7 +140,7 @@ pub fn plan(
         if settings.depth.is_none() && 2 * affordable(level) < games {
             level = LEVELS.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
         }
-        if 4 * affordable(level) < games {
+        if 4 * affordable(level) < modest {
             return None;
         }
         // The last generation takes all that is left, as half a one after it would gain little.
@@ -130,7 +166,8 @@ pub fn plan(
         like_cost(&settings.game, RATING_EXACT),
     );
     let rating_search = if depth > 2 { search.clone() } else { shallow };
-    let is_ignorant = earlier_games == 0 && last.generation < RESULT_GENERATIONS;
+    let is_ignorant =
+        earlier_games == 0 && settings.teacher.is_none() && last.generation < RESULT_GENERATIONS;
     let stale = ((last.games + games) as f64 * (1.0 - settings.training.window)) as u64;
     let oldest = history.generations().iter().position(|row| row.games > stale);
     (games > 0).then(|| Plan {
@@ -141,27 +178,50 @@ pub fn plan(
         oldest: oldest.unwrap_or(last.generation + 1),
         replay: settings.training.replay.unwrap_or(level.replay),
         lambda: if is_ignorant { 1.0 } else { settings.training.lambda },
-        rating_pairs: settings.rating_pairs.unwrap_or(
-            (games * u64::from(depth.min(2)).pow(2) / 400)
-                .clamp((RATING_POSITIONS / plies / 2).clamp(20, 50), 4000),
-        ),
+        rating_pairs: settings
+            .rating_pairs
+            .unwrap_or_else(|| rating_pairs(history, earlier_games > 0, (games, depth), plies)),
     })
 }
 
+/// The pairs in each rating match of a generation of so many `games` at this `depth`. There are more
+/// as its gain is expected to be smaller, until they cost about a fifth of its self-play.
+fn rating_pairs(
+    history: &History,
+    began_trained: bool,
+    (games, depth): (u64, u32),
+    plies: u64,
+) -> u64 {
+    let usual = (games * u64::from(depth.min(2)).pow(2) / 400)
+        .clamp((RATING_POSITIONS / plies / 2).clamp(20, 50), 4000);
+    let gain = match history.generations() {
+        [.., before, _, last] => (last.elo - before.elo) / 2.0,
+        _ if began_trained => 0.0,
+        _ => return usual,
+    };
+
+    let telling = (PAIR_ERROR / gain.max(1.0)).powi(2) as u64;
+    usual.max(telling.min((games / 32).max(if began_trained {
+        TRAINED_POSITIONS / plies / 2
+    } else {
+        0
+    })))
+}
+
 /// Whether a game has so many moves that even a second ply is dear.
-fn is_wide(game: &Rules) -> bool {
+pub fn is_wide(game: &Rules) -> bool {
     game.shape().family != Family::Flipping
 }
 
 /// The empty cells from which a solve costs about what one from `exact` does in Othello.
-fn like_cost(game: &Rules, exact: u32) -> u32 {
+pub fn like_cost(game: &Rules, exact: u32) -> u32 {
     if has_fast_solver(game) { exact } else { exact / 2 }
 }
 
 /// The games at `depth` that fit the time left, if they cost what those of the last generation did.
 fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
     let [.., before, last] = history.generations() else { return 0 };
-    let growth = COST_PER_PLY.powi(depth as i32 - last.depth as i32);
+    let growth = MOST_COST_PER_PLY.powi(depth as i32 - last.depth as i32);
     let each =
         growth * (last.seconds - before.seconds).max(0.001) / (last.games - before.games) as f64;
     ((time.as_secs_f64() - last.seconds) / each) as u64
@@ -191,13 +251,13 @@ mod tests {
     }
 
     #[test]
-    fn a_run_fills_its_time_from_a_minute_to_a_day() {
-        for seconds in [60, 600, 86_400] {
+    fn a_run_fills_its_time_from_a_minute_to_a_month() {
+        for seconds in [60, 600, 86_400, 30 * 86_400] {
             let run =
                 simulate(Totals { time: Some(Duration::from_secs(seconds)), ..Totals::default() });
             let share = run.last().unwrap().seconds / seconds as f64;
             assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
-            assert!((15..500).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
+            assert!((15..120).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a run was begun with.
 
-use outflank_eval::{Kind, Weights};
+use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_selfplay::Randomness;
 use outflank_train::Training;
@@ -15,6 +15,9 @@ pub struct Settings {
     pub seed: u64,
     /// The fingerprint of the weights of generation 0, unless those are untrained.
     pub from: Option<String>,
+    /// In place of that, the fingerprint of weights that are generation 0, and play the games until a
+    /// new model has passed them.
+    pub teacher: Option<String>,
     /// The depth of self-play, in place of the schedule's.
     pub depth: Option<u32>,
     /// The empty cells from which self-play is exact, in place of the schedule's.
@@ -46,15 +49,12 @@ impl Settings {
 
     /// The settings that need no tuning.
     pub fn usual(game: &Rules, from: Option<&Weights>, seed: u64) -> Self {
-        let mut training = Training::usual(game, from);
-        // There the network is level after a minute and then pulls away. No other game is measured.
-        if from.is_none() && *game == Rules::othello() {
-            training = training.with_model(Kind::Neural);
-        }
+        let training = Training::usual(game, from, None);
         Self {
             game: game.clone(),
             seed,
             from: from.map(|weights| weights.fingerprint().to_owned()),
+            teacher: None,
             depth: None,
             exact: None,
             generation_games: None,

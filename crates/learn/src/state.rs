@@ -15,7 +15,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::schedule::{Plan, plan};
-use crate::{Generation, History, LearnError, Settings, Totals};
+use crate::{History, LearnError, Settings, Totals};
 
 /// A run up to its latest generation.
 pub struct State {
@@ -24,7 +24,9 @@ pub struct State {
     pub(crate) history: History,
     /// How generation 0 was trained.
     pub(crate) origin: Vec<TrainingRecord>,
+    /// The weights that are being trained, which are not generation 0 if that is a teacher.
     pub(crate) latest: Arc<Weights>,
+    teacher: Option<Arc<Weights>>,
 }
 
 /// A run's settings, with the one that may change.
@@ -48,7 +50,7 @@ pub struct GenerationPlan {
 
 impl State {
     /// A run as it is or would begin; this writes nothing. `from` is generation 0 if
-    /// [`Settings::from`] names one. A run that has begun does not need it again.
+    /// the settings name one. A run that has begun does not need it again.
     pub fn of(path: &Path, settings: Settings, from: Option<&Weights>) -> Result<Self, LearnError> {
         if !settings.are_possible() {
             let why = "a setting is out of range; restore the file, or choose another folder";
@@ -58,18 +60,30 @@ impl State {
         RUN_FOLDER.confirm(path, &settings)?;
         let history = History::read(&folder)?;
         let generation = history.last().generation;
-        let file = folder.weights(generation);
-        let latest = Arc::new(if generation > 0 || file.exists() {
-            Weights::load(&file)?
-        } else if from.is_some() || settings.from.is_none() {
-            settings.training.origin(&settings.game, from)?
-        } else {
-            return Err(Problem::Other("is missing; give ‹from› again".into()).at(&file).into());
+        let first = || -> Result<Weights, LearnError> {
+            let (file, setting) =
+                (folder.weights(0), if settings.teacher.is_some() { "teacher" } else { "from" });
+            match from {
+                _ if file.exists() => Ok(Weights::load(&file)?),
+                Some(teacher) if settings.teacher.is_some() => Ok(teacher.clone()),
+                None if settings.from.is_some() || settings.teacher.is_some() => {
+                    Err(Problem::Other(format!("is missing; give ‹{setting}› again"))
+                        .at(&file)
+                        .into())
+                }
+                _ => Ok(settings.training.origin(&settings.game, from)?),
+            }
+        };
+        let teacher = settings.teacher.is_some().then(first).transpose()?.map(Arc::new);
+        let latest = Arc::new(match generation {
+            0 if teacher.is_some() => settings.training.origin(&settings.game, None)?,
+            0 => first()?,
+            _ => Weights::load(&folder.weights(generation))?,
         });
         // Every generation after 0 has the same training records, and then the run's own.
         let mut origin = latest.training().to_vec();
         origin.pop_if(|_| generation > 0);
-        Ok(Self { folder, settings, history, origin, latest })
+        Ok(Self { folder, settings, history, origin, latest, teacher })
     }
 
     /// Makes the folder with its settings and generation 0, as far as they are not there.
@@ -77,7 +91,10 @@ impl State {
         let Self { folder, settings, .. } = self;
         RUN_FOLDER.pin(folder.path(), settings)?;
         if self.history.last().generation == 0 && !folder.weights(0).exists() {
-            write_whole(&folder.weights(0), &self.latest.to_bytes())?;
+            write_whole(
+                &folder.weights(0),
+                &self.teacher.as_ref().unwrap_or(&self.latest).to_bytes(),
+            )?;
         }
         if !folder.training().exists() {
             write_whole(&folder.training(), settings.training.to_file().as_bytes())?;
@@ -107,18 +124,9 @@ impl State {
         self.planned_after(&self.history, goal)
     }
 
-    /// The games of all coming generations, as if the latest weights played them. How far a goal in
-    /// time leads is not known, so with no other goal this is the next generation alone.
-    pub fn outlook(&self, goal: Totals) -> impl Iterator<Item = GenerationPlan> {
-        let (mut history, mut next) = (self.history.clone(), self.planned(goal));
-        let has_end = goal.games.is_some() || goal.generations.is_some();
-        std::iter::from_fn(move || {
-            let planned = next.take()?;
-            let (generation, games) = (planned.generation, history.last().games + planned.games());
-            history.suppose(Generation { generation, games, ..Generation::default() });
-            next = self.planned_after(&history, Totals { time: None, ..goal }).filter(|_| has_end);
-            Some(planned)
-        })
+    /// The settings that it was begun with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// About what a generation's weights take on disk, at a byte a number.
@@ -132,13 +140,20 @@ impl State {
         Model::checkpoint_bytes(&self.latest, self.settings.training.network)
     }
 
-    fn planned_after(&self, history: &History, goal: Totals) -> Option<GenerationPlan> {
+    pub(crate) fn planned_after(&self, history: &History, goal: Totals) -> Option<GenerationPlan> {
         let earlier_games = self
             .origin
             .iter()
             .fold(0_u64, |sum, training_record| sum.saturating_add(training_record.games));
         let plan = plan(&self.settings, history, earlier_games, goal)?;
-        let (weights, settings) = (self.latest.clone(), plan.search.clone());
+        let (weights, settings) = (
+            self.teacher
+                .as_ref()
+                .filter(|_| history.best().generation == 0)
+                .unwrap_or(&self.latest)
+                .clone(),
+            plan.search.clone(),
+        );
         let generation = history.generations().len();
         Some(GenerationPlan {
             generation,
@@ -169,6 +184,7 @@ impl GenerationPlan {
             player: &self.player,
             seed: self.seed("games"),
             randomness: *randomness,
+            openings: &[],
         }
     }
 

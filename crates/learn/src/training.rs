@@ -3,11 +3,15 @@
 use outflank_data::{DATA_FOLDER, Dataset};
 use outflank_job::Control;
 use outflank_records::TrainingData;
-use outflank_train::{Advance, Model, Resumable, TrainError, TrainingPlan, TrainingState};
+use outflank_train::{Advance, Device, Model, Resumable, TrainError, TrainingPlan, TrainingState};
 use serde::{Deserialize, Serialize};
 
 use crate::cost::{Cost, Meter};
 use crate::{GenerationPlan, LearnError, State};
+
+/// Weights decay so many times as slowly as in one training on the same games, because what they
+/// lose of older games is not taught again. After 95,000 games of Othello that is worth 30 Elo.
+const DECAY_PATIENCE: u64 = 2;
 
 /// The note in a run's checkpoint.
 pub(crate) type TrainingNote = Resumable<Effort>;
@@ -26,6 +30,7 @@ impl State {
         planned: &GenerationPlan,
         new_games: u64,
         model: &mut Model,
+        device: &Device,
         control: &Control,
     ) -> Result<Option<TrainingNote>, LearnError> {
         let Self { folder, settings, latest, .. } = self;
@@ -34,8 +39,15 @@ impl State {
         let window = (plan.oldest..=*generation).map(|generation| folder.games(generation));
         let data =
             Dataset::open(&window.filter(|path| DATA_FOLDER.recognises(path)).collect::<Vec<_>>())?;
-        let games = (plan.replay * new_games.min(data.games().div_ceil(2)) as f64).ceil() as u64;
-        let usual = TrainingPlan::new(&settings.training, planned.seed("training"), games);
+        let games = plan.trained_games(new_games, data.games());
+        let known = TrainingPlan::known_games(&self.origin, &settings.game)
+            .saturating_add(self.history.last().games + new_games);
+        let usual = TrainingPlan::new(
+            &settings.training,
+            planned.seed("training"),
+            games,
+            known.saturating_mul(DECAY_PATIENCE),
+        );
         let (data, plan) =
             (TrainingData::from(data), TrainingPlan { lambda: plan.lambda, ..usual });
         let mut training = TrainingNote::new(&data, plan, Effort::default());
@@ -52,7 +64,7 @@ impl State {
         let earlier = training.more.cost;
         let after_buffer =
             |_: &TrainingState, effort: &mut Effort| effort.cost = earlier + meter.read();
-        let progress = training.pursue(model, &data, &path, control, after_buffer);
+        let progress = training.pursue(model, &data, device, &path, control, after_buffer);
         let progress = progress.map_err(|error| self.explain(error))?;
         Ok((progress == Advance::Finished).then_some(training))
     }

@@ -69,6 +69,7 @@ mod settings;
 mod training {
     pub mod compare;
     pub mod learn;
+    pub mod learn_forecast;
     pub mod learn_jobs;
     pub mod learn_report;
     pub mod model;
@@ -120,6 +121,7 @@ pub use cluster::{
 pub use data::convert::{ConvertConfig, ConvertReport, Format, convert};
 pub use data::export::{ExportConfig, ExportReport, export};
 pub use data::info::{InfoConfig, InfoReport, info};
+pub use data::randomness::RandomnessConfig;
 pub use data::rescore::{RescoreConfig, RescoreReport, rescore};
 pub use data::selfplay::{SelfplayConfig, SelfplayReport, selfplay};
 pub use data::verify::{VerifyConfig, VerifyReport, verify};
@@ -135,11 +137,11 @@ pub use serve::{ServeConfig, serve};
 pub use settings::BoardConfig;
 #[cfg(feature = "train")]
 pub use {
-    outflank_learn::{Comparison, Generation},
+    outflank_learn::{AgainstDefault, Comparison, Generation, KnownEngine, RecentGain},
     training::compare::{CompareConfig, compare},
     training::learn::{LearnConfig, ScheduleConfig, learn},
     training::learn_report::{GenerationReport, LearnReport},
-    training::model::{Model, ModelConfig},
+    training::model::{Device, Model, ModelConfig},
     training::train::{TrainConfig, train},
     training::train_report::{Losses, TrainReport},
 };

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use outflank_data::{Batch, DATA_FOLDER};
 use outflank_engine::{Player, pinned_inputs};
-use outflank_rules::Rules;
-use outflank_store::{FileError, fingerprint_number};
+use outflank_rules::{Board, Rules};
+use outflank_store::{FileError, fingerprint, fingerprint_number};
 use serde::{Deserialize, Serialize};
 
 /// What makes the games of a deterministic engine differ.
@@ -40,6 +40,8 @@ pub struct BatchConfig<'a> {
     pub seed: u64,
     /// The random moves.
     pub randomness: Randomness,
+    /// Lines of play from the usual start. If there are any, each game begins with one of them.
+    pub openings: &'a [Board],
 }
 
 /// A [`BatchConfig`] as its folder keeps it.
@@ -54,6 +56,8 @@ pub struct Settings {
     /// The files that it reads besides; see [`pinned_inputs`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<String>,
+    /// The fingerprint of the openings, if there are any.
+    pub openings: Option<String>,
     /// The random moves.
     #[serde(flatten)]
     pub randomness: Randomness,
@@ -70,7 +74,7 @@ impl Settings {
         let Randomness { opening_plies: [fewest, most], random_moves } = self.randomness;
         let Self { seed, engine, .. } = self;
         let game = String::from(self.game.clone());
-        let inputs = self.inputs.concat();
+        let inputs = self.inputs.concat() + self.openings.as_deref().unwrap_or_default();
         let text = format!("{game}\n{seed}\n{engine}\n{fewest}\n{most}\n{random_moves}\n{inputs}");
         Batch::new(&self.game, fingerprint_number(text.as_bytes()))
     }
@@ -83,6 +87,15 @@ impl BatchConfig<'_> {
         let stored = Settings::read(folder)?.filter(|stored| stored.engine == engine);
         let stored = stored.as_ref().map(|stored| &stored.inputs[..]);
         let inputs = pinned_inputs(self.player, self.rules, folder, stored)?;
-        Ok(Settings { game, seed: self.seed, engine, inputs, randomness: self.randomness })
+        let lines: String = self.openings.iter().map(|board| board.transcript() + "\n").collect();
+        let openings = (!lines.is_empty()).then(|| fingerprint(lines.as_bytes()));
+        Ok(Settings {
+            game,
+            seed: self.seed,
+            engine,
+            inputs,
+            openings,
+            randomness: self.randomness,
+        })
     }
 }

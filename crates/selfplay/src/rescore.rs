@@ -70,6 +70,7 @@ impl Rescoring<'_> {
             seed: 0,
             engine: format!("{search}, rescoring {part} of games {games}"),
             inputs: Vec::new(),
+            openings: None,
             randomness: Randomness { opening_plies: [0, 0], random_moves: 0.0 },
         }
     }

@@ -37,8 +37,7 @@ impl<'a> Worker<'a> {
     ) -> Result<Option<GameRecord>, SelfplayError> {
         let failed = |fault| SelfplayError::Fault(number, fault);
         let mut random = stream(self.config.seed, "selfplay", number);
-        let mut board = self.config.rules.random_start(&mut random);
-        self.play_opening(&mut board, &mut random);
+        let mut board = self.play_opening(&mut random);
         self.engine.stop_on(control.stop_flag());
         let begun = self.engine.new_game(&board, random.next_u64());
         if control.is_stopped() {
@@ -65,15 +64,22 @@ impl<'a> Worker<'a> {
         Ok(Some(GameRecord { number, hole: board.hole(), plies: self.plies.clone(), margin }))
     }
 
-    fn play_opening(&mut self, board: &mut Board, random: &mut Stream) {
-        let [fewest, most] = self.config.randomness.opening_plies;
+    /// Plays a given opening if there are any, and then the random plies.
+    fn play_opening(&mut self, random: &mut Stream) -> Board {
+        let BatchConfig { rules, openings, randomness, .. } = self.config;
+        let given = openings.choose(random);
+        let mut board = given.map_or_else(|| rules.random_start(random), |it| it.rewound(0));
+        let (given, [fewest, most]) =
+            (given.map_or(&[][..], Board::moves), randomness.opening_plies);
         self.plies.clear();
-        for _ in 0..random.random_range(fewest..=most) {
-            let Some(&mv) = board.legal().choose(random) else { break };
+        for ply in 0..given.len() + random.random_range(fewest..=most) as usize {
+            let drawn = || board.legal().choose(random).copied();
+            let Some(mv) = given.get(ply).copied().or_else(drawn) else { break };
             let forced = mv == Move::Pass && board.must_pass();
             self.plies.push(Ply { mv, score: None, random: !forced, exact: false });
             board.play(mv).expect("the move is legal");
         }
+        board
     }
 
     /// Asks the engine, and charges its `clock` if it has one. Nobody loses on time here.

@@ -11,7 +11,7 @@ use outflank_rules::{Board, Rules};
 use outflank_selfplay::{BatchConfig, Filled, Randomness, Worker};
 
 fn config<'a>(rules: &'a Rules, player: &'a dyn Player) -> BatchConfig<'a> {
-    BatchConfig { rules, player, seed: 7, randomness: Randomness::usual(rules) }
+    BatchConfig { rules, player, seed: 7, randomness: Randomness::usual(rules), openings: &[] }
 }
 
 fn fill(config: BatchConfig, folder: &Path, numbers: Range<u64>) -> Filled {

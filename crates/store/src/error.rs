@@ -48,17 +48,14 @@ pub enum Problem {
     #[error("line {0}: {1}")]
     Line(usize, String),
     /// A setting differs from the one that the folder was begun with.
-    #[error(
-        "this folder was begun with {key} = {stored}, not {given}; \
-         repeat that setting or leave it out, or choose another folder"
-    )]
+    #[error("this folder was begun {}, or choose another folder", contradiction(key, stored.as_deref(), given.as_deref()))]
     Contradicts {
         /// The setting's name.
         key: String,
-        /// Its value in the folder.
-        stored: String,
-        /// Its value now.
-        given: String,
+        /// Its value in the folder, if it has one.
+        stored: Option<String>,
+        /// Its value now, likewise.
+        given: Option<String>,
     },
     /// Another process holds its lock.
     #[error("another Outflank is working in this folder; wait for it, or choose another folder")]
@@ -113,5 +110,15 @@ pub trait At<T> {
 impl<T, E: Into<Problem>> At<T> for Result<T, E> {
     fn at(self, path: &Path) -> Result<T, FileError> {
         self.map_err(|error| error.into().at(path))
+    }
+}
+
+fn contradiction(key: &str, stored: Option<&str>, given: Option<&str>) -> String {
+    match (stored, given) {
+        (Some(stored), Some(given)) => {
+            format!("with {key} = {stored}, not {given}; repeat that setting or leave it out")
+        }
+        (Some(stored), None) => format!("with {key} = {stored}; give that setting as you did then"),
+        (None, _) => format!("without {key}; leave that setting out"),
     }
 }

@@ -12,7 +12,7 @@ use outflank_rules::{Board, Rules};
 use outflank_store::FileError;
 use rayon::prelude::*;
 
-use crate::{Model, Samples, TrainError};
+use crate::{Model, TrainError};
 
 const GAMES: usize = 600;
 /// Calibration searches go no deeper, however cheap that is.
@@ -27,7 +27,7 @@ const MAX_ROUNDING_ERROR: f32 = 1.0 / 64.0;
 pub struct CalibrationSet {
     rules: Rules,
     games: Vec<GameRecord>,
-    /// One from each game, on which searches are sounded.
+    /// One from each game, to be searched.
     positions: Vec<Board>,
 }
 
@@ -89,19 +89,14 @@ impl CalibrationSet {
 
     /// How far the engine is from the `model` on average, as a share of the largest score.
     fn rounding_error(&self, model: &Model, weights: &Arc<Weights>) -> f32 {
-        let (tracer, mut trace) = (Tracer::new(&self.rules, weights.layout()), Trace::default());
-        self.positions.iter().for_each(|board| tracer.position(board, &mut trace));
-        let mut samples = Samples::new(&self.rules);
-        let entries = trace.entries.chunks(weights.layout().active_features());
-        entries.zip(&trace.stages).for_each(|(entries, &stage)| samples.push(entries, stage, 0.0));
-
+        let samples = model.sampler().positions(self.positions.iter().map(|board| (board, 0)));
         let settings = Settings { hash_mb: Some(0), ..Settings::default() };
         let mut engine = SearchEngine::new(weights.clone(), settings);
         let max = self.rules.scale().max() as f32;
         let error = |(board, trained): (_, f32)| {
             (engine.evaluate(board) as f32 - trained.clamp(-max, max)).abs()
         };
-        let errors = self.positions.iter().zip(model.predict(&samples)).map(error);
+        let errors = self.positions.iter().zip(model.predict(samples.all())).map(error);
         errors.sum::<f32>() / max / self.positions.len().max(1) as f32
     }
 

@@ -3,14 +3,16 @@
 
 use std::path::Path;
 
-use outflank_eval::{CHECKPOINT, Layers, Weights};
+use outflank_eval::{CHECKPOINT, GROUP, Layers, Weights};
 use outflank_store::{At, FileError, Problem, write_whole};
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::dense::Dense;
+use crate::kernel::Floats;
 use crate::model::Experience;
-use crate::rate::LANES;
+use crate::pattern_weights::Parameter;
+
 use crate::{Model, NetworkSettings};
 
 #[derive(Serialize, Deserialize)]
@@ -25,16 +27,19 @@ impl Model {
     /// Saves the model with a note of the `work` that it is in.
     pub fn save(&self, path: &Path, work: &impl Serialize) -> Result<(), FileError> {
         let settings = self.network.as_ref().map(|network| network.settings);
-        let mut payload = Vec::with_capacity(self.used.len() * stored_numbers(settings));
-        for &entry in &self.used {
-            let parameter = &self.table.parameters[entry as usize];
-            let row = self.network.as_ref().map_or(&[][..], |network| network.rows.get(entry));
-            for numbers in [&parameter.weights, &parameter.rates, row] {
-                payload.extend(numbers.iter().map(|number| number.to_le_bytes()));
-            }
-        }
+        let (each, patterns) = (stored_numbers(settings), &self.patterns[..]);
+        let mut payload = vec![[0; 4]; patterns.len() * each];
+        payload.par_chunks_mut(each).zip(&self.slots).for_each(|(stored, &slot)| {
+            let slot = slot as usize;
+            let Parameter { weights, rates } = patterns[slot];
+            let row = self.network.iter().flat_map(|it| it.row(slot).chain([it.rates[slot]]));
+            let mut places = stored.iter_mut();
+            weights.0.into_iter().chain(rates.0).chain(row).for_each(|number| {
+                *places.next().expect("there is a place for each") = number.to_le_bytes();
+            });
+        });
         let (game, experience) = (self.rules.clone().into(), self.experience);
-        let layers = self.network.as_ref().map(|network| network.head.layers());
+        let layers = self.network.as_ref().map(|network| network.layers());
         let header = Header { game, experience, layers, work };
         write_whole(path, &CHECKPOINT.pack(&header, payload.as_flattened()))
     }
@@ -53,24 +58,23 @@ impl Model {
         let (each, layers) = (stored_numbers(settings), header.layers.filter(Layers::is_valid));
         if header.game != String::from(model.rules.clone())
             || payload.len() as u64 != Self::checkpoint_bytes(like, settings)
-            || layers.as_ref().map(|layers| (layers.width, layers.hidden))
-                != settings.map(|settings| (settings.width, settings.hidden))
+            || layers.as_ref().map(|layers| layers.width) != settings.map(|settings| settings.width)
         {
             return Err(unusable(Problem::Other("is of another game or model".into()).at(path)));
         }
 
-        for (&entry, stored) in model.used.iter().zip(payload.as_chunks().0.chunks(each)) {
+        for (stored, &slot) in payload.as_chunks().0.chunks(each).zip(&model.slots) {
+            let slot = slot as usize;
             let number = |place: usize| f32::from_le_bytes(stored[place]);
-            let parameter = &mut model.table.parameters[entry as usize];
-            parameter.weights = std::array::from_fn(number);
-            parameter.rates = std::array::from_fn(|lane| number(LANES + lane));
+            let group = |first: usize| Floats(std::array::from_fn(|lane| number(first + lane)));
+            model.patterns[slot] = Parameter { weights: group(0), rates: group(GROUP) };
             if let Some(network) = &mut model.network {
-                network.rows.set(entry, (2 * LANES..each).map(number));
-                *network.rows.rate_mut(entry) = [number(each - 1); LANES];
+                network.set_row(slot, (2 * GROUP..each).map(number));
+                network.rates[slot] = number(each - 1);
             }
         }
         if let (Some(network), Some(layers)) = (&mut model.network, layers) {
-            network.head = Dense::of(&layers);
+            network.set_output(&layers.output);
         }
         Ok((model, header.work))
     }
@@ -83,7 +87,7 @@ impl Model {
 
 /// The numbers that a checkpoint has for each parameter.
 fn stored_numbers(network: Option<NetworkSettings>) -> usize {
-    2 * LANES + network.map_or(0, |network| network.width + 1)
+    2 * GROUP + network.map_or(0, |network| network.width + 1)
 }
 
 /// The note of the checkpoint at `path`, without its model.

@@ -24,6 +24,16 @@ pub enum TrainError {
         /// The data's game.
         data: Rules,
     },
+    /// The GPU cannot train.
+    #[cfg(feature = "gpu")]
+    #[error(transparent)]
+    Gpu(#[from] outflank_gpu::GpuError),
+    /// A GPU was asked for.
+    #[cfg(not(feature = "gpu"))]
+    #[error(
+        "this program was built without GPU support; install it again with `cargo install --path . --features gpu`, or leave out ‹device›"
+    )]
+    BuiltWithoutGpu,
     /// There is nothing to train on.
     #[error("the data holds no positions to train on; `outflank selfplay` makes them")]
     NoGames,

@@ -1,38 +1,42 @@
 //! From games to weights.
 //!
-//! A [`TrainingPlan`] streams a data set's games, turns their positions into [`Samples`] with λ-return
-//! targets, and fits a [`Model`] to them by stochastic gradient descent. A model is a [`PatternWeights`] of
-//! pattern weights and maybe a [`Network`]. A [`Trainer`] is a training that ends in a weights file.
-//!
-//! `examples/own_network.rs` puts a table and a network to work with another feature and [`Head`].
+//! A [`TrainingPlan`] streams a data set's games, turns their positions into shuffled [`Samples`]
+//! with λ-return targets, and fits a [`Model`] to them by stochastic gradient descent. A model is
+//! pattern weights and maybe a network; `step` shares its descent among the threads, or `gpu` hands
+//! it to that [`Device`]. A [`Trainer`] is a training that ends in a weights file.
 
 mod calibration;
 mod checkpoint;
-mod dense;
+mod descent;
 mod error;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod head;
+mod kernel;
 mod loss;
 mod model;
 mod network;
 mod pattern_weights;
 mod quantise;
 mod rate;
-mod rows;
 mod samples;
 mod settings;
 mod shuffle_buffer;
+mod slice;
+mod slots;
+mod step;
 mod targets;
 mod trainer;
 mod training_plan;
 mod work;
 
 pub use calibration::CalibrationSet;
-pub use dense::Dense;
+pub use descent::Device;
 pub use error::{SMALLER_RATE, TrainError};
 pub use loss::{Loss, PHASES};
 pub use model::Model;
-pub use network::{Head, Network, UNIT, matrix};
-pub use pattern_weights::PatternWeights;
-pub use samples::{Sample, Sampler, Samples};
+pub use network::UNIT;
+pub use samples::{Batch, Feature, Sample, Sampler, Samples};
 pub use settings::{NetworkSettings, Optimizer, Schedule, Training};
 pub use shuffle_buffer::TrainingItem;
 pub use targets::targets;

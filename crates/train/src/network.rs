@@ -1,234 +1,166 @@
-//! A network in training: sparse rows by hand, and a head in burn.
-//!
-//! A batch goes through three steps.
-//!
-//! 1. The rows of each sample are summed.
-//! 2. burn runs the head on all the sums, takes the loss, and steps the head's parameters. It also
-//!    gives the *slopes* of each sample: the gradient of the head's output by the sum.
-//! 3. The sparse weights step sample by sample, with the head taken as linear around that sum.
-//!    Each step thus sees those before it. The positions of a game share most of their rows, so
-//!    applying all their gradients at once would overshoot.
+//! A network in floating point.
 
 use std::array::from_fn;
 
-use burn::module::Module;
-use burn::nn::loss::{MseLoss, Reduction};
-use burn::optim::{AdamConfig, GradientsParams, ModuleOptimizer, SgdConfig};
-use burn::tensor::{Device, Tensor, TensorData};
-use outflank_eval::{Layout, PHASE_POINTS};
+use outflank_eval::{Activation, Equivariance, GROUP, Layers, Layout, Orbits, PHASE_POINTS};
 use outflank_game::random::stream;
-use outflank_game::simd::{Kernel, Portable, Simd};
+use outflank_game::{COUNTS, Pages};
+use rand::RngExt;
+use rayon::prelude::*;
 
-use crate::rate::{self, LANES, Lanes};
-use crate::rows::Rows;
-use crate::{Loss, NetworkSettings, Optimizer, PatternWeights, Samples};
+use crate::head::Head;
+use crate::kernel::Shuffle;
 
-/// The score that 1 stands for at a head's output: a disc in Othello.
+use crate::slice::{LANES, Line, Shuffles, Slice};
+use crate::step::Table;
+use crate::{NetworkSettings, rate};
+
+/// The score that 1 stands for at a network's output: a disc in Othello.
 pub const UNIT: f32 = 128.0;
-/// How many samples ahead rows are fetched.
-const LOOKAHEAD: usize = 2;
 
-/// The dense part of a network.
-pub trait Head: Module {
-    /// A column of corrections to the pattern sums, in [`UNIT`]s. Each sample has a row of `sums`,
-    /// and one of `phases` with the share of each phase point.
-    fn forward(&self, sums: Tensor<2>, phases: Tensor<2>) -> Tensor<2>;
-}
+/// Tables up to this size begin with random rows, which sets the lanes apart. In larger ones, most
+/// rows are seen too rarely to lose that noise again.
+const SEEDED_ENTRIES: usize = 6561;
+/// The largest random number in a row.
+const NOISE: f32 = 0.15;
+/// The length of a phase point's fresh output weights, for a relu and for a square.
+const FIRST_LENGTHS: [f32; 2] = [1.414, 0.28];
 
-/// A tensor of `values`, row after row, on the device that heads live on.
-pub fn matrix(values: Vec<f32>, columns: usize) -> Tensor<2> {
-    let shape = [values.len() / columns, columns];
-    Tensor::from_data(TensorData::new(values, shape), &Device::flex().autodiff())
-}
+/// Their greatest length under a relu. Rows learn ever more slowly, and the head makes up for that
+/// by growing without end. Rows must then be rounded ever more finely, until their sums overflow.
+const MAX_LENGTH: f32 = 25.0;
 
-pub(crate) fn numbers(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.into_data().try_to_vec().expect("the device computes in f32")
-}
-
-/// Calls a kernel of a network with the constants that it is compiled for.
-macro_rules! dispatch {
-    ($network:ident.$kernel:ident($table:ident $(, $argument:expr)*)) => {
-        match ($table.kernel, $network.rows.stride) {
-            (Kernel::Avx2(simd), 2) => $network.$kernel::<2>(simd, $table $(, $argument)*),
-            (Kernel::Avx2(simd), 4) => $network.$kernel::<4>(simd, $table $(, $argument)*),
-            (Kernel::Avx2(simd), _) => $network.$kernel::<8>(simd, $table $(, $argument)*),
-            (Kernel::Portable, 2) => $network.$kernel::<2>(Portable, $table $(, $argument)*),
-            (Kernel::Portable, 4) => $network.$kernel::<4>(Portable, $table $(, $argument)*),
-            (Kernel::Portable, _) => $network.$kernel::<8>(Portable, $table $(, $argument)*),
-        }
-    };
-}
-
-/// The rows that go with a [`PatternWeights`], and the head on their sum.
+/// The rows and the output weights of a neural model.
 #[derive(Clone)]
-pub struct Network<H> {
-    pub(crate) rows: Rows,
-    pub(crate) head: H,
-    pub(crate) settings: NetworkSettings,
-    optimizer: ModuleOptimizer,
+pub(crate) struct Network {
+    pub settings: NetworkSettings,
+    /// Lanes past the width are zero, and stay so.
+    pub slices: Vec<Slice>,
+    /// The learning rate of each slot's row.
+    pub rates: Vec<f32>,
+    /// Each symmetry's shuffle from a row to the sum, and back.
+    pub forth: Shuffles,
+    pub back: Vec<Shuffle>,
+    /// The moving lanes whose output weights are equal.
+    pub orbits: Orbits,
+    /// The greatest squared length of a slice's slopes that a step follows in full.
+    pub steepest: f32,
+    symmetric: Vec<(u32, Orbits)>,
 }
 
-/// What the sparse weights make of a batch.
-#[derive(Default)]
-struct Gathered {
-    patterns: Vec<f32>,
-    sums: Vec<f32>,
-    phases: Vec<f32>,
-}
-
-/// A head's outputs and slopes at the sums of a batch.
-struct Tangents {
-    sums: Vec<f32>,
-    outputs: Vec<f32>,
-    slopes: Vec<f32>,
-}
-
-fn optimizer(settings: &NetworkSettings) -> ModuleOptimizer {
-    match settings.optimizer {
-        Optimizer::Adam => AdamConfig::new().init(),
-        Optimizer::Sgd => SgdConfig::new().init(),
-    }
-}
-
-impl<H: Head> Network<H> {
-    /// Fresh rows for a table of this layout, under a head that takes sums of their width.
+impl Network {
+    /// A network that has learnt nothing. Half its lanes count for the mover and half against.
     pub fn new(
-        table: &PatternWeights,
         layout: &Layout,
-        head: H,
+        (tables, slots): (&[Table], &[u32]),
+        moves: Equivariance,
         settings: NetworkSettings,
         seed: u64,
     ) -> Self {
-        let rows = Rows::new(table, layout, settings.width, &mut stream(seed, "rows", 0));
-        Self { rows, head, settings, optimizer: optimizer(&settings) }
-    }
+        let is_squared = settings.activation == Activation::Squared;
+        let moves = if is_squared { moves } else { moves.still() };
 
-    /// The evaluation of each sample, in score units.
-    pub fn predict(&self, table: &PatternWeights, samples: &Samples) -> Vec<f32> {
-        if samples.is_empty() {
-            return Vec::new();
+        let parameters = tables.last().map_or(0, |table| table.parameters.end);
+        let slice = |_| Slice { rows: Pages::zeroed(parameters), head: Head::default() };
+        let mut network = Self {
+            settings,
+            slices: (0..settings.width.div_ceil(LANES)).map(slice).collect(),
+            rates: vec![rate::first(layout); parameters],
+            forth: from_fn(|at| moves.symmetries[at % moves.symmetries.len()].into()),
+            back: moves.symmetries.iter().map(|forth| forth.inverse().into()).collect(),
+            orbits: moves.output(),
+            steepest: f32::INFINITY,
+            symmetric: moves
+                .symmetric
+                .iter()
+                .map(|&(at, orbits)| (slots[at as usize], orbits))
+                .collect(),
+        };
+
+        let mut random = stream(seed, "rows", 0);
+        for (number, (table, size)) in tables.iter().zip(layout.table_sizes()).enumerate() {
+            // A square has no slope at zero, so one count's rows are a bias.
+            let bias = f32::from(is_squared && number + 1 == tables.len());
+            for parameter in table.parameters.clone().filter(|_| size <= SEEDED_ENTRIES) {
+                network.set_row(
+                    slots[parameter] as usize,
+                    std::iter::repeat_with(|| bias + random.random_range(-NOISE..NOISE)),
+                );
+            }
         }
-        let Gathered { patterns, sums, phases } = dispatch!(self.gather(table, samples));
-        let outputs =
-            self.head.forward(matrix(sums, self.rows.width()), matrix(phases, PHASE_POINTS));
-        numbers(outputs).iter().zip(patterns).map(|(output, sum)| sum + UNIT * output).collect()
+        let size = FIRST_LENGTHS[usize::from(is_squared)] / (settings.width as f32).sqrt();
+        let weight = |lane: usize| {
+            let turn = if is_squared && lane % LANES >= GROUP { lane / LANES } else { lane };
+            if turn % 2 == 0 { size } else { -size }
+        };
+        network.set_output(&Vec::from_iter((0..settings.width).map(weight)).repeat(PHASE_POINTS));
+        network.symmetrise();
+        network
     }
 
-    /// Trains all parts on one batch at `pace` times their rates, and adds the errors to `loss`.
-    pub fn descend(
-        &mut self,
-        table: &mut PatternWeights,
-        samples: &Samples,
-        pace: f32,
-        loss: &mut Loss,
-    ) {
-        if samples.is_empty() {
-            return;
-        }
-        let Gathered { patterns, sums, phases } = dispatch!(self.gather(table, samples));
-
-        let missing =
-            samples.iter().zip(patterns).map(|(sample, sum)| (sample.target - sum) / UNIT);
-        let wanted: Vec<_> = missing.collect();
-        let inputs = matrix(sums.clone(), self.rows.width()).require_grad();
-        let outputs = self.head.forward(inputs.clone(), matrix(phases, PHASE_POINTS));
-        let mut gradients = MseLoss::new()
-            .forward(outputs.clone(), matrix(wanted.clone(), 1), Reduction::Mean)
-            .backward();
-        let outputs = numbers(outputs);
-        let mut slopes = numbers(inputs.grad_remove(&mut gradients).expect("a head uses its sums"));
-        // The gradient of the loss is the slopes times that of the loss by the output.
-        let rows = slopes.chunks_mut(self.rows.width());
-        for (slopes, (output, wanted)) in rows.zip(outputs.iter().zip(&wanted)) {
-            let by_output = 2.0 * (output - wanted) / outputs.len() as f32;
-            let factor = if by_output.is_normal() { by_output.recip() } else { 0.0 };
-            slopes.iter_mut().for_each(|slope| *slope *= factor);
-        }
-        let gradients = GradientsParams::from_grads(gradients, &self.head);
-        let rate = self.settings.dense_rate * f64::from(pace);
-        self.head = self.optimizer.step(rate, self.head.clone(), gradients);
-
-        let (tangents, pace) = (Tangents { sums, outputs, slopes }, pace * table.caution);
-        dispatch!(self.scatter(table, samples, &tangents, pace, loss));
+    /// The numbers of the row in a `slot`.
+    pub fn row(&self, slot: usize) -> impl Iterator<Item = f32> {
+        self.slices
+            .iter()
+            .flat_map(move |slice| *slice.rows[slot].lanes())
+            .take(self.settings.width)
     }
 
-    /// Clears the optimiser's averages. Checkpoints are taken where this is done, so they need not
-    /// hold them.
-    pub(crate) fn restart_optimizer(&mut self) {
-        self.optimizer = optimizer(&self.settings);
+    pub fn set_row(&mut self, slot: usize, numbers: impl Iterator<Item = f32>) {
+        let lanes = self.slices.iter_mut().flat_map(|slice| slice.rows[slot].lanes_mut());
+        lanes.take(self.settings.width).zip(numbers).for_each(|(lane, number)| *lane = number);
     }
 
-    /// Lowers the rows' rates as if `samples` had been seen `times` times.
-    pub(crate) fn wear(&mut self, samples: &Samples, times: f32) {
-        for &entry in samples.iter().flat_map(|sample| sample.entries) {
-            let rate = self.rows.rate_mut(entry);
-            *rate = rate::after_steps(*rate, [times; LANES]);
+    /// The output weights.
+    pub fn layers(&self) -> Layers<f32> {
+        let width = self.settings.width;
+        let at = |point: usize| {
+            self.slices.iter().flat_map(move |it| *it.head.weights[point].lanes()).take(width)
+        };
+        Layers::without_hidden(width, (0..PHASE_POINTS).flat_map(at).collect())
+    }
+
+    /// Sets those, for each phase point in turn.
+    pub fn set_output(&mut self, weights: &[f32]) {
+        for (point, weights) in weights.chunks(self.settings.width).enumerate() {
+            let lanes =
+                self.slices.iter_mut().flat_map(|slice| slice.head.weights[point].lanes_mut());
+            lanes.zip(weights).for_each(|(lane, &weight)| *lane = weight);
         }
     }
 
-    fn gather<const N: usize>(
-        &self,
-        simd: impl Simd,
-        table: &PatternWeights,
-        samples: &Samples,
-    ) -> Gathered {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let mut batch = Gathered::default();
-                batch.sums.reserve(samples.iter().len() * self.rows.width());
-                let mut ahead = samples.iter().map(|sample| sample.entries).skip(LOOKAHEAD);
-                for sample in samples.iter() {
-                    let coming = ahead.next().unwrap_or(sample.entries);
-                    let sum = self.rows.sum::<N>(sample.entries, table, coming);
-                    batch.sums.extend_from_slice(sum[..N - 1].as_flattened());
-                    batch.patterns.push(table.predict(&sample));
-                    batch.phases.extend_from_slice(&sample.phase.shares());
-                }
-                batch
-            },
-        )
+    /// Makes it ready for another shuffle buffer.
+    pub fn restart(&mut self) {
+        self.slices.iter_mut().for_each(|slice| slice.head.restart());
+        if self.settings.activation == Activation::Relu {
+            let mut output = self.layers().output;
+            for weights in output.chunks_mut(self.settings.width) {
+                let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
+                weights.iter_mut().for_each(|weight| *weight *= (MAX_LENGTH / length).min(1.0));
+            }
+            self.set_output(&output);
+        }
     }
 
-    fn scatter<const N: usize>(
-        &mut self,
-        simd: impl Simd,
-        table: &mut PatternWeights,
-        samples: &Samples,
-        tangents: &Tangents,
-        pace: f32,
-        loss: &mut Loss,
-    ) {
-        let row_pace = pace * self.settings.row_rate as f32 / UNIT;
-        let [sums, slopes] =
-            [&tangents.sums, &tangents.slopes].map(|all| all.as_chunks::<LANES>().0);
-        simd.enter(
-            #[inline(always)]
-            || {
-                let mut ahead = samples.iter().map(|sample| sample.entries).skip(LOOKAHEAD);
-                for (number, sample) in samples.iter().enumerate() {
-                    let coming = ahead.next().unwrap_or(sample.entries);
-                    let place = number * (N - 1)..(number + 1) * (N - 1);
-                    let (before, slopes) = (&sums[place.clone()], &slopes[place]);
+    /// Brings it back among the networks that can play, which steps take it a little way out of.
+    pub fn constrain(&mut self) {
+        self.symmetrise();
+        self.clip();
+    }
 
-                    let (now, mut drift) =
-                        (self.rows.sum::<N>(sample.entries, table, coming), [0.0; LANES]);
-                    for ((now, before), slopes) in now.iter().zip(before).zip(slopes) {
-                        drift =
-                            from_fn(|lane| drift[lane] + (now[lane] - before[lane]) * slopes[lane]);
-                    }
-                    let output = tangents.outputs[number] + drift.iter().sum::<f32>();
-                    let error = sample.target - table.predict(&sample) - UNIT * output;
-                    loss.add(sample.phase, error);
+    /// Makes the rows that are their own mirror images equal to those.
+    fn symmetrise(&mut self) {
+        self.slices.par_iter_mut().for_each(|slice| {
+            let rows = &mut slice.rows[..];
+            for &(slot, orbits) in &self.symmetric {
+                let Line([_, moving]) = &mut rows[slot as usize];
+                moving.0 = orbits.average(moving.0);
+            }
+        });
+    }
 
-                    table.step(&sample, pace * error, sample.entries);
-                    let push: [Lanes; N] = from_fn(|vector| {
-                        let slopes = slopes.get(vector).unwrap_or(&[0.0; LANES]);
-                        from_fn(|lane| slopes[lane] * (row_pace * error))
-                    });
-                    self.rows.step(sample.entries, std::hint::black_box(push));
-                }
-            },
-        );
+    /// The parameters that decay: all but the counts', which are seen often enough.
+    pub fn decaying(tables: &[Table]) -> usize {
+        tables[tables.len() - COUNTS].parameters.start
     }
 }

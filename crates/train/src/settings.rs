@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use outflank_eval::{Kind, Layout, MAX_HIDDEN, WIDTHS, Weights};
+use outflank_eval::{Activation, Kind, Layout, Weights};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
 use outflank_text::read_text;
@@ -47,26 +47,53 @@ pub struct Training {
 pub struct NetworkSettings {
     /// The numbers in a row.
     pub width: usize,
-    /// The units of the hidden layer.
+    /// The activation. Runs that were stored without one have a relu.
+    #[serde(default)]
+    pub activation: Activation,
+    /// The units of a hidden layer, which stored runs may name. None is trained.
+    #[serde(skip_serializing)]
     pub hidden: usize,
-    /// About how many positions make one step of the dense layers.
+    /// About how many positions make one step of the output weights.
     pub batch: u32,
-    /// The optimiser of the dense layers.
+    /// Their optimiser.
     pub optimizer: Optimizer,
     /// Its learning rate.
     pub dense_rate: f64,
     /// The rate of a row, as a factor on that of a pattern weight that was seen as often.
     pub row_rate: f64,
+    /// How strongly sparse weights are held towards zero. Runs that were stored without it have none.
+    #[serde(default)]
+    pub decay: f64,
+}
+
+impl NetworkSettings {
+    /// The settings that need no tuning.
+    pub fn usual(activation: Activation) -> Self {
+        let (width, row_rate, decay) = match activation {
+            Activation::Relu => (24, 0.5, 0.0),
+            Activation::Squared => (48, 2.0, 2.0),
+        };
+        let optimizer = Optimizer::Adam;
+        Self {
+            width,
+            activation,
+            hidden: 0,
+            batch: 2048,
+            optimizer,
+            dense_rate: 0.002,
+            row_rate,
+            decay,
+        }
+    }
 }
 
 impl Default for NetworkSettings {
     fn default() -> Self {
-        let optimizer = Optimizer::Adam;
-        Self { width: 24, hidden: 0, batch: 2048, optimizer, dense_rate: 0.002, row_rate: 0.5 }
+        Self::usual(Activation::Squared)
     }
 }
 
-/// One of burn's optimisers.
+/// An optimiser of the output weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Optimizer {
@@ -101,25 +128,23 @@ impl Schedule {
 }
 
 impl Training {
-    /// The settings that need no tuning, for the model of the weights to go on `from`.
-    pub fn usual(rules: &Rules, from: Option<&Weights>) -> Self {
-        let sizes = from.and_then(Weights::network).map(|network| &network.layers);
-        Self {
-            model: from.map_or(Kind::Pattern, Weights::kind),
-            patterns: from
-                .map_or_else(|| Layout::derive(rules.shape()), |w| w.layout().clone())
-                .names(),
-            lambda: usual_lambda(rules),
-            rate: 1.0,
-            // Older games were judged by much weaker weights.
-            window: 0.33,
-            network: sizes.map(|sizes| NetworkSettings {
-                width: sizes.width,
-                hidden: sizes.hidden,
-                ..NetworkSettings::default()
-            }),
-            ..Self::default()
-        }
+    /// The settings that need no tuning. Unless a `model` is given, it is that of the weights to go
+    /// on `from`, or else the one that suits the game.
+    pub fn usual(rules: &Rules, from: Option<&Weights>, model: Option<Kind>) -> Self {
+        let suited = if *rules == Rules::othello() { Kind::Neural } else { Kind::Pattern };
+        let model = model.or(from.map(Weights::kind)).unwrap_or(suited);
+        let layout = match (from, model) {
+            (Some(weights), _) => weights.layout().clone(),
+            (None, Kind::Pattern) => Layout::derive(rules.shape()),
+            (None, Kind::Neural) => Layout::for_network(rules.shape()),
+        };
+        let network = from.and_then(Weights::network).map(|network| NetworkSettings {
+            width: network.layers.width,
+            ..NetworkSettings::usual(network.activation)
+        });
+        // Older games were judged by much weaker weights.
+        let (patterns, lambda, window) = (layout.names(), usual_lambda(rules), 0.33);
+        Self { patterns, lambda, rate: 1.0, window, network, ..Self::default() }.with_model(model)
     }
 
     /// The same for another kind of model.
@@ -147,7 +172,12 @@ impl Training {
             Some(_) => Kind::Neural,
             None => self.model,
         };
-        let mut all = Table::try_from(self).expect("settings are plain data");
+        if alone.network.is_some_and(|network| network.hidden > 0) {
+            let why = "hidden layers are not trained, as they lose to wider rows; remove `hidden`, and raise `width`";
+            return Err(Problem::Other(why.into()).at(path));
+        }
+        let mut all =
+            Table::try_from(self.clone().with_model(model)).expect("settings are plain data");
         merge(&mut all, changes);
         let merged = Self { version: None, ..all.try_into().map_err(wrong)? }.with_model(model);
         merged.check().map_err(Problem::Other).at(path)?;
@@ -173,21 +203,20 @@ impl Training {
             return Err("[network] belongs to the neural model".into());
         }
         let network = self.network.unwrap_or_default();
-        within("hidden", network.hidden as f64, 0.0..=MAX_HIDDEN as f64)?;
+        within("decay", network.decay, 0.0..=100.0)?;
         within("batch", network.batch.into(), 64.0..=65_536.0)?;
         within("dense_rate", network.dense_rate, 0.0..=10.0)?;
         within("row_rate", network.row_rate, 0.0..=10.0)?;
-        let why = || format!("width must be one of {WIDTHS:?}");
-        WIDTHS.contains(&network.width).then_some(()).ok_or_else(why)
+        network.activation.check_width(network.width)
     }
 
     /// The weights to begin with: those to go on `from` if they fit these settings, else blank ones.
     pub fn origin(&self, rules: &Rules, from: Option<&Weights>) -> Result<Weights, TrainError> {
         let layout = Layout::select(rules.shape(), &self.patterns);
         let Some(from) = from else { return Ok(Weights::blank(rules, layout?)) };
-        let had = Self::usual(rules, Some(from));
+        let had = Self::usual(rules, Some(from), None);
         let sizes =
-            |settings: &Self| settings.network.map(|network| (network.width, network.hidden));
+            |settings: &Self| settings.network.map(|network| (network.width, network.activation));
         match (sizes(&had), sizes(self)) {
             _ if from.rules() != rules => {
                 Err(TrainError::OtherGame { weights: from.rules().clone(), data: rules.clone() })
@@ -196,8 +225,9 @@ impl Training {
             _ if !layout.is_ok_and(|layout| layout.names() == had.patterns) => {
                 Err(TrainError::OtherShape(format!("patterns = {:?}", had.patterns)))
             }
-            (Some(had @ (width, hidden)), Some(wanted)) if had != wanted => {
-                Err(TrainError::OtherShape(format!("width = {width} and hidden = {hidden}")))
+            (Some(had @ (width, activation)), Some(wanted)) if had != wanted => {
+                let shape = format!("width = {width} and activation = \"{activation:?}\"");
+                Err(TrainError::OtherShape(shape.to_lowercase()))
             }
             _ => Ok(from.clone()),
         }
@@ -210,8 +240,12 @@ impl fmt::Display for Training {
         let Self { model, lambda, rate, schedule, .. } = self;
         let mut text =
             format!("{model} model, lambda {lambda}, rate {rate}, {schedule:?} schedule");
-        if let Some(NetworkSettings { batch, optimizer, dense_rate, row_rate, .. }) = self.network {
-            text += &format!(", {optimizer:?} at {dense_rate}, batch {batch}, row rate {row_rate}");
+        if let Some(NetworkSettings { batch, optimizer, dense_rate, row_rate, decay, .. }) =
+            self.network
+        {
+            text += &format!(
+                ", {optimizer:?} at {dense_rate}, batch {batch}, row rate {row_rate}, decay {decay}"
+            );
         }
         f.write_str(&text.to_lowercase())
     }

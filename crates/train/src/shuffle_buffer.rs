@@ -23,24 +23,17 @@ pub enum TrainingItem<'a> {
 impl TrainingItem<'_> {
     /// What is to be trained on, and what is held out.
     pub(crate) fn split(all: Vec<Self>, rules: &Rules) -> (Vec<Self>, Vec<Self>) {
+        let is_held_out =
+            |item: &Self| matches!(item, Self::Game(game, _) if game.is_held_out(rules));
+        let verdicts: Vec<_> = all.par_iter().map(is_held_out).collect();
         let (mut trained, mut held_out) = (Vec::with_capacity(all.len()), Vec::new());
-        for mut item in all {
+        for (mut item, is_held_out) in all.into_iter().zip(verdicts) {
             if let Self::Labelled(group) = &mut item {
                 held_out.extend(group.take_held_out().map(Self::Labelled));
             }
-            match item {
-                Self::Game(ref game, _) if game.is_held_out(rules) => held_out.push(item),
-                _ => trained.push(item),
-            }
+            if is_held_out { &mut held_out } else { &mut trained }.push(item);
         }
         (trained, held_out)
-    }
-
-    pub(crate) fn positions(&self) -> usize {
-        match self {
-            Self::Game(game, _) => game.plies.len(),
-            Self::Labelled(group) => group.size(),
-        }
     }
 
     pub(crate) fn plies(&self) -> &[Ply] {

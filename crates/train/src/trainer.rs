@@ -9,7 +9,8 @@ use outflank_store::{At, folder_of, sweep_drafts, write_whole};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Advance, CalibrationSet, Model, TrainError, Training, TrainingPlan, TrainingState, checkpoint,
+    Advance, CalibrationSet, Device, Model, TrainError, Training, TrainingPlan, TrainingState,
+    checkpoint,
 };
 
 type Resumable = crate::Resumable<Origin>;
@@ -29,6 +30,8 @@ pub struct Trainer<'a> {
     pub epochs: u64,
     /// The seed of all random choices.
     pub seed: u64,
+    /// What trains.
+    pub device: &'a Device,
     /// The weights file to write.
     pub out: &'a Path,
 }
@@ -63,9 +66,9 @@ impl Trainer<'_> {
         out.with_added_extension("checkpoint")
     }
 
-    /// The seed of the unfinished job that writes `out`, if there is one.
-    pub fn stored_seed(out: &Path) -> Result<Option<u64>, TrainError> {
-        Ok(Self::stored(out)?.map(|work| work.plan.seed))
+    /// The seed and the settings of the unfinished job that writes `out`, if there is one.
+    pub fn begun(out: &Path) -> Result<Option<(u64, Training)>, TrainError> {
+        Ok(Self::stored(out)?.map(|work| (work.plan.seed, work.more.training)))
     }
 
     fn stored(out: &Path) -> Result<Option<Resumable>, TrainError> {
@@ -88,7 +91,7 @@ impl Trainer<'_> {
         sweep_drafts(folder_of(self.out));
         // A place that cannot be written should show now, not after the training.
         model.save(&path, &work)?;
-        let progress = work.pursue(&mut model, self.data, &path, control, |_, _| {});
+        let progress = work.pursue(&mut model, self.data, self.device, &path, control, |_, _| {});
         let written = match progress {
             Ok(Advance::Ongoing) => return Ok(None),
             Ok(Advance::Finished) if work.standing.samples() == 0 => Err(TrainError::NoGames),
@@ -97,8 +100,10 @@ impl Trainer<'_> {
         };
         let weights = match written {
             Ok(weights) => weights,
-            Err(TrainError::File(error)) => return Err(error.into()),
-            Err(error) => return Err(self.give_up(&origin, error)?),
+            Err(error @ (TrainError::Diverged(_) | TrainError::NoGames)) => {
+                return Err(self.give_up(&origin, error)?);
+            }
+            Err(error) => return Err(error),
         };
         std::fs::remove_file(&path).at(&path)?;
         Ok(Some((weights, work.standing)))
@@ -107,7 +112,12 @@ impl Trainer<'_> {
     /// The model and the work of the checkpoint if there is one, else new ones.
     fn take_up(&self, origin: &Weights, force: bool) -> Result<(Model, Resumable), TrainError> {
         let from = self.from.map(|weights| weights.fingerprint().to_owned());
-        let plan = TrainingPlan::new(self.training, self.seed, self.epochs * self.data.size());
+        let known = self
+            .data
+            .size()
+            .saturating_add(TrainingPlan::known_games(origin.training(), origin.rules()));
+        let plan =
+            TrainingPlan::new(self.training, self.seed, self.epochs * self.data.size(), known);
         let work =
             Resumable::new(self.data, plan, Origin { from, training: self.training.clone() });
         let path = Self::checkpoint(self.out);

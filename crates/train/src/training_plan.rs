@@ -1,28 +1,32 @@
 //! A run of training over a data set.
 //!
-//! Each epoch shuffles the blocks, and reads them a few at a time into a *shuffle buffer* whose games it
-//! shuffles. The positions of a game stay in order: they share most of their weights, which keeps
-//! those in the cache, and shuffling them too gave no lower loss. One thread descends on a
-//! *portion* of games while another prepares the next, so the result never depends on threads.
+//! Each epoch shuffles the blocks, and reads them a few at a time into a *shuffle buffer*, whose
+//! games it shuffles. Those are replayed a *window* at a time, whose positions are shuffled in turn.
+//! The next window is made ready while the model steps through this one.
 
+use crate::model::MAX_BATCH;
+use crate::network::Network;
 use outflank_data::Dataset;
-use outflank_game::random::stream;
+use outflank_eval::TrainingRecord;
+use outflank_game::random::{Stream, stream};
 use outflank_records::PositionFile;
-use outflank_store::FileError;
+use outflank_rules::Rules;
+
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::samples::{Sampler, Samples};
+use crate::samples::Samples;
 use crate::shuffle_buffer::{Part, TrainingItem, read};
-use crate::{Loss, Model, Schedule, TrainError, Training};
+use crate::step::Scratch;
+use crate::{Device, Loss, Model, Schedule, TrainError, Training};
 
-/// The blocks in a shuffle buffer: about 8 million positions in 70 MB.
-const BUFFER_BLOCKS: usize = 4;
-/// A network is slower, and a kill should lose no more time.
-const NETWORK_BUFFER_BLOCKS: usize = 2;
-/// About how many positions a portion has, unless it is a network's batch. It should stay in the
-/// processor's cache.
-const PORTION_POSITIONS: u32 = 1024;
+/// About the most positions in a shuffle buffer, which take 70 MB.
+const BUFFER_POSITIONS: u64 = 8 << 20;
+
+/// So many features tell how often weights from a file have seen even their rare ones.
+const TELLING_FEATURES: usize = 64 << 20;
+/// Weights decay in steps of about this exponent, since each step sweeps them all.
+const DECAY_STEP: f64 = 0.04;
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +41,9 @@ pub struct TrainingPlan {
     pub rate: f64,
     /// How the rates fall.
     pub schedule: Schedule,
+    /// How fast sparse weights decay, for each game at the full rate.
+    #[serde(default)]
+    pub decay: f64,
 }
 
 /// The errors of one pass over the data.
@@ -58,6 +65,9 @@ pub struct TrainingState {
     current: Epoch,
     #[serde(rename = "bag")]
     buffer: usize,
+    /// The exponent of the decay that is still due.
+    #[serde(default)]
+    decay: f64,
 }
 
 impl TrainingState {
@@ -77,9 +87,22 @@ pub enum Advance {
 }
 
 impl TrainingPlan {
-    /// A training through so many `games`.
-    pub fn new(&Training { lambda, rate, schedule, .. }: &Training, seed: u64, games: u64) -> Self {
-        Self { seed, games, lambda, rate, schedule }
+    /// A training through so many `games`, after which the model will know so many different ones.
+    /// The more it knows, the less its weights need to be held towards zero.
+    pub fn new(training: &Training, seed: u64, games: u64, known_games: u64) -> Self {
+        let &Training { lambda, rate, schedule, network, .. } = training;
+        let decay = network.map_or(0.0, |network| network.decay) / known_games.max(1) as f64;
+        Self { seed, games, lambda, rate, schedule, decay }
+    }
+
+    /// The games that weights know after some trainings. Positions that came without a game count as
+    /// if each had been seen twice.
+    pub fn known_games(records: &[TrainingRecord], rules: &Rules) -> u64 {
+        let games = |it: &TrainingRecord| match it.games {
+            0 => it.samples / 2 / u64::from(rules.typical_plies()),
+            games => games,
+        };
+        records.iter().map(games).fold(0, u64::saturating_add)
     }
 
     /// Trains on one more shuffle buffer, which takes a few seconds.
@@ -89,15 +112,15 @@ impl TrainingPlan {
         data: &Dataset,
         standing: &mut TrainingState,
     ) -> Result<Advance, TrainError> {
-        self.advance_with(model, data, &[], standing)
+        self.advance_with(model, (data, &[]), &Device::Cpu, standing)
     }
 
-    /// As [`TrainingPlan::advance`], for `data` that is mixed with `position_files` of positions.
-    pub(crate) fn advance_with(
+    /// As [`TrainingPlan::advance`], for `data` that is mixed with files of positions, on any `device`.
+    pub fn advance_with(
         &self,
         model: &mut Model,
-        data: &Dataset,
-        position_files: &[PositionFile],
+        (data, position_files): (&Dataset, &[PositionFile]),
+        device: &Device,
         standing: &mut TrainingState,
     ) -> Result<Advance, TrainError> {
         if data.rules() != &model.rules {
@@ -121,26 +144,18 @@ impl TrainingPlan {
             .chain(position_files.iter().map(Part::Positions))
             .collect();
         blocks.shuffle(&mut stream(self.seed, "blocks", epoch));
-        let buffers = blocks.len().div_ceil(if model.network.is_some() {
-            NETWORK_BUFFER_BLOCKS
-        } else {
-            BUFFER_BLOCKS
-        });
+        let items = data.games() + position_files.iter().map(PositionFile::groups).sum::<u64>();
+        let positions = items * u64::from(data.rules().typical_plies());
+        let buffers = blocks.len().min(positions.div_ceil(BUFFER_POSITIONS) as usize);
         let mut random = stream(self.seed, "bag", epoch << 32 | standing.buffer as u64);
         let mut games = read(blocks.into_iter().skip(standing.buffer).step_by(buffers).collect())?;
         games.shuffle(&mut random);
         games.truncate((self.games - standing.games).try_into().unwrap_or(usize::MAX));
 
         let count = games.len() as u64;
-        // Inside the pool, handing over a portion wakes no thread.
-        rayon::scope(|_| self.train_on(model, data, games, standing))?;
-        // No sane evaluation errs by the largest margin twice over.
-        let sane = 0.0..2.0 * f64::from(data.rules().shape().max_margin);
-        let losses = [standing.current.train, standing.current.validation];
-        let mut losses = losses.iter().filter_map(|loss| loss.overall(data.rules().scale()));
-        if losses.any(|loss| !sane.contains(&loss)) {
-            return Err(TrainError::Diverged(None));
-        }
+        // Inside the pool, handing out a step's tasks wakes no thread.
+        rayon::scope(|_| self.train_on(model, games, device, &mut random, standing))?;
+        check(model, standing.current.validation)?;
         (standing.games, standing.buffer) =
             (standing.games + count, (standing.buffer + 1) % buffers);
         if standing.buffer == 0 || standing.games == self.games {
@@ -152,51 +167,84 @@ impl TrainingPlan {
     fn train_on(
         &self,
         model: &mut Model,
-        data: &Dataset,
         games: Vec<TrainingItem>,
+        device: &Device,
+        random: &mut Stream,
         standing: &mut TrainingState,
-    ) -> Result<(), FileError> {
-        let sampler = Sampler::new(data.rules(), &model.layout, self.lambda as f32);
-        let buffer_games = games.len();
-        let (games, held_out) = TrainingItem::split(games, data.rules());
-        let positions =
-            model.network.as_ref().map_or(PORTION_POSITIONS, |network| network.settings.batch);
-        let portion = (positions / data.rules().typical_plies()).max(1) as usize;
-        let (mut ready, mut next) = (Samples::default(), Samples::default());
-        if let Some(network) = &mut model.network {
-            network.head = network.head.bounded();
-            network.restart_optimizer();
-        }
+    ) -> Result<(), TrainError> {
+        let (count, sampler) = (games.len() as f64, model.sampler.clone());
+        let (games, held_out) = TrainingItem::split(games, &model.rules);
+        let game_features = model.layout.active_features() * model.rules.typical_plies() as usize;
+        model.network.iter_mut().for_each(Network::restart);
+        let mut descent = device.descent(model)?;
+        let windows = (games.len() * game_features).div_ceil(descent.window_features());
+        // Weights decay between windows, so little data has small ones.
+        let size = games
+            .len()
+            .div_ceil(windows.max((self.decay * count / DECAY_STEP / 2.0) as usize).max(1))
+            .max(1);
+        let windows = games.len().div_ceil(size);
+        let mut load = |games: Option<&[TrainingItem]>, samples: &mut Samples| {
+            sampler
+                .fill(games.unwrap_or_default(), self.lambda as f32, samples)
+                .map(|()| samples.shuffle(random))
+        };
 
+        let (mut ready, mut next): (Samples, _) = Default::default();
         if model.experience.unrated != [0; 2] {
-            let positions: usize = games.iter().map(TrainingItem::positions).sum();
-            for games in games.chunks(portion) {
-                sampler.fill(games, &mut next)?;
-                model.wear(&next, 1.0 / positions as f32);
+            let telling = &games[..games.len().min(TELLING_FEATURES / game_features)];
+            for games in telling.chunks(size) {
+                load(Some(games), &mut ready)?;
+                model.wear(ready.all(), games.len() as f32 / telling.len() as f32);
             }
             model.experience.unrated = [0; 2];
         }
 
-        // One round more than there are portions: the first only prepares, the last only trains.
-        let portions = games.len().div_ceil(portion);
-        for (round, games) in games.chunks(portion).chain([&[][..]]).enumerate() {
-            let done =
-                standing.games + (round.saturating_sub(1) * buffer_games / portions.max(1)) as u64;
-            let descend = || model.descend(&ready, self.pace(done), &mut standing.current.train);
-            let prepare = || sampler.fill(games, &mut next);
-            rayon::join(descend, prepare).1?;
+        let mut coming = games.chunks(size);
+        load(coming.next(), &mut ready)?;
+        for window in 0..windows {
+            let done = [window, window + 1]
+                .map(|at| standing.games as f64 + count * at as f64 / windows as f64);
+            standing.decay += self.decay * (done[1] - done[0]) * f64::from(self.factor(done[0]));
+            if standing.decay >= DECAY_STEP {
+                descent.collect(model)?;
+                model.decay(libm::exp(-std::mem::take(&mut standing.decay)) as f32);
+                descent.adopt(model)?;
+            }
+            let pace =
+                |share: f64| self.rate as f32 * self.factor(done[0] + share * (done[1] - done[0]));
+            let train = || descent.descend(model, ready.all(), &pace, &mut standing.current.train);
+            let games = coming.next();
+            let (trained, loaded) =
+                rayon::join(train, || games.map_or(Ok(()), |_| load(games, &mut next)));
+            trained.and(loaded.map_err(TrainError::from))?;
+            check(model, standing.current.train)?;
             std::mem::swap(&mut ready, &mut next);
         }
 
-        for games in held_out.chunks(portion) {
-            sampler.fill(games, &mut next)?;
-            model.measure(&next, &mut standing.current.validation);
+        descent.collect(model)?;
+        model.network.iter_mut().for_each(Network::constrain);
+
+        let mut scratch = Scratch::default();
+
+        for games in held_out.chunks(size) {
+            sampler.fill(games, self.lambda as f32, &mut ready)?;
+            for batch in ready.all().chunks(MAX_BATCH) {
+                model.measure(batch, &mut scratch, &mut standing.current.validation);
+            }
         }
         Ok(())
     }
 
-    /// The factor on the rates after `done` games.
-    fn pace(&self, done: u64) -> f32 {
-        self.rate as f32 * self.schedule.factor(done as f32 / self.games as f32)
+    /// The schedule's factor after so many games.
+    fn factor(&self, done: f64) -> f32 {
+        self.schedule.factor((done / self.games as f64) as f32)
     }
+}
+
+/// Fails if a model errs by the largest margin twice over, as no sane evaluation does.
+fn check(model: &Model, loss: Loss) -> Result<(), TrainError> {
+    let sane = 0.0..2.0 * f64::from(model.rules.shape().max_margin);
+    let is_sane = loss.overall(model.rules.scale()).is_none_or(|loss| sane.contains(&loss));
+    if is_sane { Ok(()) } else { Err(TrainError::Diverged(None)) }
 }

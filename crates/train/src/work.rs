@@ -7,7 +7,7 @@ use outflank_job::Control;
 use outflank_records::TrainingData;
 use serde::{Deserialize, Serialize};
 
-use crate::{Advance, Model, TrainError, TrainingPlan, TrainingState};
+use crate::{Advance, Device, Model, TrainError, TrainingPlan, TrainingState};
 
 /// The most work that a kill can lose, give or take a shuffle buffer.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
@@ -39,6 +39,7 @@ impl<T: Serialize> Resumable<T> {
         &mut self,
         model: &mut Model,
         data: &TrainingData,
+        device: &Device,
         checkpoint: &Path,
         control: &Control,
         mut after_buffer: impl FnMut(&TrainingState, &mut T),
@@ -54,8 +55,8 @@ impl<T: Serialize> Resumable<T> {
             );
             let progress = self.plan.advance_with(
                 model,
-                data.games(),
-                data.position_files(),
+                (data.games(), data.position_files()),
+                device,
                 &mut self.standing,
             )?;
             after_buffer(&self.standing, &mut self.more);

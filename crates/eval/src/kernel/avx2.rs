@@ -7,16 +7,30 @@ use outflank_game::simd::Avx2;
 
 use super::{Pair, Tables, Vector};
 
-#[inline(always)]
-pub fn add(_: Avx2, a: Vector, b: Vector) -> Vector {
-    // SAFETY: the token proves AVX2.
-    cast(unsafe { _mm256_add_epi16(cast(a), cast(b)) })
+macro_rules! lanewise {
+    ($($name:ident: $intrinsic:ident,)*) => {$(
+        #[inline(always)]
+        pub fn $name(_: Avx2, a: Vector, b: Vector) -> Vector {
+            // SAFETY: the token proves AVX2.
+            cast(unsafe { $intrinsic(cast(a), cast(b)) })
+        }
+    )*};
+}
+
+lanewise! {
+    add: _mm256_add_epi16,
+    sub: _mm256_sub_epi16,
+    max: _mm256_max_epi16,
+    min: _mm256_min_epi16,
+    mul: _mm256_mullo_epi16,
+    mul_fraction: _mm256_mulhrs_epi16,
+    shuffle: _mm256_shuffle_epi8,
 }
 
 #[inline(always)]
-pub fn max(_: Avx2, a: Vector, b: Vector) -> Vector {
+pub fn high_bytes(_: Avx2, a: Vector) -> Vector {
     // SAFETY: the token proves AVX2.
-    cast(unsafe { _mm256_max_epi16(cast(a), cast(b)) })
+    cast(unsafe { _mm256_srai_epi16::<8>(cast(a)) })
 }
 
 #[inline(always)]

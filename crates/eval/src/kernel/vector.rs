@@ -5,12 +5,27 @@
 
 use bytemuck::{Pod, Zeroable, cast};
 use outflank_game::simd::Simd;
-use wide::{i16x16, i32x8};
+use wide::{i16x16, i32x8, u8x16};
 
 /// One AVX2 register of `i16`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Vector(pub [i16; Vector::LANES]);
+
+/// A method that has an AVX2 kernel of its name, and its portable twin.
+macro_rules! lanewise {
+    ($($(#[$doc:meta])* $name:ident($a:ident, $b:ident) => $portable:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name(self, simd: impl Simd, other: Self) -> Self {
+            match (simd.avx2(), self.portable(), other.portable()) {
+                #[cfg(target_arch = "x86_64")]
+                (Some(proof), ..) => super::avx2::$name(proof, self, other),
+                (_, $a, $b) => cast($portable),
+            }
+        }
+    )*};
+}
 
 impl Vector {
     pub const LANES: usize = 16;
@@ -21,20 +36,32 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn add(self, simd: impl Simd, other: Self) -> Self {
-        match simd.avx2() {
-            #[cfg(target_arch = "x86_64")]
-            Some(proof) => super::avx2::add(proof, self, other),
-            _ => cast(self.portable() + other.portable()),
-        }
+    pub fn splat(lane: i16) -> Self {
+        Self([lane; Self::LANES])
     }
 
+    lanewise! {
+            add(a, b) => a + b;
+            sub(a, b) => a - b;
+            max(a, b) => a.max(b);
+            min(a, b) => a.min(b);
+            mul(a, b) => a * b;
+            /// The products divided by 2¹⁵ and rounded, of lanes that are not both the least.
+            mul_fraction(a, b) => a.mul_scale_round(b);
+            /// In each half, the bytes at the `other`'s places, which are below 16.
+            shuffle(a, b) => {
+                let ([a, c], [b, d]): ([u8x16; 2], [u8x16; 2]) = (cast(a), cast(b));
+                [a.shuffle(b), c.shuffle(d)]
+            };
+    }
+
+    /// The high byte of each lane, with its sign.
     #[inline(always)]
-    pub fn max(self, simd: impl Simd, other: Self) -> Self {
+    pub fn high_bytes(self, simd: impl Simd) -> Self {
         match simd.avx2() {
             #[cfg(target_arch = "x86_64")]
-            Some(proof) => super::avx2::max(proof, self, other),
-            _ => cast(self.portable().max(other.portable())),
+            Some(proof) => super::avx2::high_bytes(proof, self),
+            _ => cast(self.portable() >> 8),
         }
     }
 
@@ -65,8 +92,20 @@ mod tests {
 
     #[test]
     fn the_kernels_agree_even_where_sums_wrap() {
-        fn all(simd: impl Simd, [a, b, c, d]: [Vector; 4]) -> (Vector, Vector, i32) {
-            (a.add(simd, b), a.max(simd, b), Vector::dot(simd, &[a, b], &[c, d]))
+        fn all(simd: impl Simd, [a, b, c, d]: [Vector; 4]) -> ([Vector; 8], i32) {
+            let (positive, places) =
+                (a.max(simd, Vector::default()), Vector(b.0.map(|it| it & 0x0f0f)));
+            let lanewise = [
+                a.add(simd, b),
+                a.max(simd, b),
+                a.sub(simd, b),
+                a.min(simd, b),
+                a.mul(simd, b),
+                positive.mul_fraction(simd, b),
+                a.shuffle(simd, places),
+                a.high_bytes(simd),
+            ];
+            (lanewise, Vector::dot(simd, &[a, b], &[c, d]))
         }
         let mut random = stream(1, "test", 0);
         let drawn = (0..200).map(|_| from_fn(|_| Vector(from_fn(|_| random.random()))));
@@ -78,6 +117,7 @@ mod tests {
             }
         }
         let [two, three] = [2, -3].map(|lane| Vector([lane; Vector::LANES]));
-        assert_eq!(all(Portable, [two, three, three, three]), (Vector([-1; 16]), two, 48));
+        let expected = [-1, 2, 5, -3, -6, 0, 0, 0].map(Vector::splat);
+        assert_eq!(all(Portable, [two, three, three, three]), (expected, 48));
     }
 }

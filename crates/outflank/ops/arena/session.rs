@@ -123,6 +123,7 @@ impl Split for Session<'_> {
             bytes: bytes * pairs as f64,
             files: FILES,
             caveat,
+            course: None,
             first: std::iter::once(0..first).collect(),
             first_seconds: seconds * first as f64,
         })

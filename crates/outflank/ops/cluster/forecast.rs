@@ -30,10 +30,30 @@ pub struct Forecast {
     pub files: u64,
     /// What the figures leave out.
     pub caveat: Option<&'static str>,
+    /// The course of a run.
+    pub course: Option<Course>,
     /// The units of the first array.
     pub first: Vec<Range<u64>>,
     /// What those take on one core.
     pub first_seconds: f64,
+}
+
+/// How a run will go on one machine.
+#[derive(Debug, Serialize)]
+pub struct Course {
+    pub cores: usize,
+    /// That of its network.
+    pub width: Option<usize>,
+    pub stages: Vec<Stage>,
+}
+
+/// The coming generations that play at one depth.
+#[derive(Debug, Serialize)]
+pub struct Stage {
+    pub depth: u32,
+    pub generations: usize,
+    pub games: u64,
+    pub seconds: f64,
 }
 
 /// What some work will take, and the scripts of its jobs.
@@ -46,11 +66,13 @@ pub struct ForecastReport {
     script: Option<String>,
     #[serde(skip)]
     caveat: Option<&'static str>,
+    #[serde(flatten)]
+    course: Option<Course>,
 }
 
 impl Forecast {
     pub(super) fn with_script(self, script: Option<String>) -> ForecastReport {
-        let Self { games, seconds, bytes, files, caveat, .. } = self;
+        let Self { games, seconds, bytes, files, caveat, course, .. } = self;
         ForecastReport {
             games,
             core_hours: seconds / 3600.0,
@@ -58,6 +80,7 @@ impl Forecast {
             files,
             script,
             caveat,
+            course,
         }
     }
 }
@@ -76,6 +99,30 @@ impl fmt::Display for ForecastReport {
         writeln!(f, "Core-hours: {hours}, at the speed of this machine")?;
         writeln!(f, "Bytes:      {} more", indicatif::DecimalBytes(self.bytes))?;
         writeln!(f, "Files:      {} in all", count(self.files))?;
+        self.course
+            .iter()
+            .filter(|course| !course.stages.is_empty())
+            .try_for_each(|course| course.fmt(f))?;
         write!(f, "{}", self.caveat.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Course {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let time = |seconds: f64| match seconds {
+            ..120.0 => format!("{seconds:.0} s"),
+            ..7200.0 => format!("{:.0} min", seconds / 60.0),
+            _ => format!("{:.1} h", seconds / 3600.0),
+        };
+        let all = self.stages.iter().fold(0.0, |sum, stage| sum + stage.seconds);
+        writeln!(f, "Time:       {}, on cores: {}", time(all), self.cores)?;
+        match self.width {
+            Some(width) => writeln!(f, "Model:      neural, of width {width}")?,
+            None => writeln!(f, "Model:      pattern")?,
+        }
+        writeln!(f, "\ndepth generations           games      time")?;
+        self.stages.iter().try_for_each(|&Stage { depth, generations, games, seconds }| {
+            writeln!(f, "{depth:5} {generations:11} {:>15} {:>9}", count(games), time(seconds))
+        })
     }
 }

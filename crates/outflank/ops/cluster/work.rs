@@ -122,12 +122,13 @@ impl Work {
         match self {
             // The folder has all other settings, and the files that they came from may change.
             #[cfg(feature = "train")]
-            &Self::Learn(ops::LearnConfig { time, generations, games, .. }) => {
+            &Self::Learn(ops::LearnConfig { time, generations, games, device, .. }) => {
                 Self::Learn(ops::LearnConfig {
                     out: Some(folder.into()),
                     time,
                     generations,
                     games,
+                    device,
                     ..Default::default()
                 })
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use outflank_cluster::{Next, Order};
-use outflank_data::{DataSummary, Dataset, GameRecord, Inventory};
+use outflank_data::{DataSummary, Dataset, Inventory};
 use outflank_job::Goal;
 use outflank_selfplay::{BatchConfig, Worker};
 
@@ -63,14 +63,16 @@ impl<'a> Batch<'a> {
         outflank_data::Batch::new(self.config.rules, u64::MAX)
     }
 
-    /// The seconds that a game takes, and the games that were played to find out.
-    fn trial(&self, control: &Control) -> Result<(f64, Vec<GameRecord>)> {
+    /// The seconds and the bytes that a game takes, from playing some.
+    pub fn price(&self, control: &Control) -> Result<(f64, f64)> {
         let (mut worker, mut games) = (Worker::new(self.config)?, Vec::new());
         let seconds = seconds_each(|number| {
             games.extend(worker.play(number, control)?);
             Ok(())
         })?;
-        Ok((seconds, games))
+        check_stop(control, "nothing was written")?;
+        games.truncate(self.chunks().block() as usize);
+        Ok((seconds, self.chunks().pack(&games).len() as f64 / games.len() as f64))
     }
 }
 
@@ -95,19 +97,17 @@ impl Split for Batch<'_> {
     }
 
     fn forecast(&mut self, control: &Control) -> Result<Forecast> {
-        let (all, batch) = (0..self.games, self.chunks());
-        let (stored, (each, mut sample)) = (self.by_name()?, self.trial(control)?);
-        check_stop(control, "nothing was written")?;
-        sample.truncate(batch.block() as usize);
+        let (all, stored, (each, bytes)) = (0..self.games, self.by_name()?, self.price(control)?);
         let games = stored.lacking(&all);
         Ok(Forecast {
             games,
             seconds: each * games as f64,
-            bytes: batch.pack(&sample).len() as f64 / sample.len() as f64 * games as f64,
+            bytes: bytes * games as f64,
             files: self.files(),
-            caveat: None,
+
             first: stored.gaps(&all),
             first_seconds: each * games as f64,
+            ..Forecast::default()
         })
     }
 
@@ -122,7 +122,7 @@ impl Split for Batch<'_> {
     }
 
     fn unit_seconds(&mut self, control: &Control) -> Result<f64> {
-        Ok(self.trial(control)?.0)
+        Ok(self.price(control)?.0)
     }
 
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {

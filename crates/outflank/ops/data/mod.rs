@@ -5,6 +5,7 @@ pub mod convert;
 pub mod export;
 pub mod info;
 mod info_records;
+pub mod randomness;
 pub mod rescore;
 pub mod selfplay;
 pub mod verify;

@@ -1,9 +1,12 @@
 //! `selfplay`.
 
 use outflank_data::{DataSummary, Dataset, MAX_GAMES};
+use outflank_records::Entry;
+use outflank_rules::Board;
 use outflank_selfplay::{BatchConfig, Randomness, Settings, Shard};
 
 use super::batch::Batch;
+use super::randomness::RandomnessConfig;
 use super::summary_text;
 use crate::ops::prelude::*;
 
@@ -23,6 +26,15 @@ pub struct SelfplayConfig {
     /// Who plays both sides [default: default,depth=2,exact=8]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
+    /// Begin each game with one of these openings, in any format; --opening-plies is then 0 by default
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+    /// Leave out and count invalid openings, instead of stopping at the first
+    #[arg(long, requires = "openings")]
+    pub skip_invalid: bool,
+    /// The random moves.
+    #[command(flatten)]
+    pub randomness: RandomnessConfig,
     /// Play only part I of N, with I from 0. Shards may write to one folder at the same time
     #[arg(long, value_name = "I/N", conflicts_with_all = ["cluster", "dry_run"])]
     #[serde(skip)]
@@ -102,15 +114,33 @@ impl SelfplayConfig {
             &engines::spec_or(&self.engine, LIMITS),
             game.as_ref().or(self.game.rules()),
         )?;
-        let (player, seed) =
-            (player.player(), seed_or(self.seed, stored.map(|stored| stored.seed), control)?);
-        let config = BatchConfig {
-            rules: &rules,
-            player: &*player,
-            seed,
-            randomness: Randomness::usual(&rules),
+        let openings = &self.openings.as_ref().map_or(Ok(Vec::new()), |path| {
+            read_openings(path, input::options(Some(&rules), self.skip_invalid, control))
+        })?;
+        let usual = match &stored {
+            Some(stored) => stored.randomness,
+            None if openings.is_empty() => Randomness::usual(&rules),
+            None => Randomness { opening_plies: [0, 0], ..Randomness::usual(&rules) },
         };
+        let (player, randomness) = (player.player(), self.randomness.over(usual)?);
+        let seed = seed_or(self.seed, stored.map(|stored| stored.seed), control)?;
+        let config = BatchConfig { rules: &rules, player: &*player, seed, randomness, openings };
         work(&mut Batch::new(config, &self.out, self.games))
+    }
+}
+
+fn read_openings(path: &Path, options: outflank_records::ReadOptions) -> Result<Vec<Board>> {
+    let opening = |entry: Entry| entry.into_record().opening(None);
+    let openings = input::read(path, options, opening)?;
+    match openings.iter().position(|board| board.is_set_up() || board.margin().is_some()) {
+        Some(place) => bail!(
+            Input,
+            "{}: opening {} is a bare position or a finished game; self-play stores moves, so give \
+             each opening as its first moves",
+            path.display(),
+            place + 1
+        ),
+        None => Ok(openings),
     }
 }
 

@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use outflank_eval::Weights;
 use outflank_job::{Goal, RUN_FOLDER};
-use outflank_learn::{Run, Settings, State, Totals};
+use outflank_learn::{MAX_GENERATIONS, Run, Settings, State, Totals, suited_width};
 
 use super::learn_report::{HEADINGS, LearnReport, generation_line};
-use super::model::ModelConfig;
+use super::model::{Device, ModelConfig};
+use crate::ops::RandomnessConfig;
 use crate::ops::cluster::{Split, refuse_if_queued};
 use crate::ops::prelude::*;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+pub const AT_ITS_GOAL: &str =
+    "this run has reached its goal; a larger ‹time›, ‹generations› or ‹games› extends it";
 const GIGABYTE: f64 = 1e9;
 
 /// The settings of [`learn`].
@@ -26,7 +29,7 @@ pub struct LearnConfig {
     /// The run folder [default: runs/GAME]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// How long to learn, such as 90s, 10m or 2h [default: 60s, if there is no other goal]
+    /// How long to learn, such as 90s, 10m or 48h. A long run gets a wider network [default: 60s, if there is no other goal]
     #[arg(long, value_name = "TIME", value_parser = outflank_players::parse_duration)]
     pub time: Option<Duration>,
     /// How many generations to make
@@ -35,6 +38,10 @@ pub struct LearnConfig {
     /// How many games of self-play to learn from
     #[arg(long, value_name = "N")]
     pub games: Option<u64>,
+    /// Weights of any model that play the games, until the new model has passed them
+    #[arg(long, value_name = "WEIGHTS")]
+    #[serde(skip)]
+    pub teacher: Option<PathBuf>,
     /// The most that the folder may take. Its oldest games are deleted to keep within that
     /// [default: as last given, else no limit, and nothing is deleted]
     #[arg(long, value_name = "GB")]
@@ -45,6 +52,9 @@ pub struct LearnConfig {
     /// The seed of all random choices [default: that of the work being resumed, else a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// What trains. Games are always played on the CPU
+    #[arg(long, value_enum, default_value_t)]
+    pub device: Device,
     /// The model, and how it is trained.
     #[command(flatten)]
     #[serde(skip)]
@@ -71,9 +81,9 @@ pub struct ScheduleConfig {
     /// The pairs of games in each rating match [default: grows with the generation]
     #[arg(long, value_name = "N")]
     pub rating_pairs: Option<u64>,
-    /// The share of random moves in self-play [default: 0.04]
-    #[arg(long, value_name = "X")]
-    pub random_moves: Option<f64>,
+    /// The random moves of self-play.
+    #[command(flatten)]
+    pub randomness: RandomnessConfig,
 }
 
 /// The run that some settings mean.
@@ -82,6 +92,7 @@ pub struct RunPlan {
     pub totals: Totals,
     /// In gigabytes.
     pub disk: Option<f64>,
+    pub device: Device,
     settings: Settings,
     origin: Option<Arc<Weights>>,
 }
@@ -90,7 +101,7 @@ pub struct RunPlan {
 pub fn learn(config: &LearnConfig, control: &Control) -> Result<LearnReport> {
     let plan = config.plan(control)?;
     refuse_if_queued(&plan.folder)?;
-    let mut run = plan.open()?;
+    let mut run = plan.open(control)?;
     run.job().set_goal(plan.goal())?;
     let (first, mut best) = (run.history().last().generation, run.history().best().generation);
     while run.advance(plan.totals, control)? {
@@ -101,10 +112,9 @@ pub fn learn(config: &LearnConfig, control: &Control) -> Result<LearnReport> {
         best = run.history().best().generation;
     }
     check_stop(control, "the same command resumes")?;
+    plan.conclude(&run, control)?;
     if run.history().last().generation == first {
-        control.note(
-            "this run has reached its goal; a larger ‹time›, ‹generations› or ‹games› extends it",
-        );
+        control.note(AT_ITS_GOAL);
     }
     run.job().set_goal(Goal { ended: true, ..plan.goal() })?;
     LearnReport::read(&plan.folder)
@@ -113,46 +123,82 @@ pub fn learn(config: &LearnConfig, control: &Control) -> Result<LearnReport> {
 impl LearnConfig {
     /// The run with the given settings, else those that it was begun with, else the usual ones.
     pub(crate) fn plan(&self, control: &Control) -> Result<RunPlan> {
-        let ScheduleConfig { depth, exact, generation_games, rating_pairs, random_moves } =
+        let ScheduleConfig { depth, exact, generation_games, rating_pairs, randomness } =
             self.schedule;
-        within("generations", self.generations, 1..=9999)?;
+        within("generations", self.generations, 1..=MAX_GENERATIONS)?;
         within("games", self.games, 1..=outflank_data::MAX_GAMES)?;
         within("disk", self.disk, 0.001..=1e9)?;
         within("depth", depth, 1..=20)?;
         within("exact", exact, 0..=30)?;
         within("generation_games", generation_games, 1..=1_000_000_000)?;
         within("rating_pairs", rating_pairs, 1..=100_000)?;
-        within("random_moves", random_moves, 0.0..=1.0)?;
 
         let read = |folder: &Path| RUN_FOLDER.read::<Settings>(folder);
         let stored_game =
             self.out.as_deref().map(read).transpose()?.flatten().map(|stored| stored.game);
         let game = self.game.rules().cloned().or(stored_game);
         let origin = self.model.origin(game.as_ref())?;
+        ensure!(
+            origin.is_none() || self.teacher.is_none(),
+            Usage,
+            "give ‹from› to go on training weights, or ‹teacher› to have them teach new ones, but not both"
+        );
+        let teacher =
+            self.teacher.as_ref().map(|path| engines::weights(path, game.as_ref())).transpose()?;
+        if let Some((weights, path)) = teacher.as_ref().zip(self.teacher.as_ref()) {
+            game.clone().map(Game).confirm(weights.rules(), path)?;
+        }
         let game = game
-            .or(origin.as_ref().map(|weights| weights.rules().clone()))
+            .or(origin.as_ref().or(teacher.as_ref()).map(|weights| weights.rules().clone()))
             .unwrap_or_else(Rules::othello);
         let folder = self.out.clone().unwrap_or_else(|| Path::new("runs").join(game.slug()));
         let stored = read(&folder)?;
         let seed = seed_or(self.seed, stored.as_ref().map(|stored| stored.seed), control)?;
+        let begun = stored.as_ref().map(|stored| stored.training.clone());
+        // With another goal, the time is only a limit, and the weights must not depend on the cores.
+        let width = self
+            .time
+            .filter(|_| self.generations.is_none() && self.games.is_none())
+            .and_then(|time| suited_width(time, rayon::current_num_threads()));
+        let training = self.model.training(begun, &game, origin.as_deref(), width, control)?;
+        if let (Some(suited), Some(network), None) = (width, training.network, &self.model.settings)
+            && network.width < suited
+        {
+            control.note(format_args!("so long a run could fill a network of width {suited}, but these weights have {}; to widen them, give them as ‹teacher› to a run in a new folder", network.width));
+        }
         let base = stored.unwrap_or_else(|| Settings::usual(&game, origin.as_deref(), seed));
-        let mut randomness = base.randomness;
-        randomness.random_moves = random_moves.unwrap_or(randomness.random_moves);
+        let randomness = randomness.over(base.randomness)?;
+        if randomness.opening_plies[1] == 0 && randomness.random_moves == 0.0 {
+            control.warn("with no ‹opening_plies› and no ‹random_moves›, all games of a generation are the same");
+        } else if randomness.opening_plies[0] >= game.typical_plies() {
+            control.warn("‹opening_plies› is as long as a game, and the opening is not trained on");
+        }
         let settings = Settings {
             game,
             seed,
             from: origin.as_ref().map(|weights| weights.fingerprint().to_owned()).or(base.from),
+            teacher: teacher
+                .as_ref()
+                .map(|weights| weights.fingerprint().to_owned())
+                .or(base.teacher),
             depth: depth.or(base.depth),
             exact: exact.or(base.exact),
             generation_games: generation_games.or(base.generation_games),
             rating_pairs: rating_pairs.or(base.rating_pairs),
             randomness,
-            training: self.model.training(base.training, control)?,
+            training,
         };
         let Self { time, generations, games, .. } = *self;
         let time = time.or((generations.is_none() && games.is_none()).then_some(DEFAULT_TIME));
         let disk = self.disk.or(State::disk_limit(&folder)?);
-        Ok(RunPlan { folder, totals: Totals { time, generations, games }, disk, settings, origin })
+        Ok(RunPlan {
+            folder,
+            totals: Totals { time, generations, games },
+            disk,
+            device: self.device,
+            settings,
+            origin: origin.or(teacher),
+        })
     }
 }
 
@@ -161,10 +207,19 @@ impl RunPlan {
         Ok(State::of(&self.folder, self.settings.clone(), self.origin.as_deref())?)
     }
 
-    pub fn open(&self) -> Result<Run> {
-        let run = Run::open(self.state()?, self.budget())?;
+    pub fn open(&self, control: &Control) -> Result<Run> {
+        let device = self.device.open(control)?;
+        let run = Run::open(self.state()?, self.budget())?.on(device);
         self.disk.map_or(Ok(()), |disk| run.state().keep_disk_limit(disk))?;
         Ok(run)
+    }
+
+    /// Measures a `run` that has reached its goal against the shipped weights, if there are any.
+    pub fn conclude(&self, run: &Run, control: &Control) -> Result<()> {
+        if let Some(yardstick) = shipped::yardstick(&self.settings.game) {
+            run.conclude(&yardstick, control)?;
+        }
+        check_stop(control, "the same command resumes")
     }
 
     pub fn budget(&self) -> Option<u64> {

@@ -16,20 +16,8 @@ use crate::ops::prelude::*;
 /// A coordinator job plays a generation itself if that takes under so many seconds, which is less than an
 /// array would wait.
 const TRIFLE: f64 = 20.0;
-/// Two files of settings, the goal, the lock, two tables, the report, the checkpoint, and the first
-/// and the best weights.
-const RUN_FILES: u64 = 10;
 
-/// What one game of a search was found to take.
-#[derive(Default)]
-struct Price {
-    /// The identity of the search.
-    search: String,
-    seconds: f64,
-    bytes: f64,
-}
-
-fn batch(planned: &GenerationPlan) -> Batch<'_> {
+pub(super) fn batch(planned: &GenerationPlan) -> Batch<'_> {
     Batch::new(planned.config(), &planned.folder, planned.games())
 }
 
@@ -61,38 +49,7 @@ impl Split for RunPlan {
     }
 
     fn forecast(&mut self, control: &Control) -> Result<Forecast> {
-        let state = self.state()?;
-        let caveat = "These are the coming generations, or with only ‹time› the next one. The \
-                      core-hours are of self-play, without training and rating.";
-        let (mut all, mut price) =
-            (Forecast { caveat: Some(caveat), ..Forecast::default() }, Price::default());
-        let (done, mut coming) = (state.history().last().generation as u64, 0);
-        for planned in state.outlook(self.totals) {
-            let (search, mut games) = (planned.config().player.identity(), planned.games());
-            if search != price.search {
-                let found = batch(&planned).forecast(control)?;
-                let each = |total: f64| total / found.games.max(1) as f64;
-                price = Price { search, seconds: each(found.seconds), bytes: each(found.bytes) };
-                games = found.games;
-                if coming == 0 {
-                    (all.first, all.first_seconds) = (found.first, found.first_seconds);
-                }
-            }
-            all.games += games;
-            all.seconds += price.seconds * games as f64;
-            all.bytes += price.bytes * games as f64;
-            all.files += batch(&planned).files() + 1;
-            coming += 1;
-        }
-        let (weights, checkpoint) = (state.weights_bytes(), state.checkpoint_bytes());
-        let budget = self.budget().unwrap_or(u64::MAX);
-        if (done + coming + 1) * weights + checkpoint > budget {
-            control.note("the weights of these generations may not fit; give a larger ‹disk›");
-        }
-        all.bytes += (coming * weights + if done == 0 { weights + checkpoint } else { 0 }) as f64;
-        all.bytes = all.bytes.min(budget as f64);
-        all.files += RUN_FILES + done * (Batch::FEWEST_FILES + 1);
-        Ok(all)
+        super::learn_forecast::forecast(self, control)
     }
 
     fn coordinate(&mut self, turn: &mut Turn, control: &Control) -> Result<Next> {
@@ -103,7 +60,7 @@ impl Split for RunPlan {
                 news.tell(text);
             }
         });
-        let mut run = self.open()?;
+        let mut run = self.open(&notes)?;
         // The tasks' processor time is not known here, so that of a trial stands for it.
         let (mut depth, mut game_seconds) = (0, 0.0);
         while let Some(planned) = run.assign(self.totals, &notes)? {
@@ -132,6 +89,9 @@ impl Split for RunPlan {
                 job_folder.tell(HEADINGS);
             }
             job_folder.tell(&generation_line(run.history(), best));
+        }
+        if !control.is_stopped() {
+            self.conclude(&run, control)?;
         }
         Ok(Next::Done(String::new()))
     }

@@ -1,7 +1,7 @@
 //! What `learn` prints.
 
 use outflank_job::RunFolder;
-use outflank_learn::{Generation, History};
+use outflank_learn::{AgainstDefault, Generation, History, RecentGain};
 
 use super::model::loss_text;
 use crate::ops::prelude::*;
@@ -37,6 +37,10 @@ pub struct LearnReport {
     pub weights: PathBuf,
     /// The page that charts the run.
     pub report: PathBuf,
+    /// Their match against the shipped weights, if the game has any.
+    pub against_default: Option<AgainstDefault>,
+    /// Whether the run still gains.
+    pub recent_gain: Option<RecentGain>,
     /// Every generation, from 0.
     pub generations: Vec<GenerationReport>,
     /// The number of the best.
@@ -65,19 +69,43 @@ impl LearnReport {
         };
         let (generations, best) =
             (history.generations().iter().map(row).collect(), history.best().generation);
-        Ok(Self { weights: folder.weights(best), report: folder.report(), generations, best })
+        Ok(Self {
+            weights: folder.weights(best),
+            report: folder.report(),
+            against_default: AgainstDefault::read(&folder, &history)?,
+            recent_gain: RecentGain::of(&history),
+            generations,
+            best,
+        })
     }
 }
 
 impl fmt::Display for LearnReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Generation { elo, elo_error, .. } = self.generations[self.best].figures;
-        writeln!(f, "\nBest:   {}, {elo:+.0} ± {elo_error:.0} Elo", self.weights.display())?;
-        writeln!(
-            f,
-            "Zero:   {}, where the run began; intervals are 95%",
-            self.generations[0].weights.display()
-        )?;
-        writeln!(f, "Report: {}", self.report.display())
+        writeln!(f, "\nBest:     {}", self.weights.display())?;
+        if let (0, [_, .., GenerationReport { weights, figures }]) =
+            (self.best, &self.generations[..])
+        {
+            writeln!(
+                f,
+                "          No generation has passed these weights yet, which the run began with."
+            )?;
+            writeln!(
+                f,
+                "Latest:   {}, {:+.0} ± {:.0} Elo against them",
+                weights.display(),
+                figures.elo,
+                figures.elo_error
+            )?;
+        }
+        if let Some(against) = &self.against_default {
+            writeln!(f, "Strength: {against}")?;
+        }
+        if let Some(gain) = &self.recent_gain {
+            writeln!(f, "Trend:    {gain}")?;
+        }
+        let zero = self.generations[0].weights.display();
+        writeln!(f, "Zero:     {zero}, where the run began; intervals are 95%")?;
+        writeln!(f, "Report:   {}", self.report.display())
     }
 }

@@ -17,12 +17,32 @@ pub enum Model {
     Neural,
 }
 
+/// What trains.
+#[derive(Clone, Copy, Debug, Default, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Device {
+    /// All threads
+    #[default]
+    Cpu,
+    /// The best GPU, if the program was built with the feature `gpu`
+    Gpu,
+}
+
+impl Device {
+    pub(super) fn open(self, control: &Control) -> Result<outflank_train::Device> {
+        let Self::Gpu = self else { return Ok(outflank_train::Device::Cpu) };
+        let (device, line) = outflank_train::Device::gpu()?;
+        control.note(line);
+        Ok(device)
+    }
+}
+
 /// The model, and how it is trained.
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Training")]
 pub struct ModelConfig {
-    /// The kind of evaluator [default: that of --from; else neural when learning 8×8 Othello,
-    /// else pattern]
+    /// The kind of evaluator [default: that of --from; else neural in 8×8 Othello, else pattern]
     #[arg(long, value_enum)]
     pub model: Option<Model>,
 
@@ -48,21 +68,52 @@ pub struct ModelConfig {
 }
 
 impl ModelConfig {
-    /// The settings of `base`, changed by the file and then by the others.
-    pub(super) fn training(&self, base: Training, control: &Control) -> Result<Training> {
-        let mut training = match &self.settings {
-            Some(path) => base.with_file(path)?,
-            None => base.clone(),
+    /// The settings that the work was `begun` with, or else the usual ones for the game and the weights
+    /// to go on `from`, changed by the file and then by the others. A new network has this `width`, if any.
+    pub(super) fn training(
+        &self,
+        begun: Option<Training>,
+        rules: &Rules,
+        from: Option<&Weights>,
+        width: Option<usize>,
+        control: &Control,
+    ) -> Result<Training> {
+        let usual = |model| {
+            let mut usual = Training::usual(rules, from, model);
+            if let (Some(network), Some(width), None) =
+                (&mut usual.network, width, from.and_then(Weights::network))
+            {
+                network.width = width;
+            }
+            usual
         };
-        training.lambda = self.lambda.unwrap_or(training.lambda);
-        training.rate = self.rate.unwrap_or(training.rate);
-        let training = match self.model {
-            Some(Model::Pattern) => training.with_model(Kind::Pattern),
-            Some(Model::Neural) => training.with_model(Kind::Neural),
-            None => training,
+        let changed = |model| -> Result<Training> {
+            let base = begun.clone().unwrap_or_else(|| usual(model));
+            let mut training = match &self.settings {
+                Some(path) => base.with_file(path)?,
+                None => base,
+            };
+            training.lambda = self.lambda.unwrap_or(training.lambda);
+            training.rate = self.rate.unwrap_or(training.rate);
+            Ok(match self.model {
+                Some(Model::Pattern) => training.with_model(Kind::Pattern),
+                Some(Model::Neural) => training.with_model(Kind::Neural),
+                None => training,
+            })
         };
-        if self.from.is_some() && (base.model, training.model) == (Kind::Neural, Kind::Pattern) {
-            control.warn("the pattern model goes on without the network of ‹from›");
+        // The usual patterns depend on the model, which the changes may choose.
+        let training = changed(Some(changed(None)?.model))?;
+        match (from.and_then(Weights::network), training.network) {
+            (Some(_), None) => {
+                control.warn("the pattern model goes on without the network of ‹from›")
+            }
+            (had, Some(network))
+                if network.hidden > 0 || had.is_some_and(|it| it.layers.hidden > 0) =>
+            {
+                control
+                    .warn("the network goes on without its hidden layer, as those are not trained")
+            }
+            _ => {}
         }
         Ok(training)
     }

@@ -1,9 +1,9 @@
 //! `train`.
 
 use outflank_records::{LeftOut, TrainingData};
-use outflank_train::{Trainer, Training};
+use outflank_train::Trainer;
 
-use super::model::ModelConfig;
+use super::model::{Device, ModelConfig};
 use super::train_report::{Losses, TrainReport};
 use crate::ops::prelude::*;
 
@@ -36,6 +36,9 @@ pub struct TrainConfig {
     /// Overwrite the output if it exists
     #[arg(long)]
     pub force: bool,
+    /// What trains
+    #[arg(long, value_enum, default_value_t)]
+    pub device: Device,
     /// The model, and how it is trained.
     #[command(flatten)]
     pub model: ModelConfig,
@@ -50,18 +53,19 @@ pub fn train(config: &TrainConfig, control: &Control) -> Result<TrainReport> {
         Usage,
         "‹out› must name a file, as a checkpoint is kept beside it"
     );
+    let device = &config.device.open(control)?;
     let _output = output::claim([out], *force)?;
     let data = &config.read(control)?;
     let rules = data.games().rules();
-    let (from, stored_seed) = (model.origin(Some(rules))?, Trainer::stored_seed(out)?);
+    let (from, (stored_seed, begun)) = (model.origin(Some(rules))?, Trainer::begun(out)?.unzip());
     if stored_seed.is_none() {
         output::check([&Trainer::checkpoint(out)], *force)?;
     }
     let (from, epochs) = (from.as_deref(), *epochs);
-    let training = &model.training(Training::usual(rules, from), control)?;
+    let training = &model.training(begun.filter(|_| !force), rules, from, None, control)?;
     let seed = seed_or(config.seed, stored_seed, control)?;
     let Some((weights, state)) =
-        Trainer { data, from, training, epochs, seed, out }.run(*force, control)?
+        Trainer { data, from, training, epochs, seed, device, out }.run(*force, control)?
     else {
         bail!(Stopped, "interrupted; the same command resumes");
     };

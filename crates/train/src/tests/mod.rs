@@ -1,13 +1,15 @@
 //! Tests of the trainer as a whole.
 
 mod engine;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod gradient;
 
 use std::sync::Arc;
 
 use outflank_data::{Dataset, GameRecord};
 use outflank_engine::{SearchPlayer, Settings};
-use outflank_eval::Weights;
+use outflank_eval::{Activation, Weights};
 use outflank_game::simd::Kernel;
 use outflank_job::Control;
 use outflank_rules::Rules;
@@ -15,41 +17,39 @@ use outflank_selfplay::{BatchConfig, Randomness};
 use tempfile::TempDir;
 
 use crate::{
-    Advance, Model, NetworkSettings, Optimizer, Sampler, Samples, Schedule, TrainingPlan,
+    Advance, Model, NetworkSettings, Optimizer, Samples, Training, TrainingItem, TrainingPlan,
     TrainingState,
 };
 
-/// The pattern model, and networks of every width, with and without a hidden layer.
-fn models() -> [Option<NetworkSettings>; 4] {
+/// The pattern model, and networks that fill half a slice, one cache line, and several.
+fn models() -> [Option<NetworkSettings>; 5] {
     let usual = NetworkSettings::default();
-    let narrow = NetworkSettings {
-        width: 8,
-        hidden: 5,
-        optimizer: Optimizer::Sgd,
-        dense_rate: 1e-4,
-        ..usual
-    };
-    [None, Some(usual), Some(narrow), Some(NetworkSettings { width: 56, hidden: 16, ..usual })]
+    let narrow = NetworkSettings { width: 8, optimizer: Optimizer::Sgd, dense_rate: 1e-6, ..usual };
+    let wide = NetworkSettings { width: 120, ..usual };
+    [None, Some(usual), Some(narrow), Some(wide), Some(NetworkSettings::usual(Activation::Relu))]
 }
 
 fn games(rules: &Rules, count: u64) -> (TempDir, Dataset) {
     let folder = tempfile::tempdir().unwrap();
     let weights = Arc::new(Weights::untrained(rules));
     let player = SearchPlayer { name: String::new(), weights, settings: Settings::fixed(1, 4) };
-    let config =
-        BatchConfig { rules, player: &player, seed: 1, randomness: Randomness::usual(rules) };
+    let config = BatchConfig {
+        rules,
+        player: &player,
+        seed: 1,
+        randomness: Randomness::usual(rules),
+        openings: &[],
+    };
     config.fill(folder.path(), 0..count, &Control::new()).unwrap();
     let data = Dataset::open(&[folder.path().to_owned()]).unwrap();
     (folder, data)
 }
 
 fn plan(data: &Dataset, epochs: u64) -> TrainingPlan {
+    let training = Training::usual(data.rules(), None, Some(outflank_eval::Kind::Neural));
     TrainingPlan {
-        seed: 1,
-        games: epochs * data.games(),
         lambda: 1.0,
-        rate: 1.0,
-        schedule: Schedule::Linear,
+        ..TrainingPlan::new(&training, 1, epochs * data.games(), data.games())
     }
 }
 
@@ -70,9 +70,7 @@ fn trained(
 fn first_game(model: &Model, data: &Dataset) -> (GameRecord, Samples) {
     let block = &data.blocks()[0];
     let (game, mut samples) = (block.read().unwrap().remove(0), Samples::default());
-    Sampler::new(data.rules(), &model.layout, 1.0)
-        .fill(&[crate::TrainingItem::Game(game.clone(), block)], &mut samples)
-        .unwrap();
+    model.sampler().fill(&[TrainingItem::Game(game.clone(), block)], 1.0, &mut samples).unwrap();
     (game, samples)
 }
 
@@ -92,7 +90,8 @@ fn the_loss_falls_and_validation_games_are_never_trained_on() {
 #[test]
 fn threads_kernels_and_checkpoints_change_no_bit() {
     let rules: Rules = "othello,size=4x6".parse().unwrap();
-    let (folder, data) = games(&rules, 1000);
+    // Towards the end of a training, batches are large enough to be shared out.
+    let (folder, data) = games(&rules, 3000);
     let (blank, path) = (Weights::untrained(&rules), folder.path().join("checkpoint"));
     let bits = |model: &Model| {
         model.save(&path, &()).unwrap();
@@ -100,10 +99,13 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
     };
     for network in models() {
         let (expected, end) = trained(&rules, network, &data, 2);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let (portable, _) =
-            pool.install(|| trained(&rules.with_kernel(Kernel::Portable), network, &data, 2));
-        assert!(bits(&portable) == bits(&expected), "{network:?}");
+
+        for (threads, kernel) in [(1, Kernel::Portable), (16, Kernel::chosen())] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let (other, _) =
+                pool.install(|| trained(&rules.with_kernel(kernel), network, &data, 2));
+            assert!(bits(&other) == bits(&expected), "{network:?} on {threads} threads");
+        }
 
         let (mut model, mut standing) = (Model::new(&blank, network, 1), TrainingState::default());
         assert_eq!(

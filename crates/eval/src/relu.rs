@@ -1,9 +1,7 @@
-//! The neural model as the search reads it.
+//! A network of [`Activation::Relu`](crate::Activation::Relu) as the search reads it.
 //!
-//! An entry's pattern weights and its row lie side by side, so up to a width of 24 each feature
-//! touches one cache line. The indices are updated move by move, but the rows are summed
-//! afresh: a move changes a third of them and the side that they are seen from, so keeping two
-//! running sums would take more additions.
+//! An entry's pattern weights and its row lie side by side in 16-bit lanes, so up to a width of 24
+//! each feature touches one cache line.
 
 use outflank_game::simd::Simd;
 use outflank_game::{COUNTS, Pages, Score};
@@ -16,7 +14,7 @@ const PATTERN_LANES: usize = PHASE_POINTS + 1;
 const HALF: i32 = 1 << (Network::SHIFT - 1);
 
 /// Every table entry's lanes, and the dense layers blended for every stage.
-pub struct NeuralSum {
+pub struct ReluSum {
     /// The vectors that the lanes of one entry fill.
     vectors: usize,
     entries: Pages<Vector>,
@@ -50,7 +48,7 @@ fn vectors(lanes: impl Iterator<Item = i16>) -> Vec<Vector> {
     Vec::from_iter(lanes).as_chunks().0.iter().copied().map(Vector).collect()
 }
 
-impl NeuralSum {
+impl ReluSum {
     pub fn new(weights: &Weights, network: &Network) -> Self {
         let (layers, folding) = (&network.layers, weights.layout().folding());
         let lanes = PATTERN_LANES + layers.width;
