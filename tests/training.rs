@@ -317,7 +317,13 @@ fn compare_groups_runs_that_differ_only_in_seed() {
         (&usual["runs"], &slow["name"]),
         (&serde_json::json!(["a", "b"]), &"rate=0.001".into())
     );
+    assert!(usual["difference"].is_null());
+    let [lead, error, of_matches] =
+        ["elo", "elo_error", "match_error"].map(|it| slow["difference"][it].as_f64().unwrap());
     let [usual, slow] = [usual, slow].map(|group| &group["milestones"][1]);
+    assert_eq!(lead, slow["elo"].as_f64().unwrap() - usual["elo"].as_f64().unwrap());
+    let of_seeds = 12.706 * usual["spread"].as_f64().unwrap() * 1.5_f64.sqrt();
+    assert!((error - of_seeds.hypot(of_matches)).abs() < 1e-6 && of_matches > 0.0);
     assert!(usual["spread"].is_f64() && slow["spread"].is_null() && usual["games"] == 900.0);
     assert!(
         usual["elo"].as_f64() > slow["elo"].as_f64() && usual["cpu_seconds"].as_f64() > Some(0.0)

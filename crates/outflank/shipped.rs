@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use outflank_arena::Panel;
 use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
@@ -41,6 +42,8 @@ const JUDGE_DEPTH: u32 = 4;
 /// which judging would take longer than playing.
 const GLANCE_DEPTH: u32 = 2;
 const FEW_MOVES: usize = 20;
+/// More judges would take longer and say much the same.
+const MAX_JUDGES: usize = 3;
 
 /// The shipped weights for a game.
 pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
@@ -71,13 +74,36 @@ pub fn yardstick(rules: &Rules) -> Option<outflank_learn::Yardstick> {
     Some(outflank_learn::Yardstick { weights: weights(rules).ok()?, known })
 }
 
-/// The engine that chooses level openings, unless the user names one.
-pub fn judge(rules: &Rules) -> SearchPlayer {
-    let weights = or_untrained(rules);
-    let knows = weights.is_trained();
+/// Who chooses level openings, unless the user names an engine: the shipped weights, else the last
+/// few of the `players` that are trained.
+pub fn judge<'a>(
+    rules: &Rules,
+    players: impl DoubleEndedIterator<Item = &'a SearchPlayer>,
+) -> Panel {
+    let mut judges = Vec::from_iter(weights(rules).map(|weights| ("default", weights)));
+    if judges.is_empty() {
+        for player in players.rev().filter(|player| player.weights.is_trained()) {
+            let is_new = judges.iter().all(|it| it.1.fingerprint() != player.weights.fingerprint());
+            if is_new && judges.len() < MAX_JUDGES {
+                judges.push((
+                    player.name.split(",depth=").next().unwrap_or(""),
+                    player.weights.clone(),
+                ));
+            }
+        }
+        // The order of the players does not change the openings.
+        judges.sort_by(|a, b| a.1.fingerprint().cmp(b.1.fingerprint()));
+    }
     let is_wide = rules.start(None).legal().len() > FEW_MOVES;
-    let depth = if knows && !is_wide { JUDGE_DEPTH } else { GLANCE_DEPTH };
-    let name = format!("{},depth={depth}", if knows { "default" } else { "untrained" });
+    let depth = if judges.is_empty() || is_wide { GLANCE_DEPTH } else { JUDGE_DEPTH };
+    if judges.is_empty() {
+        judges.push(("untrained", Weights::untrained(rules).into()));
+    }
     let settings = Settings { depth: Some(depth), hash_mb: Some(1), ..Settings::default() };
-    SearchPlayer { name, weights, settings }
+    let judge = |(name, weights)| SearchPlayer {
+        name: format!("{name},depth={depth}"),
+        weights,
+        settings: settings.clone(),
+    };
+    Panel(judges.into_iter().map(judge).collect())
 }

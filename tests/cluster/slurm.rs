@@ -112,8 +112,24 @@ fn a_detached_tournament_survives_the_same_and_is_reported_later() {
     let status = release_all(&scratch, "t");
     assert_eq!([&status["state"], &status["games"]], [&json!("finished"), &json!(240)]);
     assert!(!scratch.path("t/parts").exists());
-    assert_eq!(scratch.json(&format!("{line} t")), scratch.json(&format!("{line} local")));
+    let list = |folder: &str| scratch.json(&format!("{line} {folder}"))["players"].clone();
+    assert_eq!(list("t"), list("local"));
     assert_eq!(match_games(&scratch, "t"), match_games(&scratch, "local"));
+
+    let grown = scratch.json("tournament default,depth=2 --out t --cluster slurm --tasks 2");
+    assert_eq!(grown, scratch.json("tournament default,depth=2 --out local"));
+    assert_eq!(grown["played"], 240);
+}
+
+#[test]
+#[ignore = "needs scripts/with-slurm"]
+fn a_tuning_comes_to_the_values_of_a_local_one() {
+    let scratch = on_slurm();
+    let line =
+        "tune 'nodes={n}' --param n=3,1,300 --game mini --games 128 --steps 2 --seed 1 --out";
+    let result = scratch.json(&format!("{line} t --cluster slurm --tasks 2"));
+    assert_eq!(result["match"], scratch.json(&format!("{line} local"))["match"]);
+    assert_eq!(scratch.read("t/path.csv"), scratch.read("local/path.csv"));
 }
 
 #[test]

@@ -1,13 +1,15 @@
-//! `match`, `stats`, `tournament`, `rate` and `openings`, as users call them.
+//! `match`, `stats`, `tournament`, `rate`, `tune` and `openings`, as users call them.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod folders;
 mod identity;
+mod lists;
 mod matches;
 mod openings;
 mod ratings;
 mod stats;
+mod tune;
 
 use std::collections::BTreeMap;
 

@@ -81,7 +81,10 @@ fn a_round_robin_is_rated_as_its_folder_is_and_extends() {
         "tournament random greedy untrained,depth=1,exact=10,name==top --seed 1 --anchor random";
     scratch.text(&format!("{line} --games 10 --out t --threads 3"));
     let result = scratch.json(&format!("{line} --games 60 --out t"));
-    assert_eq!(result, scratch.json(&format!("{line} --games 60 --threads 1")));
+    assert_eq!(
+        result["players"],
+        scratch.json(&format!("{line} --games 60 --threads 1"))["players"]
+    );
     assert!(result["players"][0]["name"] == "=top" && result["players"][0]["games"] == 120);
     assert_eq!(listed(&result, rating), listed(&scratch.json("rate t --anchor random"), rating));
     // The same games twice are no more evidence than once.

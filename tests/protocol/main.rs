@@ -4,6 +4,8 @@
 mod common;
 mod gtp;
 #[cfg(unix)]
+mod known;
+#[cfg(unix)]
 mod mocks;
 mod nboard;
 #[cfg(unix)]

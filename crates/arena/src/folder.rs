@@ -33,6 +33,9 @@ pub struct Settings {
     /// The files that some of them read besides; see [`outflank_engine::pinned_inputs`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inputs: BTreeMap<String, Vec<String>>,
+    /// The ENGINE of each name, by which a rating list starts those that a command leaves out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub engines: BTreeMap<String, String>,
     /// The sequential test. Choosing another after a look at the games would void its error rates.
     pub sprt: Option<TestSettings>,
 }
@@ -94,6 +97,19 @@ impl Folder {
     /// Stores a pair.
     pub fn append(&mut self, pair: &Pair) -> Result<(), FileError> {
         self.games.append(&Row::of_pair(pair, &self.names))
+    }
+
+    /// The pairs that each two players, by name, have played in the folder at `path`.
+    pub fn pairs(path: &Path) -> Result<HashMap<[String; 2], u64>, FileError> {
+        let (path, mut played) = (path.join(MATCH_GAMES), HashMap::new());
+        let count = |rows: [Row; 2]| {
+            *played.entry(players_of(&rows)?).or_default() += 1;
+            Ok(())
+        };
+        if path.exists() {
+            read_pairs(&File::open(&path).at(&path)?, count).at(&path)?;
+        }
+        Ok(played)
     }
 
     /// Replays the games of the folder at `path`, and gives their number. It changes nothing.

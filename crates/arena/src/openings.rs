@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use outflank_engine::Player;
 use outflank_game::random::stream;
-use outflank_game::{Move, Score};
+use outflank_game::{Move, Score, hash_words};
 use outflank_rules::{Board, Rules};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
@@ -27,6 +27,16 @@ pub struct Openings<'a> {
     list: Vec<Board>,
     keys: HashSet<u64>,
     source: Source<'a>,
+    half: Option<Half>,
+}
+
+/// One of two sets of positions that have none in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Half {
+    /// Those on which something is chosen.
+    Tuning,
+    /// Those on which the choice is then measured.
+    Testing,
 }
 
 enum Source<'a> {
@@ -57,7 +67,12 @@ impl<'a> Openings<'a> {
     }
 
     fn from(source: Source<'a>) -> Self {
-        Self { list: Vec::new(), keys: HashSet::new(), source }
+        Self { list: Vec::new(), keys: HashSet::new(), source, half: None }
+    }
+
+    /// The same list with only the positions of a `half`, if one is given.
+    pub fn within(self, half: Option<Half>) -> Self {
+        Self { half, ..self }
     }
 
     /// The first `count` openings, or all if there are fewer.
@@ -87,7 +102,12 @@ impl<'a> Openings<'a> {
         if board.must_pass() {
             board.play(Move::Pass).expect("the pass is due");
         }
-        if board.margin().is_none() && self.keys.insert(board.position_key()) {
+        let key = board.position_key();
+        let half = if hash_words([key]) >> 63 == 0 { Half::Tuning } else { Half::Testing };
+        if board.margin().is_none()
+            && self.half.is_none_or(|it| it == half)
+            && self.keys.insert(key)
+        {
             self.list.push(board);
         }
     }

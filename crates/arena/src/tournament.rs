@@ -63,6 +63,8 @@ pub fn play_pairs(
 pub struct Tournament<'a> {
     pub(crate) pool: EnginePool<'a>,
     pub(crate) pairings: Vec<[usize; 2]>,
+    /// So many of the pairings, from the first, play on. The others only keep their games.
+    open: usize,
     pub(crate) seed: u64,
     pub(crate) tallies: Vec<Tally>,
 }
@@ -76,7 +78,30 @@ impl<'a> Tournament<'a> {
         seed: u64,
     ) -> Self {
         let tallies = vec![Tally::default(); pairings.len()];
-        Self { pool: EnginePool::new(rules, players), pairings, seed, tallies }
+        Self {
+            pool: EnginePool::new(rules, players),
+            open: pairings.len(),
+            pairings,
+            seed,
+            tallies,
+        }
+    }
+
+    /// The same with further `pairings`, which have played earlier and play no more.
+    pub fn with_closed(mut self, pairings: impl IntoIterator<Item = [usize; 2]>) -> Self {
+        self.pairings.extend(pairings);
+        self.tallies.resize(self.pairings.len(), Tally::default());
+        self
+    }
+
+    /// The results of the pairings that play on, which come first.
+    pub fn open_tallies(&self) -> &[Tally] {
+        &self.tallies[..self.open]
+    }
+
+    /// All games so far.
+    pub fn games(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.all.games()).sum()
     }
 
     /// The players' names.
@@ -100,10 +125,14 @@ impl<'a> Tournament<'a> {
         forfeits
     }
 
-    /// Starts each player once, so that one that cannot play is found before any game.
-    pub fn try_players(&self, openings: &mut Openings) -> Result<(), ArenaError> {
+    /// Starts each of the `players` once, so that one that cannot play is found before any game.
+    pub fn try_players(
+        &self,
+        players: Range<usize>,
+        openings: &mut Openings,
+    ) -> Result<(), ArenaError> {
         let opening = openings.first(1)?.first().ok_or(ArenaError::NoOpenings)?;
-        for player in 0..self.pool.players().len() {
+        for player in players {
             let engine = self.pool.take(player)?;
             engine.accepts(opening)?;
             self.pool.give_back(player, engine);
@@ -153,7 +182,7 @@ impl<'a> Tournament<'a> {
     }
 
     pub(crate) fn played(&self) -> Vec<u64> {
-        self.tallies.iter().map(Tally::pairs_played).collect()
+        self.open_tallies().iter().map(Tally::pairs_played).collect()
     }
 
     /// Plays the pairs of these `rounds` that the tallies lack.
@@ -167,7 +196,7 @@ impl<'a> Tournament<'a> {
         let played = self.played();
         let halt = AtomicBool::new(false);
         let abandoned = || halt.load(Ordering::Relaxed) || control.is_stopped();
-        let Self { pool, pairings, seed, tallies } = self;
+        let Self { pool, pairings, seed, tallies, .. } = self;
         let work = |(pairing, round): (usize, u64)| {
             let opening = &openings[round as usize % openings.len()];
             play_pair(

@@ -16,7 +16,7 @@ pub use baseline::Baseline;
 pub use bound::has_fast_solver;
 pub use engine::{Choice, Clock, Engine, Fault, Player, StartError};
 pub use inputs::pinned_inputs;
-pub use outflank_search::{MAX_DEPTH, MAX_PRUNE};
+pub use outflank_search::{Constants, MAX_DEPTH, MAX_PRUNE};
 pub use pool::Pool;
 pub use search_engine::{Analysis, Line, Query, SearchEngine};
 pub use search_player::SearchPlayer;

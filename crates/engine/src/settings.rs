@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use outflank_game::Family;
 use outflank_rules::Board;
-use outflank_search::{Deadline, Limits, MAX_DEPTH};
+use outflank_search::{Constants, Deadline, Limits, MAX_DEPTH};
 
 use crate::Clock;
 
@@ -41,6 +41,8 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// The size of the hash table. It defaults to what suits the other limits.
     pub hash_mb: Option<usize>,
+    /// The search's own constants.
+    pub constants: Constants,
 }
 
 impl Settings {
@@ -74,7 +76,8 @@ impl Settings {
             let now = Instant::now();
             Deadline { soft: now + soft.min(FOREVER), hard: now + hard.min(FOREVER) }
         });
-        Limits { exact, prune, nodes: self.nodes, deadline, ..Limits::depth(depth) }
+        let Self { nodes, constants, .. } = *self;
+        Limits { exact, prune, nodes, deadline, constants, ..Limits::depth(depth) }
     }
 
     /// The threads, and the bytes of the table. A shallow search is fastest with a table that
@@ -115,7 +118,10 @@ impl fmt::Display for Settings {
             ("hash", self.hash_mb.map(|megabytes| megabytes.to_string())),
         ];
         let given = items.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        f.write_str(&given.collect::<Vec<_>>().join(","))
+        let changed =
+            Constants::ALL.iter().zip(self.constants.values()).filter(|(it, now)| it.1 != *now);
+        let changed = changed.map(|((name, ..), value)| format!("search.{name}={value}"));
+        f.write_str(&given.chain(changed).collect::<Vec<_>>().join(","))
     }
 }
 

@@ -9,6 +9,9 @@ pub const MATCH_FOLDER: Manifest = Manifest { name: "match", file: "match.toml",
 /// The table of games in such a folder.
 pub const MATCH_GAMES: &str = "games.csv";
 
+/// The folder of a tuning. It holds a match folder for each step.
+pub const TUNE_FOLDER: Manifest = Manifest { name: "tune", file: "tune.toml", version: 1 };
+
 /// The run folder. Its version covers the two CSV files as well.
 pub const RUN_FOLDER: Manifest = Manifest { name: "run", file: "run.toml", version: 1 };
 

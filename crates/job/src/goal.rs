@@ -16,6 +16,8 @@ pub const GOAL_FILE: Manifest = Manifest { name: "goal", file: "goal.toml", vers
 pub struct Goal {
     /// Games.
     pub games: Option<u64>,
+    /// The games between each two engines of a tournament.
+    pub games_each: Option<u64>,
     /// Generations of learning.
     pub generations: Option<u64>,
     /// Seconds of learning.

@@ -11,7 +11,7 @@ mod lock;
 mod manifest;
 
 pub use control::{Control, Event, Progress, Spelling, spell};
-pub use folders::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder};
+pub use folders::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, TUNE_FOLDER};
 pub use goal::{GOAL_FILE, Goal};
 pub use job::Job;
 pub use lock::{FileLock, FolderLock, LOCK_FILE};

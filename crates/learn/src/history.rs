@@ -135,7 +135,7 @@ impl History {
         rate(
             self.generations.len(),
             &self.matches.iter().map(pairing).collect::<Vec<_>>(),
-            Some(anchor),
+            &[(anchor, 0.0)],
         )
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use outflank::Control;
-use outflank::ops::{self, ClusterConfig, Work};
+use outflank::ops::{self, ClusterConfig, Verdict, Work};
 use serde::Serialize;
 
 use crate::terminal::{self, Parts, Terminal};
@@ -40,6 +40,25 @@ pub struct Cluster<C: Args> {
     config: C,
     #[command(flatten)]
     cluster: ClusterConfig,
+}
+
+/// The settings of a sequential test, with `--gate`.
+#[derive(Args)]
+pub struct Gate<C: Args> {
+    #[command(flatten)]
+    pub config: C,
+    /// Exit with status 0 only if the test accepts H1: 3 means H0, and 4 no verdict
+    #[arg(long, requires = "sprt", help_heading = "Sequential test")]
+    pub gate: bool,
+}
+
+/// The exit status that `--gate` gives to a `verdict`.
+pub fn pass_gate(gate: bool, verdict: Option<Verdict>) -> Result<(), Failure> {
+    match verdict {
+        Some(Verdict::H0) if gate => Err(Failure(3, "the test accepted H0".into())),
+        None if gate => Err(Failure(4, "the test has no verdict".into())),
+        _ => Ok(()),
+    }
 }
 
 impl<C: Args> Threads<C> {

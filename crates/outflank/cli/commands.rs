@@ -4,9 +4,9 @@ use std::io::{self, BufReader, IsTerminal};
 use std::path::Path;
 
 use clap::{Args, CommandFactory, Subcommand};
-use outflank::ops::{self, Work};
+use outflank::ops::{self, ClusterReport, Work};
 
-use crate::call::{Call, Cluster, Json, Threads};
+use crate::call::{Call, Cluster, Gate, Json, Threads, pass_gate};
 use crate::terminal::{self, Parts};
 use crate::{Cli, Failure};
 
@@ -33,13 +33,15 @@ pub enum Command {
     /// Score stored games again, with a deeper search or exact endings
     Rescore(Threads<Json<ops::RescoreConfig>>),
     /// Play two engines against each other, and say which is stronger and how surely
-    Match(Threads<Json<Cluster<ops::MatchConfig>>>),
+    Match(MatchArgs),
     /// Play many engines against each other, and rate them
     Tournament(Threads<Json<Cluster<ops::TournamentConfig>>>),
     /// Rate the players of match folders, games or tables of results
     Rate(Json<ops::RateConfig>),
+    /// Find the best values of an engine's numeric parameters, by playing games
+    Tune(Threads<Json<Cluster<ops::TuneConfig>>>),
     /// Work out Elo and a sequential test from counts of results
-    Stats(Json<ops::StatsConfig>),
+    Stats(Gate<Json<ops::StatsConfig>>),
     /// Make balanced openings, of which no two are mirror images
     Openings(Threads<Json<ops::OpeningsConfig>>),
     /// Show where games were won and lost
@@ -104,6 +106,8 @@ pub enum Book {
 #[derive(Args)]
 pub struct NoSettings;
 
+type MatchArgs = Gate<Threads<Json<Cluster<ops::MatchConfig>>>>;
+
 impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
@@ -136,10 +140,10 @@ impl Command {
                 call.print_or_submit(ops::selfplay, Work::Selfplay, cluster)?
             }
             Self::Rescore(args) => _ = args.install()?.call().stoppable().print(ops::rescore)?,
-            Self::Match(args) => {
-                let (mut call, cluster) = args.call()?;
-                call.advice = advice(&call.config.arena);
-                call.print_or_submit(ops::play_match, Work::Match, cluster)?
+            Self::Match(args) => play_match(args)?,
+            Self::Tune(args) => {
+                let (call, cluster) = args.call()?;
+                call.print_or_submit(ops::tune, Work::Tune, cluster)?
             }
             Self::Tournament(args) => {
                 let (mut call, cluster) = args.call()?;
@@ -150,7 +154,9 @@ impl Command {
             Self::Rate(args) => {
                 _ = args.call().beside(|it| [&it.list.csv, &it.list.html])?.print(ops::rate)?
             }
-            Self::Stats(args) => _ = args.call().print(ops::stats)?,
+            Self::Stats(args) => {
+                pass_gate(args.gate, args.config.call().print(ops::stats)?.verdict)?
+            }
             Self::Openings(args) => {
                 let mut args = args.install()?;
                 args.config.out.take_if(|out| out == Path::new("-"));
@@ -215,6 +221,16 @@ fn advice(arena: &ops::ArenaConfig) -> &'static str {
         Some(_) => "the same command goes on from here",
         None => "with --out DIR, games are kept and can be resumed",
     }
+}
+
+fn play_match(Gate { config, gate }: MatchArgs) -> Result<(), Failure> {
+    let (mut call, cluster) = config.call()?;
+    call.advice = advice(&call.config.arena);
+    let report = call.print(|config, control| match &cluster {
+        Some(cluster) => ops::on_cluster(&Work::Match(config.clone()), cluster, control),
+        None => ops::play_match(config, control).map(ClusterReport::Match),
+    })?;
+    pass_gate(gate, if let ClusterReport::Match(it) = report { it.figures.verdict } else { None })
 }
 
 fn analyze(mut args: Json<ops::AnalyzeConfig>) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Train weights", &["learn", "train", "compare", "selfplay", "rescore"]),
-    ("Compare engines", &["match", "tournament", "rate", "stats", "openings"]),
+    ("Compare engines", &["match", "tournament", "rate", "tune", "stats", "openings"]),
     ("Analyse and play", &["analyze", "serve", "play", "solve", "accuracy", "book"]),
     ("Work with files", &["info", "convert", "export", "status", "verify"]),
     ("Connect other programs", &["gtp", "nboard", "check-engine"]),

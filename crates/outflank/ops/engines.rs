@@ -16,7 +16,8 @@ use super::prelude::*;
 /// What an ENGINE is, for the end of a command's help.
 pub const HELP: &str = "\
 An ENGINE is a comma-separated list. It begins with a weights file, a run folder, default,
-untrained, random, greedy, gtp=COMMAND or nboard=COMMAND, and goes on with any of:
+untrained, random, greedy, gtp=COMMAND, nboard=COMMAND, or edax, egaroucid, neural-reversi, ntest or
+grhino (with =PATH if it is not on the PATH), and goes on with any of:
   depth=N  exact=N  prune=off|1..5  nodes=N  time=100ms  tc=10+0.1  threads=N  hash=MB  book=FILE
   name=TEXT, and for outside programs: dir=PATH  init=LINE  timeout=60s
 exact=N solves positions with up to N empty cells. A higher prune= is faster and less sure.

@@ -34,6 +34,7 @@ mod analysis {
 }
 mod arena {
     pub mod figures;
+    pub mod members;
     pub mod openings;
     pub mod play_match;
     pub mod progress;
@@ -65,6 +66,7 @@ mod protocol {
 }
 mod serve;
 mod settings;
+mod tune;
 #[cfg(feature = "train")]
 mod training {
     pub mod compare;
@@ -108,7 +110,7 @@ pub use arena::report::MatchReport;
 pub use arena::setup::ArenaConfig;
 pub use arena::sprt::{SprtConfig, SprtModel};
 pub use arena::stats::{StatsConfig, stats};
-pub use arena::tournament::{TournamentConfig, tournament};
+pub use arena::tournament::{TournamentConfig, TournamentReport, tournament};
 pub use board::games::{GamesReport, games};
 pub use board::perft::{PerftConfig, PerftReport, perft};
 pub use board::show::{ShowConfig, ShowReport, show};
@@ -135,6 +137,7 @@ pub use protocol::check_engine::{CheckEngineConfig, CheckEngineReport, check_eng
 pub use protocol::servers::{GtpConfig, NBoardConfig, gtp, nboard};
 pub use serve::{ServeConfig, serve};
 pub use settings::BoardConfig;
+pub use tune::{Parameter, Signal, TuneConfig, TuneReport, tune};
 #[cfg(feature = "train")]
 pub use {
     outflank_learn::{AgainstDefault, Comparison, Generation, KnownEngine, RecentGain},

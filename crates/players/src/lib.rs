@@ -2,6 +2,7 @@
 //!
 //! A [`Spec`] is a parsed ENGINE, and a [`Resolver`] turns specs into players.
 
+mod known;
 mod names;
 mod resolve;
 mod runs;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::spec::{Key, Source, WORDS};
+use crate::spec::{Key, Source};
 use crate::{Spec, SpecError};
 
 /// A different name for each engine: its `name=`, else what was typed, cut to what matters. Own
@@ -36,6 +36,7 @@ fn short_name(spec: &Spec) -> String {
         Some(Source::Program(_, words)) => {
             words.iter().map(|word| file_name(word)).collect::<Vec<_>>().join(" ")
         }
+        Some(Source::Known(known)) => known.name.clone(),
         _ => source_name(spec),
     };
     source + &spec.options.written(|key| !key.is_for_programs())
@@ -52,10 +53,7 @@ fn source_name(spec: &Spec) -> String {
             text.strip_suffix(".weights").unwrap_or(&text).to_owned()
         }
         Source::Program(protocol, words) => format!("{}={}", Key::of(*protocol), words.join(" ")),
-        source => {
-            let word = WORDS.iter().find(|(_, listed)| listed == source);
-            word.expect("the other sources are words").0.to_owned()
-        }
+        source => source.to_string(),
     }
 }
 

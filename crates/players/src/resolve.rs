@@ -16,7 +16,7 @@ use crate::runs::weights_file;
 use crate::spec::{Key, Source};
 use crate::{Spec, SpecError};
 use outflank_process::Log;
-use outflank_protocol::Program;
+use outflank_protocol::{Program, ProgramOptions, Protocol};
 
 /// Gives the shipped weights of a game, or says why there are none.
 pub type Shipped = fn(&Rules) -> Result<Arc<Weights>, Box<dyn Error + Send + Sync>>;
@@ -51,6 +51,16 @@ pub enum AnyPlayer {
 }
 
 impl AnyPlayer {
+    /// Our search, if it plays by that.
+    pub fn searcher(&self) -> Option<&SearchPlayer> {
+        match self {
+            Self::Search(searcher) | Self::BookPlayer(BookPlayer { searcher, .. }) => {
+                Some(searcher)
+            }
+            _ => None,
+        }
+    }
+
     /// The player, whatever its kind.
     pub fn player(self) -> Arc<dyn Player> {
         match self {
@@ -134,17 +144,28 @@ impl Resolver<'_> {
         Spec { source, ..spec.clone() }
     }
 
-    /// Adds the defaults that concern this kind of engine, and refuses keys that it cannot obey.
-    fn complete(&self, mut spec: Spec) -> Result<Spec, String> {
+    /// The engine with the defaults that concern its kind.
+    pub fn with_defaults(&self, spec: &Spec) -> Spec {
+        let mut spec = self.with_source(spec);
         let source = spec.source.clone().unwrap_or(Source::Shipped);
         if let Some(each) = self.each {
-            if each.options.keys().any(|key| key == Key::Name) {
-                return Err("name= belongs to one engine, not to ‹each›".into());
-            }
             // A program that quietly went without a common limit would play an unfair match.
-            let is_program = matches!(source, Source::Program(..));
-            let wanted = |key: Key| refusal(&source, key).is_none() || is_program && key.is_limit();
+            let wanted =
+                |key: Key| refusal(&source, key).is_none() || source.is_program() && key.is_limit();
             spec.options.fill_from(&each.options, wanted);
+        }
+        spec
+    }
+
+    /// Adds those defaults, and refuses keys that the engine cannot obey.
+    fn complete(&self, spec: Spec) -> Result<Spec, String> {
+        if self.each.is_some_and(|each| each.options.keys().any(|key| key == Key::Name)) {
+            return Err("name= belongs to one engine, not to ‹each›".into());
+        }
+        let spec = self.with_defaults(&spec);
+        let source = spec.source.clone().unwrap_or(Source::Shipped);
+        if let Source::Known(known) = &source {
+            known.check(&spec.options)?;
         }
         if let Some(why) = spec.options.keys().find_map(|key| refusal(&source, key)) {
             return Err(why);
@@ -171,13 +192,10 @@ impl Resolver<'_> {
             _ if let Some(weights) = &spec.weights => weights.clone(),
             Source::Baseline(baseline) => return Ok(AnyPlayer::Baseline(*baseline, name)),
             Source::Program(protocol, words) => {
-                let program = Program::new(
-                    name,
-                    *protocol,
-                    spec.options.for_program(words),
-                    self.log.clone(),
-                );
-                return Ok(AnyPlayer::Program(program?.into()));
+                return self.program(name, *protocol, spec.options.for_program(words), loaded);
+            }
+            Source::Known(known) => {
+                return self.program(name, known.protocol(), known.options(&spec.options)?, loaded);
             }
             Source::Path(path) => loaded.load_for(path, rules)?,
             Source::Untrained => Arc::new(Weights::untrained(rules)),
@@ -198,6 +216,18 @@ impl Resolver<'_> {
             None => AnyPlayer::Search(searcher),
         })
     }
+
+    fn program(
+        &self,
+        name: String,
+        protocol: Protocol,
+        options: ProgramOptions,
+        loaded: &mut Loaded,
+    ) -> Result<AnyPlayer, ResolveError> {
+        let program =
+            Program::new(name, protocol, options, self.log.clone(), &mut loaded.fingerprints)?;
+        Ok(AnyPlayer::Program(program.into()))
+    }
 }
 
 /// Why this kind of engine cannot obey `key`, if it cannot.
@@ -211,6 +241,9 @@ fn refusal(source: &Source, key: Key) -> Option<String> {
                      arguments or with init=, and give {key}= only to the other engines"
                 )
             }),
+        Source::Known(known) => (!key.is_for_programs() && !known.takes(key)).then(|| {
+            format!("{} cannot be given {key}=; give that only to the other engines", known.name)
+        }),
         _ if key.is_for_programs() => Some(format!("{key}= is only for gtp= and nboard= programs")),
         Source::Baseline(_) => Some(format!("it does not search, so {key}= does not apply")),
         _ => None,
@@ -223,6 +256,7 @@ struct Loaded {
     files: HashMap<PathBuf, Arc<Weights>>,
     shipped: Option<Arc<Weights>>,
     books: HashMap<PathBuf, Arc<Book>>,
+    fingerprints: HashMap<PathBuf, String>,
 }
 
 impl Loaded {

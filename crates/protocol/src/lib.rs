@@ -12,6 +12,6 @@ mod sides;
 mod words;
 
 pub use check::{Finding, Status};
-pub use client::{Program, ProgramOptions, Protocol};
+pub use client::{PATIENCE, Program, ProgramOptions, Protocol};
 pub use server::{ServeError, serve_gtp, serve_nboard};
 pub use words::seconds;

@@ -5,6 +5,7 @@
 //! recursion, which draws on `order`, `probcut` and `table`, and shares work through `team`. A
 //! search as deep as the game is long is the solver, and hands its last moves to `endgame`.
 
+mod constants;
 mod endgame;
 mod knockout;
 mod limits;
@@ -19,6 +20,7 @@ mod table;
 mod team;
 mod worker;
 
+pub use constants::Constants;
 pub use limits::{Deadline, Limits, MAX_DEPTH};
 pub use probcut::MAX_PRUNE;
 pub use search::{Report, Search, Variation};

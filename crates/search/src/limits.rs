@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use outflank_game::Score;
 
+use crate::Constants;
+
 /// No search goes deeper, in plies that are not forced passes.
 pub const MAX_DEPTH: u32 = 127;
 
@@ -39,6 +41,8 @@ pub struct Limits<'a> {
     pub compare_with: Option<Score>,
     /// Give each move's line of play, not only the move.
     pub whole_lines: bool,
+    /// The search's own constants.
+    pub constants: Constants,
 }
 
 impl Limits<'_> {
@@ -54,6 +58,7 @@ impl Limits<'_> {
             lines: 1,
             compare_with: None,
             whole_lines: false,
+            constants: Constants::USUAL,
         }
     }
 
@@ -70,7 +75,7 @@ impl Limits<'_> {
 
 /// What all threads of a search have used of its limits.
 pub(crate) struct Budget<'a> {
-    limits: &'a Limits<'a>,
+    pub limits: &'a Limits<'a>,
     nodes: AtomicU64,
     spent: AtomicBool,
 }

@@ -1,34 +1,23 @@
 //! Move ordering, by the evaluator and by the game's own sense of which moves have small trees.
 
 use outflank_game::simd::Simd;
-use outflank_game::{Evaluator, Game, Score};
+use outflank_game::{Evaluator, Game};
 
 use crate::probcut::SCOUTING_PRUNE;
 use crate::worker::{Child, INFINITY, Node, Stopped, Window, Worker};
 
-/// A move that looks this much worse than alpha need not be ranked more finely: 8 discs in Othello.
-const HOPELESS: Score = 1024;
-
-// The rest is tuned on node counts and times, and the optimum is flat.
-
-/// A solve this small is not worth any evaluation.
-const BLIND_EMPTIES: u32 = 10;
-/// Ranking looks one ply deeper for every three of depth beyond these, in the midgame and solving.
-const RANKING_ONSET: u32 = 6;
-const SOLVING_RANKING_ONSET: u32 = 16;
-/// How many sixteenths of the game's promise count beside the score, at most and solving.
-const HASTE: i32 = 4;
-const SOLVING_HASTE: i32 = 22;
-
-/// The depth of the searches that rank the moves of a node of `depth`, if any are worth their cost.
-fn ranking_depth(depth: u32, solving: bool, window: Window) -> Option<u32> {
-    // A mistake on the principal variation costs the most.
-    let stakes = depth + if window.is_null() { 0 } else { 2 };
-    let onset = if solving { SOLVING_RANKING_ONSET } else { RANKING_ONSET };
-    (!solving || depth > BLIND_EMPTIES).then(|| stakes.saturating_sub(onset) / 3)
-}
-
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
+    /// The depth of the searches that rank the moves of a node of `depth`, if any are worth their cost.
+    fn ranking_depth(&self, depth: u32, solving: bool, window: Window) -> Option<u32> {
+        let constants = &self.constants;
+        // A mistake on the principal variation costs the most.
+        let stakes = depth + if window.is_null() { 0 } else { 2 };
+        let onset =
+            if solving { constants.solving_ranking_onset() } else { constants.ranking_onset() };
+        (!solving || depth > constants.blind_empties() as u32)
+            .then(|| stakes.saturating_sub(onset as u32) / 3)
+    }
+
     /// Ranks the children from `first` to the top of the stack.
     pub fn rank_children(
         &mut self,
@@ -38,10 +27,17 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         window: Window,
     ) -> Result<(), Stopped> {
         let solving = G::TAIL > 0 && self.is_solving(node, depth);
-        let ranking_depth = ranking_depth(depth, solving, window);
+        let ranking_depth = self.ranking_depth(depth, solving, window);
         // A deep tree's size matters more than a shallow one's.
-        let haste = if solving { SOLVING_HASTE } else { HASTE.min(depth as i32 - 2) };
-        let window = Window { alpha: (window.alpha - HOPELESS).max(-INFINITY), beta: INFINITY };
+        let haste = if solving {
+            self.constants.solving_haste()
+        } else {
+            self.constants.haste().min(depth as i32 - 2)
+        };
+        let window = Window {
+            alpha: (window.alpha - self.constants.hopeless()).max(-INFINITY),
+            beta: INFINITY,
+        };
 
         // The order cannot change the result, so even an exact search may prune to find it.
         let prune = self.prune;

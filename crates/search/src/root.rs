@@ -10,8 +10,6 @@ use crate::{Limits, Report, Variation};
 
 /// From this depth on, a pass begins with a narrow window around the score of the last.
 const ASPIRATION_DEPTH: u32 = 5;
-/// Half that window's width: one disc in Othello.
-const ASPIRATION: Score = 128;
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     /// Runs the passes until the limits end them, and keeps `report` up to date.
@@ -175,7 +173,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<(), Stopped> {
         let pivot = compare_with.filter(|_| self.is_solving(root, depth));
         let mut hint = before.map(|before| before.action);
-        let (mut width, mut was_high) = (ASPIRATION, None);
+        let (mut width, mut was_high) = (self.constants.aspiration(), None);
         let mut window = match before {
             _ if let Some(pivot) = pivot => Window { alpha: pivot - 1, beta: pivot + 1 },
             Some(before) if depth >= ASPIRATION_DEPTH => {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use outflank_game::{Action, Evaluator, Game, Margin, Scale, Score, Trail};
 
-use crate::MAX_DEPTH;
 use crate::endgame::Cache;
 use crate::limits::Budget;
 use crate::recent::Recent;
 use crate::table::TranspositionTable;
 use crate::team::{Split, Team};
+use crate::{Constants, MAX_DEPTH};
 
 /// Beyond every score.
 pub const INFINITY: Score = i16::MAX as Score;
@@ -116,6 +116,8 @@ pub struct Worker<'a, G: Game, E: Evaluator<G>> {
     pub scale: Scale,
     pub table: &'a TranspositionTable,
 
+    pub constants: Constants,
+
     pub shared: &'a Shared<'a, G, E>,
     pub scratch: &'a mut Scratch<G>,
     /// The game so far and the way down, up to the node whose moves are being searched.
@@ -142,6 +144,7 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
             evaluator,
             scale,
             table,
+            constants: shared.budget.limits.constants,
             shared,
             scratch,
             trail,

@@ -15,12 +15,14 @@ mod likelihood;
 mod margins;
 mod ratings;
 mod samples;
+mod seeds;
 mod sprt;
 
 pub use elo::{Estimate, elo_of_score, score_of_elo};
 pub use margins::{Margins, MeanMargin};
-pub use ratings::{Pairing, Rating, rate};
+pub use ratings::{Pairing, Rating, error_between, rate};
 pub use samples::{Pentanomial, Samples, Wdl};
+pub use seeds::seed_error;
 pub use sprt::{Model, Sprt, SprtError, Verdict};
 
 /// The standard normal distribution has 95% of its mass within this distance of 0.

@@ -26,33 +26,47 @@ pub struct Pairing {
 /// One player's place on the scale of its pool.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rating {
-    /// Elo above the anchor, or above the mean of a pool that does not hold the anchor.
+    /// Elo on the scale of the anchors, or above the mean of a pool that holds none.
     pub elo: f64,
     /// Half the width of the interval of that difference.
     pub error: f64,
-    /// The lowest number among the players to whom games connect this one. Ratings of different
-    /// pools cannot be compared.
+    /// The number of one player among those to whom games or anchors connect this one. Ratings of
+    /// different pools cannot be compared.
     pub pool: usize,
     /// Its results against all others.
     pub results: Wdl,
 }
 
-/// The ratings of players `0..players`, with the `anchor` at 0.
+/// The ratings of players `0..players`. Each of the `anchors` is a player whose Elo is fixed.
 ///
 /// ```
 /// # use outflank_stats::{Pairing, Wdl, rate};
 /// let results = Wdl { wins: 10, draws: 0, losses: 0 };
-/// let ratings = rate(2, &[Pairing { players: [0, 1], results }], Some(1));
+/// let ratings = rate(2, &[Pairing { players: [0, 1], results }], &[(1, 0.0)]);
 /// assert_eq!(format!("{:.1}", ratings[0].elo), "528.9");
 /// ```
-pub fn rate(players: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<Rating> {
-    rate_with(players, pairings, anchor, VIRTUAL_DRAWS)
+pub fn rate(players: usize, pairings: &[Pairing], anchors: &[(usize, f64)]) -> Vec<Rating> {
+    rate_with(players, pairings, anchors, VIRTUAL_DRAWS)
+}
+
+/// Half the width of the interval of the difference between the mean ratings of two `groups` of
+/// players, if games connect them all.
+pub fn error_between(players: usize, pairings: &[Pairing], groups: [&[usize]; 2]) -> Option<f64> {
+    let pools = Pool::all(players, &merged(pairings), &[], VIRTUAL_DRAWS);
+    let holds_all = |pool: &&Pool| groups.concat().iter().all(|it| pool.members.contains(it));
+    let pool = pools.iter().find(holds_all)?;
+    let share = |group: &[usize], member| f64::from(group.contains(member)) / group.len() as f64;
+    let contrast: Vec<_> =
+        pool.members.iter().map(|it| share(groups[0], it) - share(groups[1], it)).collect();
+    let solved = fit(pool.members.len(), &pool.edges).1.solve(contrast.clone());
+    let variance: f64 = contrast.iter().zip(solved).map(|(a, b)| a * b).sum();
+    Some(ELO_PER_LOGIT * Z95 * variance.max(0.0).sqrt())
 }
 
 fn rate_with(
     players: usize,
     pairings: &[Pairing],
-    anchor: Option<usize>,
+    anchors: &[(usize, f64)],
     virtual_draws: f64,
 ) -> Vec<Rating> {
     let met = merged(pairings);
@@ -61,28 +75,70 @@ fn rate_with(
         ratings[first].results += results;
         ratings[second].results += results.reversed();
     }
-    let mut opponents = vec![Vec::new(); players];
-    for &[first, second] in met.keys() {
-        opponents[first].push(second);
-        opponents[second].push(first);
-    }
-    let mut places = vec![0; players];
-    for mut members in pools(&opponents) {
-        let pool = members[0];
-        members.sort_by_key(|&member| (opponents[member].len(), member));
-        members.iter().enumerate().for_each(|(place, &member)| places[member] = place);
-        let edge = |(players, &results): (&[usize; 2], &Wdl)| Edge {
-            ends: players.map(|player| places[player]),
-            points: [results, results.reversed()].map(|wdl| wdl.points() + virtual_draws / 2.0),
-        };
-        let pairings = members.iter().flat_map(|&first| met.range([first, 0]..[first + 1, 0]));
-        let anchor = anchor.and_then(|anchor| members.iter().position(|&member| member == anchor));
-        let fitted = rate_pool(members.len(), &pairings.map(edge).collect::<Vec<_>>(), anchor);
-        for (&player, (elo, error)) in members.iter().zip(fitted) {
+    let home = anchors.first().map(|&(player, _)| player);
+    for Pool { members, edges } in Pool::all(players, &met, anchors, virtual_draws) {
+        let pool = *members.iter().min().expect("a pool has members");
+        let anchor = members.iter().position(|&member| Some(member) == home);
+        for (&player, (elo, error)) in members.iter().zip(rate_pool(members.len(), &edges, anchor))
+        {
             ratings[player] = Rating { elo, error, pool, ..ratings[player] };
         }
     }
+    for &(player, elo) in anchors {
+        let pool = ratings[anchors[0].0].pool;
+        ratings[player] = Rating { elo, error: 0.0, pool, ..ratings[player] };
+    }
+    if let Some(&(home, zero)) = anchors.first() {
+        let pool = ratings[home].pool;
+        let is_free = |player: usize| anchors.iter().all(|anchor| anchor.0 != player);
+        let free = ratings.iter_mut().enumerate().filter(|it| it.1.pool == pool && is_free(it.0));
+        free.for_each(|(_, rating)| rating.elo += zero);
+    }
     ratings
+}
+
+/// Players whom games connect.
+struct Pool {
+    /// Those with few opponents come first, which makes the elimination fast.
+    members: Vec<usize>,
+    edges: Vec<Edge>,
+}
+
+impl Pool {
+    /// The first of the `anchors` stands for them all, with a handicap in the games of the others.
+    fn all(
+        players: usize,
+        met: &BTreeMap<[usize; 2], Wdl>,
+        anchors: &[(usize, f64)],
+        virtual_draws: f64,
+    ) -> Vec<Self> {
+        let stand_in = |player: usize| match anchors.iter().find(|anchor| anchor.0 == player) {
+            Some(&(_, elo)) => (anchors[0].0, (elo - anchors[0].1) / ELO_PER_LOGIT),
+            None => (player, 0.0),
+        };
+        let edge = |(players, &results): (&[usize; 2], &Wdl)| {
+            let [first, second] = players.map(stand_in);
+            let points = [results, results.reversed()].map(|it| it.points() + virtual_draws / 2.0);
+            Edge { ends: [first.0, second.0], handicap: first.1 - second.1, points }
+        };
+        let edges: Vec<_> = met.iter().map(edge).filter(|it| it.ends[0] != it.ends[1]).collect();
+        let mut opponents = vec![Vec::new(); players];
+        for &Edge { ends: [first, second], .. } in &edges {
+            opponents[first].push(second);
+            opponents[second].push(first);
+        }
+        let (mut all, mut places) = (Vec::new(), vec![(0, 0); players]);
+        for mut members in pools(&opponents) {
+            members.sort_by_key(|&member| (opponents[member].len(), member));
+            members.iter().enumerate().for_each(|(place, &it)| places[it] = (all.len(), place));
+            all.push(Self { members, edges: Vec::new() });
+        }
+        for edge in edges {
+            let ends = edge.ends.map(|player| places[player].1);
+            all[places[edge.ends[0]].0].edges.push(Edge { ends, ..edge });
+        }
+        all
+    }
 }
 
 /// The results of each two players who met, the lower number first.
@@ -116,6 +172,8 @@ fn pools(opponents: &[Vec<usize>]) -> Vec<Vec<usize>> {
 /// Two members of a pool, and the points that each took from the other.
 struct Edge {
     ends: [usize; 2],
+    /// What is known to add to the first one's lead, in log-odds.
+    handicap: f64,
     points: [f64; 2],
 }
 
@@ -128,7 +186,7 @@ impl Edge {
     fn derivatives(&self, logits: &[f64]) -> (f64, f64) {
         // Keeps the curvature above 0 even at a gap that no counts can bring about.
         const MAX_LEAD: f64 = 100.0;
-        let lead = self.lead(logits).clamp(-MAX_LEAD, MAX_LEAD);
+        let lead = (self.lead(logits) + self.handicap).clamp(-MAX_LEAD, MAX_LEAD);
         let [win, loss] = [-lead, lead].map(|lead| 1.0 / (1.0 + libm::exp(lead)));
         let [won, lost] = self.points;
         (won * loss - lost * win, (won + lost) * win * loss)
@@ -181,7 +239,7 @@ fn first_guess(members: usize, edges: &[Edge]) -> Vec<f64> {
     let mut strengths = vec![1.0; members];
     for _ in 0..SWEEPS * usize::from(members > 1) {
         let (mut points, mut chances) = (vec![0.0; members], vec![0.0; members]);
-        for Edge { ends, points: taken } in edges {
+        for Edge { ends, points: taken, .. } in edges {
             let chance = (taken[0] + taken[1]) / (strengths[ends[0]] + strengths[ends[1]]);
             for (&end, taken) in ends.iter().zip(taken) {
                 points[end] += taken;
@@ -216,16 +274,16 @@ mod tests {
     #[test]
     fn the_worked_ratings_are_reproduced() {
         let games = [pairing(0, 1, 60, 40), pairing(2, 0, 20, 80), pairing(1, 2, 70, 30)];
-        let plain = rate_with(3, &games, Some(2), 0.0);
+        let plain = rate_with(3, &games, &[(2, 0.0)], 0.0);
         assert_eq!(shown(&plain), ["231.40 ± 64.83", "154.55 ± 61.76", "0.00 ± 0.00"]);
-        let usual = rate(3, &games, Some(2));
+        let usual = rate(3, &games, &[(2, 0.0)]);
         assert_eq!(shown(&usual), ["228.58 ± 64.29", "152.66 ± 61.30", "0.00 ± 0.00"]);
     }
 
     #[test]
     fn pools_that_never_met_are_rated_alone() {
         let games = [pairing(0, 3, 4, 0), pairing(3, 0, 0, 6), pairing(4, 1, 10, 0)];
-        let ratings = rate(5, &[&games[..], &[pairing(2, 4, 0, 0)]].concat(), Some(3));
+        let ratings = rate(5, &[&games[..], &[pairing(2, 4, 0, 0)]].concat(), &[(3, 0.0)]);
         assert_eq!(ratings.iter().map(|rating| rating.pool).collect::<Vec<_>>(), [0, 1, 2, 0, 1]);
         let elos: Vec<_> = ratings.iter().map(|rating| rating.elo.round()).collect();
         assert_eq!(elos, [529.0, -264.0, 0.0, 0.0, 264.0]);
@@ -233,9 +291,28 @@ mod tests {
     }
 
     #[test]
+    fn several_anchors_keep_their_ratings_and_join_their_pools() {
+        let games = [pairing(2, 0, 75, 25), pairing(2, 1, 25, 75), pairing(3, 4, 50, 50)];
+        let ratings = rate(5, &games, &[(0, 1000.0), (1, 1300.0), (4, 2000.0)]);
+        let elos: Vec<_> = ratings.iter().map(|rating| rating.elo.round()).collect();
+        assert_eq!(elos, [1000.0, 1300.0, 1150.0, 2000.0, 2000.0]);
+        assert!(ratings.iter().all(|rating| rating.pool == 0));
+        assert!(ratings[2].error < rate(5, &games, &[(0, 1000.0)])[2].error);
+    }
+
+    #[test]
+    fn the_error_between_groups_allows_for_what_they_share() {
+        let games = [pairing(0, 1, 50, 50), pairing(1, 2, 50, 50), pairing(1, 3, 50, 50)];
+        let link = rate(5, &games, &[(0, 0.0)])[1].error;
+        let error = |groups| error_between(5, &games, groups);
+        assert!((error([&[2, 3], &[0]]).unwrap() - link * 1.5_f64.sqrt()).abs() < 1e-6);
+        assert_eq!(error([&[4], &[0]]), None);
+    }
+
+    #[test]
     fn gains_and_variances_add_up_along_a_chain() {
         let games: Vec<_> = (1..=400).map(|next| pairing(next, next - 1, 70, 30)).collect();
-        let ratings = rate(401, &games, Some(0));
+        let ratings = rate(401, &games, &[(0, 0.0)]);
         assert!((ratings[400].elo - 400.0 * crate::elo_of_score(70.5 / 101.0)).abs() < 1e-3);
         assert!((ratings[400].error - 20.0 * ratings[1].error).abs() < 1e-3);
     }

@@ -2,6 +2,7 @@
 
 mod page;
 mod text;
+mod versions;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -12,7 +13,7 @@ use serde::Serialize;
 
 use crate::Results;
 
-/// The player who fixes the scale.
+/// A player whose rating is given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Anchor {
     /// Its name.
@@ -30,7 +31,7 @@ pub struct Standings {
     #[serde(skip)]
     against: HashMap<[usize; 2], Wdl>,
     #[serde(skip)]
-    anchor: Option<Anchor>,
+    anchors: Vec<Anchor>,
 }
 
 /// One line of the list. A player with no games has no figures.
@@ -46,30 +47,26 @@ pub struct Standing {
     pub games: u64,
     /// The share of their points.
     pub score: Option<f64>,
-    /// From 1: the anchor's pool, then the others by size.
+    /// From 1: the anchors' pool, then the others by size.
     pub pool: usize,
     #[serde(skip)]
     number: usize,
 }
 
 impl Standings {
-    /// Rates the players, or gives `None` if the anchor is not among them.
-    pub fn new(results: &Results, anchor: Option<Anchor>) -> Option<Self> {
-        let fixed = match &anchor {
-            Some(anchor) => Some(results.find(&anchor.name)?),
-            None => None,
-        };
+    /// Rates the players, or gives `None` if one of the `anchors` is not among them.
+    pub fn new(results: &Results, anchors: Vec<Anchor>) -> Option<Self> {
+        let fixed = anchors.iter().map(|anchor| Some((results.find(&anchor.name)?, anchor.elo)));
+        let fixed = fixed.collect::<Option<Vec<_>>>()?;
         let pairings = results.met.iter().map(|(&players, &results)| Pairing { players, results });
-        let ratings = rate(results.names.len(), &pairings.collect::<Vec<_>>(), fixed);
-        let home = fixed.map(|player| ratings[player].pool);
+        let ratings = rate(results.names.len(), &pairings.collect::<Vec<_>>(), &fixed);
+        let home = fixed.first().map(|&(player, _)| ratings[player].pool);
         let pools = ranked_pools(&ratings, home);
         let standing = |(number, rating): (usize, &Rating)| {
-            let zero =
-                anchor.as_ref().filter(|_| home == Some(rating.pool)).map_or(0.0, |at| at.elo);
             let score = rating.results.score();
             Standing {
                 name: results.names[number].clone(),
-                elo: score.map(|_| zero + rating.elo),
+                elo: score.map(|_| rating.elo),
                 elo_error: score.map(|_| rating.error),
                 games: rating.results.games(),
                 score,
@@ -82,7 +79,7 @@ impl Standings {
         let strength =
             |player: &Standing| Reverse(player.elo.map(|elo| (1e3 * elo).round() as i64));
         players.sort_by_key(|player| (player.pool, strength(player), player.name.clone()));
-        Some(Self { players, against: both_ways(results), anchor })
+        Some(Self { players, against: both_ways(results), anchors })
     }
 
     /// The list as CSV, with the columns of the JSON.
@@ -102,9 +99,13 @@ impl Standings {
     /// What must be known to read the figures of a pool.
     fn caption(&self, pool: &[Standing]) -> String {
         let (number, count) = (pool[0].pool, self.pools().count());
-        let scale = match &self.anchor {
-            Some(Anchor { name, elo }) if number == 1 => format!("{name}, which is fixed at {elo}"),
-            _ => "the mean, which is 0".to_owned(),
+        let fixed = self
+            .anchors
+            .iter()
+            .map(|Anchor { name, elo }| format!("{name}, which is fixed at {elo}"));
+        let scale = match number == 1 && !self.anchors.is_empty() {
+            true => fixed.collect::<Vec<_>>().join(", and "),
+            false => "the mean, which is 0".to_owned(),
         };
         let apart = format!(
             "Pool {number} of {count}, which never met the others and cannot be compared with them. "

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use outflank_chart::{Ranked, Ranking, page};
 
+use super::versions::families;
 use super::{CROSS_NOTE, FIGURES, PERFECT_NOTE, Standing, Standings};
 
 /// Browsers labour over a cross table of more players.
@@ -15,13 +16,14 @@ impl Standings {
     }
 
     fn section(&self, pool: &[Standing]) -> Markup {
-        let rows = pool.iter().filter_map(|player| {
-            Some(Ranked { name: &player.name, value: player.elo?, error: player.elo_error? })
-        });
         let shares = |row: &_| pool.iter().map(|column| self.share(row, column)).collect();
         html! {
             p.note { (self.caption(pool)) }
-            (Ranking { label: "Elo", rows: rows.collect() })
+            (chart(pool))
+            @for (family, versions) in families(pool) {
+                h2 { "Versions of " (family) ", oldest first" }
+                (chart(versions))
+            }
             h2 { "List" }
             (table(pool, FIGURES, |player| player.figures().into()))
             @if pool.iter().any(Standing::is_perfect) { p.note { (PERFECT_NOTE) } }
@@ -32,6 +34,13 @@ impl Standings {
             }
         }
     }
+}
+
+fn chart<'a>(players: impl IntoIterator<Item = &'a Standing>) -> Ranking<'a> {
+    let rows = players.into_iter().filter_map(|player| {
+        Some(Ranked { name: &player.name, value: player.elo?, error: player.elo_error? })
+    });
+    Ranking { label: "Elo", rows: rows.collect() }
 }
 
 fn table(

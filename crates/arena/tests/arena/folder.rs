@@ -18,6 +18,7 @@ fn play(path: &Path, judge: &dyn Player, rounds: u64) -> Result<Vec<Tally>, Aren
     let settings = Settings {
         judge: None,
         inputs: Default::default(),
+        engines: Default::default(),
         game: rules.clone(),
         seed: 1,
         schedule: "gauntlet".to_owned(),

@@ -13,7 +13,7 @@ use outflank_arena::{Openings, play_pairs};
 use outflank_engine::{Player, SearchPlayer, Settings as SearchSettings};
 use outflank_eval::Weights;
 use outflank_job::Control;
-use outflank_stats::{Pairing, Rating, rate};
+use outflank_stats::{Pairing, Rating, error_between, rate, seed_error};
 use serde::Serialize;
 
 use crate::{Generation, LearnError};
@@ -56,6 +56,19 @@ pub struct Group {
     pub runs: Vec<String>,
     /// The means over its runs, earliest first.
     pub milestones: Vec<Milestone>,
+    /// How its last milestone stands to that of the first group, unless it is that group.
+    pub difference: Option<Difference>,
+}
+
+/// The lead of one group over another. Each error is half the width of a 95% interval.
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    /// The difference of their mean ratings.
+    pub elo: f64,
+    /// Its error from the matches and the seeds together, if any group has two runs.
+    pub elo_error: Option<f64>,
+    /// Its error from the matches alone: what is known of these very runs.
+    pub match_error: f64,
 }
 
 /// Where the runs of a group stood, on average.
@@ -123,9 +136,8 @@ impl ComparisonPlan<'_> {
             pairings.push(Pairing { players, results });
         }
 
-        let zero = (!self.anchors.is_empty()).then_some(0);
-        let ratings = rate(self.anchors.len() + contenders.len(), &pairings, zero);
-        let (of_anchors, of_contenders) = ratings.split_at(self.anchors.len());
+        let zero = (!self.anchors.is_empty()).then_some((0, 0.0));
+        let ratings = rate(self.anchors.len() + contenders.len(), &pairings, zero.as_slice());
         let anchor = |(player, rating): (&Arc<dyn Player>, &Rating)| Anchor {
             name: player.name(),
             elo: rating.elo,
@@ -134,8 +146,8 @@ impl ComparisonPlan<'_> {
         Ok(Some(Comparison {
             games: pairings.iter().map(|pairing| pairing.results.games()).sum(),
             search: self.search.to_string(),
-            groups: self.groups(&contenders, of_contenders),
-            anchors: self.anchors.iter().zip(of_anchors).map(anchor).collect(),
+            groups: self.groups(&contenders, &ratings, &pairings),
+            anchors: self.anchors.iter().zip(&ratings).map(anchor).collect(),
         }))
     }
 
@@ -172,20 +184,38 @@ impl ComparisonPlan<'_> {
         meetings
     }
 
-    fn groups(&self, contenders: &[Contender], ratings: &[Rating]) -> Vec<Group> {
-        let group = |(name, members): (String, Vec<usize>)| {
+    fn groups(&self, contenders: &[Contender], ratings: &[Rating], met: &[Pairing]) -> Vec<Group> {
+        let (grouped, first) = (compared_run::grouped(self.runs), self.anchors.len());
+        let players = |members: &[usize], rank| -> Vec<usize> {
+            let is_it = |it: &Contender| it.rank == rank && members.contains(&it.run);
+            (first..ratings.len()).filter(|player| is_it(&contenders[player - first])).collect()
+        };
+        let last: Vec<_> = grouped.iter().map(|(_, members)| players(members, 0)).collect();
+        let elos = |players: &Vec<usize>| players.iter().map(|&it| ratings[it].elo).collect();
+        let elos: Vec<Vec<f64>> = last.iter().map(elos).collect();
+        let mean = |group: usize| elos[group].iter().sum::<f64>() / elos[group].len() as f64;
+        let difference = |group: usize| {
+            let match_error = error_between(ratings.len(), met, [&last[group], &last[0]])?;
+            // The spread between runs holds some noise of their matches too, but not the part
+            // that a whole group shares. Adding the two errs on the safe side.
+            let elo_error = seed_error(&elos, [group, 0]).map(|seeds| seeds.hypot(match_error));
+            Some(Difference { elo: mean(group) - mean(0), elo_error, match_error })
+        };
+        let group = |(number, (name, members)): (usize, &(String, Vec<usize>))| {
             let milestone = |rank| {
-                let is_it = |(contender, _): &(&Contender, _)| {
-                    contender.rank == rank && members.contains(&contender.run)
-                };
-                let found: Vec<_> = contenders.iter().zip(ratings).filter(is_it).collect();
+                let found = players(members, rank).into_iter();
+                let found: Vec<_> =
+                    found.map(|it| (&contenders[it - first], &ratings[it])).collect();
                 (found.len() == members.len()).then(|| Milestone::mean_of(&found))
             };
-            let runs = members.iter().map(|&run| self.runs[run].name()).collect();
-            let milestones = (0..self.milestones).rev().filter_map(milestone).collect();
-            Group { name, runs, milestones }
+            Group {
+                name: name.clone(),
+                runs: members.iter().map(|&run| self.runs[run].name()).collect(),
+                milestones: (0..self.milestones).rev().filter_map(milestone).collect(),
+                difference: (number > 0).then(|| difference(number)).flatten(),
+            }
         };
-        compared_run::grouped(self.runs).into_iter().map(group).collect()
+        grouped.iter().enumerate().map(group).collect()
     }
 }
 

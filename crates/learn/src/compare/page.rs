@@ -5,14 +5,15 @@ use std::fmt;
 use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 
-use super::{Comparison, Group, Milestone};
+use super::{Comparison, Difference, Group, Milestone};
 use crate::report::grouped;
 
 impl Comparison {
     /// A page that needs nothing else.
     pub fn page(&self) -> String {
         let body = html! {
-            p { (self.method()) }
+            @for verdict in self.verdicts() { p { (verdict) } }
+            p.note { (self.method()) }
             h2 { "Strength by processor time" }
             (self.chart("CPU seconds", |milestone| milestone.cpu_seconds))
             h2 { "Strength by games" }
@@ -38,6 +39,25 @@ impl Comparison {
     /// The chart of strength by processor time, as an SVG file.
     pub fn picture(&self) -> String {
         outflank_chart::picture(&self.chart("CPU seconds", |milestone| milestone.cpu_seconds))
+    }
+
+    /// A sentence for each group but the first.
+    fn verdicts(&self) -> impl Iterator<Item = String> {
+        self.groups.iter().filter_map(|group| {
+            let &Difference { elo, elo_error, match_error } = group.difference.as_ref()?;
+            let lead = format!("{} ends at {elo:+.0}", group.name);
+            let first = &self.groups[0].name;
+            Some(match elo_error {
+                Some(error) => format!(
+                    "{lead} ± {error:.0} Elo against {first}, counting the matches and the seeds: {}.",
+                    if elo.abs() > error { "a real difference" } else { "chance can explain that" }
+                ),
+                None => format!(
+                    "{lead} ± {match_error:.0} Elo against {first}, counting the matches alone. \
+                     Another seed may differ by more: add a second run of each."
+                ),
+            })
+        })
     }
 
     fn method(&self) -> String {
@@ -93,6 +113,7 @@ impl fmt::Display for Comparison {
         for anchor in self.anchors.iter().skip(1) {
             writeln!(f, "{}: {:+.0} ± {:.0}", anchor.name, anchor.elo, anchor.elo_error)?;
         }
+        self.verdicts().try_for_each(|verdict| writeln!(f, "{verdict}"))?;
         writeln!(f, "{} Spread is the standard deviation between seeds.", self.method())
     }
 }

@@ -1,6 +1,7 @@
 //! `openings`.
 
-use outflank_arena::Openings;
+use outflank_arena::{Openings, Panel};
+use outflank_engine::Player;
 use outflank_rules::Board;
 
 use crate::ops::prelude::*;
@@ -46,10 +47,10 @@ pub fn openings(config: &OpeningsConfig, control: &Control) -> Result<OpeningsRe
     within("count", config.count, 1..=1_000_000)?;
     let _output = output::claim(&config.out, config.force)?;
     let (rules, judge) = match &config.engine {
-        None => (config.game.or_othello(), shipped::judge(&config.game.or_othello())),
+        None => (config.game.or_othello(), shipped::judge(&config.game.or_othello(), [].iter())),
         Some(engine) => {
             let (rules, player) = engines::one(&engine.spec, config.game.rules())?;
-            (rules, engines::analysing(player)?)
+            (rules, Panel(vec![engines::analysing(player)?]))
         }
     };
     let mut openings = Openings::balanced(&rules, seed_or(config.seed, None, control)?, &judge);
@@ -63,7 +64,7 @@ pub fn openings(config: &OpeningsConfig, control: &Control) -> Result<OpeningsRe
     control.note(format_args!(
         "{} openings of {rules}, which `{}` finds level",
         count(boards.len() as u64),
-        judge.name
+        judge.name()
     ));
     if boards.len() < config.count {
         control.warn("this board gave no more distinct openings");

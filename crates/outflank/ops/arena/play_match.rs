@@ -2,7 +2,7 @@
 
 use super::report::MatchReport;
 use super::session::Session;
-use super::setup::{Arena, ArenaConfig, Schedule, warn_of_repeats};
+use super::setup::{Arena, ArenaConfig, Kind, Schedule, warn_of_repeats};
 use super::sprt::SprtConfig;
 use crate::ops::prelude::*;
 
@@ -50,11 +50,9 @@ impl MatchConfig {
             Arena::new(&self.arena, &[self.first.spec.clone(), self.second.spec.clone()], control)?;
         let test = self.sprt.test(Some(&arena.rules))?.zip(self.sprt.settings());
         let games = self.games.or(test.is_none().then_some(DEFAULT_GAMES));
-        work(
-            &mut arena.session(
-                Schedule { name: "match", pairings: vec![[0, 1]], games, test },
-                control,
-            )?,
-        )
+        work(&mut arena.session(
+            Schedule { kind: Kind::Match, pairings: vec![[0, 1]], games, test },
+            control,
+        )?)
     }
 }

@@ -25,7 +25,7 @@ impl Watch {
         Finish { rounds, test }: Finish,
         control: &Control,
     ) -> Self {
-        let played = tournament.tallies().iter().map(Tally::pairs_played);
+        let played = tournament.open_tallies().iter().map(Tally::pairs_played);
         Self {
             control: control.clone(),
             names: tournament.names(),

@@ -28,19 +28,13 @@ pub struct RateConfig {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Ratings")]
 pub struct ListConfig {
-    /// The player whose rating is fixed. Each interval is then that of the difference to this
-    /// player [default: the mean rating is 0]
+    /// A player whose rating is fixed; may be repeated. Each interval is then that of the difference
+    /// to these players [default: the mean rating is 0]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    pub anchor: Option<String>,
-    /// The anchor's rating
-    #[arg(
-        long,
-        value_name = "ELO",
-        default_value_t,
-        requires = "anchor",
-        allow_negative_numbers = true
-    )]
-    pub anchor_elo: f64,
+    pub anchor: Vec<String>,
+    /// The rating of each anchor in turn [default: 0 for a single one]
+    #[arg(long, value_name = "ELO", requires = "anchor", allow_negative_numbers = true)]
+    pub anchor_elo: Vec<f64>,
     /// Write the list as CSV
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
@@ -96,10 +90,23 @@ impl ListConfig {
     /// Refuses now what would fail after the games.
     pub(super) fn check(&self, results: &Results) -> Result<()> {
         const NAMES_SHOWN: usize = 10;
-        within("anchor_elo", self.anchor_elo, -MAX_ELO..=MAX_ELO)?;
-        if let Some(anchor) = self.anchor.as_ref().filter(|anchor| results.find(anchor).is_none()) {
-            let shown: Vec<_> = results.names().iter().take(NAMES_SHOWN).collect();
-            bail!(Input, "‹anchor›: no player is called {anchor:?}; the names begin {shown:?}");
+        self.anchor_elo
+            .iter()
+            .try_for_each(|&elo| within("anchor_elo", elo, -MAX_ELO..=MAX_ELO))?;
+        let counts = (self.anchor.len(), self.anchor_elo.len());
+        ensure!(
+            counts.0 == counts.1 || counts == (1, 0),
+            Usage,
+            "give one ‹anchor_elo› for each ‹anchor›"
+        );
+        let mut fixed = Vec::new();
+        for anchor in &self.anchor {
+            let Some(player) = results.find(anchor) else {
+                let shown: Vec<_> = results.names().iter().take(NAMES_SHOWN).collect();
+                bail!(Input, "‹anchor›: no player is called {anchor:?}; the names begin {shown:?}");
+            };
+            ensure!(!fixed.contains(&player), Usage, "‹anchor› {anchor:?} is given twice");
+            fixed.push(player);
         }
         output::check(self.outputs(), self.force)
     }
@@ -107,8 +114,10 @@ impl ListConfig {
     /// Rates the players, who have passed [`Self::check`], and writes the files.
     pub(super) fn rate(&self, results: &Results, control: &Control) -> Result<Standings> {
         warn_of_repeats(results.repeats, control);
-        let anchor = self.anchor.clone().map(|name| Anchor { name, elo: self.anchor_elo });
-        let standings = Standings::new(results, anchor).expect("the anchor is among the players");
+        let anchors = self.anchor.iter().cloned().zip(self.anchor_elo.iter().chain([&0.0]));
+        let anchors = anchors.map(|(name, &elo)| Anchor { name, elo }).collect();
+        let standings =
+            Standings::new(results, anchors).expect("the anchors are among the players");
         output::save(self.csv.as_ref(), || standings.to_csv())?;
         output::save(self.html.as_ref(), || standings.to_html())?;
         Ok(standings)

@@ -51,7 +51,7 @@ pub struct MatchReport {
 }
 
 impl MatchReport {
-    pub(super) fn of(Session { settings, tournament, finish, origin, .. }: &Session) -> Self {
+    pub(crate) fn of(Session { settings, tournament, finish, origin, .. }: &Session) -> Self {
         let (players, test, tally) =
             (tournament.names(), finish.test, tournament.tallies()[0].clone());
         let setting = format!("{}; {origin}", settings.game);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use outflank_arena::{ArenaError, Finish, Folder, Openings, Settings, Tournament};
 use outflank_cluster::{Next, Order};
 use outflank_game::hash_words;
-use outflank_job::{Goal, MATCH_FOLDER};
+use outflank_job::{Goal, Job, MATCH_FOLDER};
 
 use super::figures::standing;
 use super::progress::Watch;
@@ -15,7 +15,7 @@ use crate::ops::cluster::{Forecast, Split, Turn, refuse_if_queued, seconds_each}
 use crate::ops::prelude::*;
 
 /// The settings, the goal, the lock and the games.
-const FILES: u64 = 4;
+pub const FILES: u64 = 4;
 
 /// Enough openings that a few odd ones do not decide a forecast.
 const TRIAL_OPENINGS: usize = 32;
@@ -23,7 +23,11 @@ const TRIAL_OPENINGS: usize = 32;
 pub struct Session<'a> {
     pub config: &'a ArenaConfig,
     pub settings: Settings,
+    /// The settings that the folder has, if it is a rating list that may grow to the others.
+    pub before: Option<Settings>,
     pub tournament: Tournament<'a>,
+    /// The pairs of the pairings that play no more.
+    pub closed_pairs: u64,
     pub openings: Openings<'a>,
     pub finish: Finish,
     /// Where the openings come from, in words.
@@ -31,11 +35,22 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// Reads any folder, and plays the rest in this process.
-    pub fn complete(&mut self, control: &Control) -> Result<()> {
+    /// Enters the newcomers of a rating list in its folder.
+    fn grow(&self) -> Result<()> {
+        if let Some(before) = self.before.as_ref().filter(|&before| *before != self.settings) {
+            refuse_if_queued(self.folder())?;
+            let _job = Job::open(MATCH_FOLDER, self.folder(), before)?;
+            MATCH_FOLDER.replace(self.folder(), &self.settings)?;
+        }
+        Ok(())
+    }
+
+    /// Reads any folder, and plays the rest in this process. Gives the number of games that it played.
+    pub fn complete(&mut self, control: &Control) -> Result<u64> {
         let (goal, out) = (self.goal(), self.config.out.as_deref());
-        let Self { settings, tournament, openings, finish, .. } = self;
         out.map_or(Ok(()), refuse_if_queued)?;
+        self.grow()?;
+        let Self { settings, tournament, openings, finish, .. } = self;
         let mut folder =
             out.map(|out| Folder::open(out, settings, tournament, openings)).transpose()?;
         // Jobs that were cancelled may have left games.
@@ -44,7 +59,7 @@ impl Session<'_> {
             Ok::<_, Error>(folder.job().set_goal(Goal { ended, ..goal })?)
         };
         folder.as_mut().map_or(Ok(()), |folder| settle(folder, tournament, openings))?;
-        let mut watch = Watch::new(tournament, *finish, control);
+        let (mut watch, before) = (Watch::new(tournament, *finish, control), tournament.games());
         if !watch.has_verdict(&tournament.tallies()[0]) {
             tournament.play(openings, finish.rounds, control, |pair, tally| {
                 folder.as_mut().map_or(Ok(()), |folder| folder.append(pair))?;
@@ -60,12 +75,13 @@ impl Session<'_> {
                 count(made)
             ));
         }
-        Ok(())
+        Ok(tournament.games() - before)
     }
+
     /// The seconds and the bytes of a pair.
-    fn trial(&mut self, control: &Control) -> Result<(f64, f64)> {
+    pub fn trial(&mut self, control: &Control) -> Result<(f64, f64)> {
         let (boards, pairings) =
-            (self.openings.first(TRIAL_OPENINGS)?, self.tournament.tallies().len());
+            (self.openings.first(TRIAL_OPENINGS)?, self.tournament.open_tallies().len());
         let (mut pairs, mut bytes) = (0, 0);
         let seconds = seconds_each(|number| {
             let board = boards.iter().cycle().nth(number as usize % TRIAL_OPENINGS);
@@ -86,8 +102,16 @@ impl Split for Session<'_> {
     }
 
     fn goal(&self) -> Goal {
-        let pairings = self.tournament.tallies().len() as u64;
-        Goal { games: self.finish.rounds.map(|rounds| 2 * rounds * pairings), ..Goal::default() }
+        let pairings = self.tournament.open_tallies().len() as u64;
+        Goal {
+            games: self.finish.rounds.map(|rounds| 2 * (rounds * pairings + self.closed_pairs)),
+            games_each: self
+                .finish
+                .rounds
+                .filter(|_| !self.settings.engines.is_empty())
+                .map(|rounds| 2 * rounds),
+            ..Goal::default()
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -102,12 +126,13 @@ impl Split for Session<'_> {
     }
 
     fn begin(&mut self) -> Result<()> {
+        self.grow()?;
         Ok(MATCH_FOLDER.pin(self.folder(), &self.settings)?)
     }
 
     fn forecast(&mut self, control: &Control) -> Result<Forecast> {
-        let pairings = self.tournament.tallies().len() as u64;
-        let played = Folder::count(self.folder())? / 2;
+        let pairings = self.tournament.open_tallies().len() as u64;
+        let played = Folder::count(self.folder())? / 2 - self.closed_pairs;
         let first_end = self.finish.order_end(played / pairings);
         let left = |rounds: u64| (rounds * pairings).saturating_sub(played);
         let pairs = left(self.finish.rounds.unwrap_or(first_end));
@@ -154,7 +179,7 @@ impl Split for Session<'_> {
 
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {
         // An engine on this node may not be the one that the folder was begun with.
-        self.begin()?;
+        MATCH_FOLDER.confirm(self.folder(), &self.settings)?;
         Ok(self.tournament.play_part(self.folder(), units, control)?)
     }
 }

@@ -1,7 +1,7 @@
 //! How far a folder is, by names and counts alone.
 
 use outflank_data::{DATA_FOLDER, Inventory, MAX_GAMES};
-use outflank_job::{Goal, MATCH_FOLDER, RUN_FOLDER, RunFolder};
+use outflank_job::{Goal, MATCH_FOLDER, RUN_FOLDER, RunFolder, TUNE_FOLDER};
 use outflank_learn::History;
 use outflank_store::{At, FileError};
 
@@ -41,13 +41,18 @@ impl FolderProgress {
             Ok(Self { format: "selfplay", games, is_finished: Some(games) == goal.games, ..base })
         } else if MATCH_FOLDER.recognises(folder) {
             Ok(Self { format: "match", games: outflank_arena::Folder::count(folder)?, ..base })
+        } else if TUNE_FOLDER.recognises(folder) {
+            let matches = outflank_tune::TuneFolder(folder).match_folders();
+            let games =
+                matches.map(|it| outflank_arena::Folder::count(&it)).sum::<Result<_, _>>()?;
+            Ok(Self { format: "tune", games, ..base })
         } else if RUN_FOLDER.recognises(folder) {
             let (games, run) = Run::of(folder, goal)?;
             Ok(Self { format: "run", games, run: Some(run), ..base })
         } else {
             bail!(
                 Input,
-                "{} is no folder of selfplay, match, tournament or learn",
+                "{} is no folder of selfplay, match, tournament, tune or learn",
                 folder.display()
             )
         }

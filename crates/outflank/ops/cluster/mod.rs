@@ -68,7 +68,7 @@ pub struct ClusterConfig {
 /// Has jobs do some `work`, and reports it as its own operation would. With
 /// [`detach`](ClusterConfig::detach) or [`dry_run`](ClusterConfig::dry_run) it does not wait.
 pub fn on_cluster(work: &Work, config: &ClusterConfig, control: &Control) -> Result<ClusterReport> {
-    let request = config.request(work.name())?;
+    let (request, before) = (config.request(work.name())?, work.games_so_far()?);
     let report = work.split(control, |split| {
         let job_folder = JobFolder::of(split.folder())?;
         if config.dry_run {
@@ -93,7 +93,7 @@ pub fn on_cluster(work: &Work, config: &ClusterConfig, control: &Control) -> Res
             follow::to_the_end(split.folder(), &job_folder, (&request, &file), old_news, control)?;
         split.report(&result)
     })?;
-    report.map_or_else(|| work.read_report(control), Ok)
+    report.map_or_else(|| work.read_report(before, control), Ok)
 }
 
 /// Begins the folder, unless it has jobs that are after something else.

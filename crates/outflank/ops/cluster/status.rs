@@ -9,7 +9,7 @@ use crate::ops::prelude::*;
 /// The settings of [`status`].
 #[derive(Args, Clone, Debug, Default)]
 pub struct StatusConfig {
-    /// A folder of selfplay, match, tournament or learn
+    /// A folder of selfplay, match, tournament, tune or learn
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
 }

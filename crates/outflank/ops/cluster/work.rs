@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use outflank_arena::Standings;
 use outflank_cluster::{Coordinator, JobFolder, Next};
 use outflank_job::Goal;
 
@@ -10,6 +9,7 @@ use super::{Forecast, ForecastReport, StatusReport};
 use crate::ops::prelude::*;
 use crate::ops::{
     self, MatchConfig, MatchReport, SelfplayConfig, SelfplayReport, TournamentConfig,
+    TournamentReport, TuneConfig, TuneReport,
 };
 
 /// An operation that can run on a cluster, with its settings.
@@ -24,6 +24,8 @@ pub enum Work {
     Match(MatchConfig),
     /// [`ops::tournament`]
     Tournament(TournamentConfig),
+    /// [`ops::tune`]
+    Tune(TuneConfig),
     /// [`ops::learn`]
     #[cfg(feature = "train")]
     Learn(ops::LearnConfig),
@@ -44,7 +46,9 @@ pub enum ClusterReport {
     /// They have finished a match.
     Match(MatchReport),
     /// They have finished a tournament.
-    Tournament(Standings),
+    Tournament(TournamentReport),
+    /// They have finished a tuning.
+    Tune(TuneReport),
     /// They have finished a run.
     #[cfg(feature = "train")]
     Learn(ops::LearnReport),
@@ -97,6 +101,7 @@ impl Work {
             Self::Selfplay(_) => "selfplay",
             Self::Match(_) => "match",
             Self::Tournament(_) => "tournament",
+            Self::Tune(_) => "tune",
             #[cfg(feature = "train")]
             Self::Learn(_) => "learn",
         }
@@ -111,6 +116,7 @@ impl Work {
             Self::Selfplay(config) => config.with_batch(control, |batch| work(batch)),
             Self::Match(config) => config.with_session(control, |session| work(session)),
             Self::Tournament(config) => config.with_session(control, |session| work(session)),
+            Self::Tune(config) => work(&mut config.plan(control)?),
             #[cfg(feature = "train")]
             Self::Learn(config) => work(&mut config.plan(control)?),
         }
@@ -136,12 +142,22 @@ impl Work {
         }
     }
 
-    pub(super) fn read_report(&self, control: &Control) -> Result<ClusterReport> {
+    /// The games that the folder of a tournament holds.
+    pub(super) fn games_so_far(&self) -> Result<u64> {
+        let Self::Tournament(TournamentConfig { arena, .. }) = self else { return Ok(0) };
+        Ok(arena.out.as_deref().map_or(Ok(0), outflank_arena::Folder::count)?)
+    }
+
+    /// The report of the finished work, whose folder had so many games `before` the jobs.
+    pub(super) fn read_report(&self, before: u64, control: &Control) -> Result<ClusterReport> {
         match self {
             Self::Match(config) => ops::play_match(config, control).map(ClusterReport::Match),
             Self::Tournament(config) => {
-                ops::tournament(config, control).map(ClusterReport::Tournament)
+                let mut report = ops::tournament(config, control)?;
+                report.played = self.games_so_far()?.saturating_sub(before);
+                Ok(ClusterReport::Tournament(report))
             }
+            Self::Tune(config) => ops::tune(config, control).map(ClusterReport::Tune),
             _ => unreachable!("the others report for themselves"),
         }
     }
@@ -155,6 +171,7 @@ impl fmt::Display for ClusterReport {
             Self::Selfplay(report) => report.fmt(f),
             Self::Match(report) => report.fmt(f),
             Self::Tournament(report) => report.fmt(f),
+            Self::Tune(report) => report.fmt(f),
             #[cfg(feature = "train")]
             Self::Learn(report) => report.fmt(f),
         }

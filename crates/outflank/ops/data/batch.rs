@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use outflank_cluster::{Next, Order};
-use outflank_data::{DataSummary, Dataset, Inventory};
+use outflank_data::{DataSummary, Dataset, GameRecord, Inventory};
 use outflank_job::Goal;
 use outflank_selfplay::{BatchConfig, Worker};
 
@@ -63,13 +63,19 @@ impl<'a> Batch<'a> {
         outflank_data::Batch::new(self.config.rules, u64::MAX)
     }
 
-    /// The seconds and the bytes that a game takes, from playing some.
-    pub fn price(&self, control: &Control) -> Result<(f64, f64)> {
+    /// The seconds that a game takes, and the games that were played to find out.
+    fn trial(&self, control: &Control) -> Result<(f64, Vec<GameRecord>)> {
         let (mut worker, mut games) = (Worker::new(self.config)?, Vec::new());
         let seconds = seconds_each(|number| {
             games.extend(worker.play(number, control)?);
             Ok(())
         })?;
+        Ok((seconds, games))
+    }
+
+    /// The seconds and the bytes that a game takes.
+    pub fn price(&self, control: &Control) -> Result<(f64, f64)> {
+        let (seconds, mut games) = self.trial(control)?;
         check_stop(control, "nothing was written")?;
         games.truncate(self.chunks().block() as usize);
         Ok((seconds, self.chunks().pack(&games).len() as f64 / games.len() as f64))
@@ -122,7 +128,7 @@ impl Split for Batch<'_> {
     }
 
     fn unit_seconds(&mut self, control: &Control) -> Result<f64> {
-        Ok(self.price(control)?.0)
+        Ok(self.trial(control)?.0)
     }
 
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {

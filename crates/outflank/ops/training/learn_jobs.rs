@@ -36,7 +36,7 @@ impl Split for RunPlan {
         let Totals { time, generations, games } = self.totals;
         let (generations, seconds) =
             (generations.map(|it| it as u64), time.map(|it| it.as_secs_f64()));
-        Goal { games, generations, seconds, disk: self.disk, ended: false }
+        Goal { games, generations, seconds, disk: self.disk, ..Goal::default() }
     }
 
     fn report(&self, _: &str) -> Result<Option<ClusterReport>> {

@@ -3,16 +3,20 @@
 mod options;
 mod values;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use outflank_engine::Baseline;
-use outflank_eval::Weights;
+use outflank_eval::{WEIGHTS, Weights};
+use outflank_job::RunFolder;
 
 pub(crate) use options::{Key, Options};
 use outflank_protocol::Protocol;
 pub use values::parse_duration;
+
+use crate::known::Known;
 
 /// An ENGINE that is wrongly written, or asks for what cannot be done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +24,7 @@ pub use values::parse_duration;
 pub struct SpecError(pub(crate) String);
 
 /// What chooses the moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
     /// Our search with the shipped weights.
     Shipped,
@@ -31,6 +35,8 @@ pub(crate) enum Source {
     Baseline(Baseline),
     /// An outside program, with its command line in words.
     Program(Protocol, Vec<String>),
+    /// An outside program that a recipe says how to start.
+    Known(Box<Known>),
 }
 
 /// The engines that a bare word stands for.
@@ -42,6 +48,9 @@ pub(crate) const WORDS: [(&str, Source); 4] = [
 ];
 
 impl Source {
+    pub fn is_program(&self) -> bool {
+        matches!(self, Self::Program(..) | Self::Known(_))
+    }
     /// One of the [`WORDS`], or else a path.
     pub fn named(name: &Path) -> Self {
         let word = WORDS.into_iter().find(|(word, _)| name.as_os_str() == *word);
@@ -69,7 +78,7 @@ impl Spec {
     /// The same engine with the keys of `limits`, unless it has a limit of its own or is not our
     /// search.
     pub fn or_limits(mut self, limits: &Self) -> Self {
-        let searches = !matches!(self.source, Some(Source::Baseline(_) | Source::Program(..)));
+        let searches = !matches!(self.source, Some(Source::Baseline(_))) && !self.is_program();
         if searches && !self.options.keys().any(Key::ends_search) {
             self.options.fill_from(&limits.options, |_| true);
         }
@@ -88,6 +97,13 @@ impl Spec {
         self
     }
 
+    /// The same engine under another `name`, which is not empty.
+    pub fn named(self, name: &str) -> Self {
+        let mut spec = self.unnamed();
+        spec.options.set(Key::Name, name).expect("any text is a name");
+        spec
+    }
+
     /// Whether it says which game it is for, by its weights.
     pub fn names_game(&self) -> bool {
         self.weights.is_some() || self.path().is_some()
@@ -95,7 +111,7 @@ impl Spec {
 
     /// Whether it names an outside program.
     pub fn is_program(&self) -> bool {
-        matches!(self.source, Some(Source::Program(..)))
+        self.source.as_ref().is_some_and(Source::is_program)
     }
 
     /// The file or folder that holds its weights.
@@ -110,7 +126,15 @@ impl Spec {
         let Some((key, value)) = item.split_once('=') else {
             return self.add_bare(item, is_first);
         };
-        let (key, value) = (Key::named(key.trim())?, value.trim());
+        let (key, value) = (key.trim(), value.trim());
+        if is_first
+            && Key::named(key).is_err()
+            && let Some(known) = Known::named(key, Some(value))?
+        {
+            self.source = Some(Source::Known(known.into()));
+            return Ok(());
+        }
+        let key = Key::named(key)?;
         let protocol = match key {
             Key::Gtp => Protocol::Gtp,
             Key::NBoard => Protocol::NBoard,
@@ -130,8 +154,42 @@ impl Spec {
                  write \\, for a comma inside a value"
             )));
         }
-        self.source = Some(Source::named(item.as_ref()));
+        let source = Source::named(item.as_ref());
+        // Weights may be called `edax`, but so may the program and its folder.
+        let known = match &source {
+            Source::Path(path) if !holds_weights(path) => Known::named(item, None)?,
+            _ => None,
+        };
+        self.source = Some(known.map_or(source, |known| Source::Known(known.into())));
         Ok(())
+    }
+}
+
+fn holds_weights(path: &Path) -> bool {
+    WEIGHTS.recognises(path) || RunFolder(path.into()).best().is_file()
+}
+
+/// The text of an ENGINE that means the same.
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source = self.source.as_ref().unwrap_or(&Source::Shipped).to_string();
+        write!(f, "{}{}", source.replace(',', "\\,"), self.options.escaped())
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.display().fmt(f),
+            Self::Program(protocol, words) => {
+                let command = shlex::try_join(words.iter().map(String::as_str));
+                write!(f, "{}={}", Key::of(*protocol), command.expect("a spec holds no NUL"))
+            }
+            Self::Known(known) => known.fmt(f),
+            word => {
+                f.write_str(WORDS.iter().find(|it| it.1 == *word).expect("the others are words").0)
+            }
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! The keys of an ENGINE, and their checked values.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use outflank_engine::{Clock, MAX_DEPTH, MAX_HASH_MB, MAX_PRUNE, MAX_THREADS, Settings};
+use outflank_engine::{Clock, Constants, MAX_DEPTH, MAX_HASH_MB, MAX_PRUNE, MAX_THREADS, Settings};
 use outflank_game::Cell;
 use outflank_protocol::{ProgramOptions, Protocol};
 
@@ -29,6 +30,8 @@ pub(crate) enum Key {
     Dir,
     Init,
     Timeout,
+    /// `search.NAME`: one of our search's constants, by its number.
+    Constant(usize),
 }
 
 impl Key {
@@ -51,6 +54,9 @@ impl Key {
     ];
 
     pub fn named(typed: &str) -> Result<Self, SpecError> {
+        if let Some(name) = typed.strip_prefix("search.") {
+            return Self::constant(name);
+        }
         let found = Self::NAMES.iter().find(|(_, name)| *name == typed);
         found.map(|&(key, _)| key).ok_or_else(|| {
             let names = Self::NAMES.map(|(_, name)| name);
@@ -60,6 +66,18 @@ impl Key {
             };
             SpecError(format!("unknown key `{typed}`; {advice}"))
         })
+    }
+
+    fn constant(name: &str) -> Result<Self, SpecError> {
+        let Some(number) = Constants::ALL.iter().position(|constant| constant.0 == name) else {
+            let all = Constants::ALL.iter().map(|(name, usual, _)| format!("{name}={usual}"));
+            let all = all.collect::<Vec<_>>().join(", ");
+            return Err(SpecError(format!("the search has no constant `{name}`; it has {all}")));
+        };
+        let why =
+            "this build has the search's constants compiled in; make one with `--features tunable`";
+        let is_tunable = Constants::default().get_mut(name).is_some();
+        is_tunable.then_some(Self::Constant(number)).ok_or_else(|| SpecError(why.into()))
     }
 
     /// The key that names a program of this protocol.
@@ -107,6 +125,10 @@ impl Key {
             Self::Threads => number(1, MAX_THREADS as u64),
             Self::Hash => number(1, MAX_HASH_MB as u64),
             Self::Time | Self::Timeout => values::parse_duration(text).map(Value::Duration),
+            Self::Constant(which) => {
+                let range = &Constants::ALL[which].2;
+                number(*range.start() as u64, *range.end() as u64)
+            }
             Self::Tc => values::clock(text).map(Value::Clock),
             Self::Book | Self::Name | Self::Gtp | Self::NBoard | Self::Dir | Self::Init => {
                 Ok(Value::Text)
@@ -117,6 +139,9 @@ impl Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let &Self::Constant(number) = self {
+            return write!(f, "search.{}", Constants::ALL[number].0);
+        }
         f.pad(Self::NAMES.iter().find(|(key, _)| key == self).expect("all keys are listed").1)
     }
 }
@@ -170,6 +195,7 @@ impl Options {
             timeout: self.duration(Key::Timeout),
             limits: self.settings(),
             written: self.written(|key| !matches!(key, Key::Name | Key::Timeout)),
+            files: BTreeMap::new(),
         }
     }
 
@@ -188,13 +214,27 @@ impl Options {
         items.map(|item| format!(",{}={}", item.key, item.typed)).collect()
     }
 
+    /// The items as an ENGINE has them, each after a comma.
+    pub fn escaped(&self) -> String {
+        self.0.iter().map(|it| format!(",{}={}", it.key, it.typed.replace(',', "\\,"))).collect()
+    }
+
     pub fn duration(&self, key: Key) -> Option<Duration> {
         let Value::Duration(duration) = self.value(key)? else { return None };
         Some(duration)
     }
 
     pub fn settings(&self) -> Settings {
+        let mut constants = Constants::USUAL;
+        for (number, (name, ..)) in Constants::ALL.iter().enumerate() {
+            if let Some((slot, value)) =
+                constants.get_mut(name).zip(self.number(Key::Constant(number)))
+            {
+                *slot = value;
+            }
+        }
         Settings {
+            constants,
             depth: self.number(Key::Depth),
             exact: self.number(Key::Exact),
             prune: self.number(Key::Prune),

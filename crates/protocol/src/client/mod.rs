@@ -3,15 +3,19 @@
 mod gtp;
 mod inputs;
 mod nboard;
+mod overlay;
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use outflank_engine::{Clock, Engine, Fault, Player, Settings, StartError};
 use outflank_rules::Rules;
 use outflank_store::fingerprint_file;
+use tempfile::TempDir;
 
 use outflank_process::Log;
 use outflank_process::{Deadline, Process};
@@ -20,10 +24,11 @@ pub(crate) use gtp::Gtp;
 pub(crate) use nboard::NBoard;
 
 /// How long an answer may take when no clock runs, unless `timeout=` says otherwise.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// How a program is spoken to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// The Go Text Protocol, version 2.
     Gtp,
@@ -46,6 +51,8 @@ pub struct ProgramOptions {
     pub limits: Settings,
     /// Those of these options that decide its play, as they were typed.
     pub written: String,
+    /// Files of its folder that it is to see with these contents, by name.
+    pub files: BTreeMap<String, String>,
 }
 
 impl fmt::Display for Protocol {
@@ -66,6 +73,8 @@ pub struct Program {
     executable: PathBuf,
     arguments: Vec<String>,
     folder: PathBuf,
+    /// The folder that it runs in instead, if files are replaced.
+    overlay: Option<Arc<TempDir>>,
     options: ProgramOptions,
     log: Option<Log>,
 }
@@ -92,20 +101,24 @@ pub(crate) trait Client: Engine + Sized {
 }
 
 impl Program {
-    /// Finds the program, and takes the fingerprints of its files.
+    /// Finds the program, and takes the fingerprints of its files, unless they are `known`.
     pub fn new(
         name: String,
         protocol: Protocol,
         options: ProgramOptions,
         log: Option<Log>,
+        known: &mut HashMap<PathBuf, String>,
     ) -> Result<Self, StartError> {
         let failure = |why| StartError(format!("cannot start {name}: {why}"));
         let (folder, arguments) = (options.folder.clone(), options.command[1..].to_vec());
         let executable = find(&options.command[0], &folder).map_err(failure)?;
-        let pinned = pin(&executable, &arguments, &folder).map_err(failure)?;
+        let pinned = pin(&executable, &arguments, &folder, known).map_err(failure)?;
+        let overlay =
+            (!options.files.is_empty()).then(|| overlay::overlay(&folder, &options.files));
+        let overlay = overlay.transpose().map_err(|why| failure(why.to_string()))?.map(Arc::new);
         let identity =
             format!("{}={pinned}{}", protocol.to_string().to_lowercase(), options.written);
-        Ok(Self { name, identity, protocol, executable, arguments, folder, options, log })
+        Ok(Self { name, identity, protocol, executable, arguments, folder, overlay, options, log })
     }
 
     /// The deadline of an answer that is asked for now.
@@ -119,7 +132,8 @@ impl Program {
     pub(crate) fn launch<C: Client>(&self, rules: &Rules) -> Result<C, StartError> {
         let failure = |why: String| StartError(format!("cannot start {}: {why}", self.name));
         let mut command = Command::new(&self.executable);
-        command.args(&self.arguments).current_dir(&self.folder);
+        let folder = self.overlay.as_deref().map_or(&*self.folder, TempDir::path);
+        command.args(&self.arguments).current_dir(folder);
         let process = Process::spawn(command, self.log.as_ref().map(|log| log.process(&self.name)));
         let unrunnable = |error| failure(format!("{}: {error}", self.executable.display()));
         let mut client = C::new(self, process.map_err(unrunnable)?);
@@ -187,8 +201,18 @@ fn find(program: &str, folder: &Path) -> Result<PathBuf, String> {
 }
 
 /// The command line with each file in it, such as a script, replaced by its fingerprint.
-fn pin(executable: &Path, arguments: &[String], folder: &Path) -> Result<String, String> {
-    let of_file = |file: &Path| fingerprint_file(file).map_err(|error| error.to_string());
+fn pin(
+    executable: &Path,
+    arguments: &[String],
+    folder: &Path,
+    known: &mut HashMap<PathBuf, String>,
+) -> Result<String, String> {
+    let mut of_file = |file: &Path| {
+        if !known.contains_key(file) {
+            known.insert(file.into(), fingerprint_file(file).map_err(|error| error.to_string())?);
+        }
+        Ok::<_, String>(known[file].clone())
+    };
     let mut words = vec![of_file(executable)?];
     for argument in arguments {
         let file = folder.join(argument);

@@ -41,11 +41,11 @@ fn no_results_give_ratings_of_nan_or_infinity() {
             let [wins, draws, losses] = [(); 3].map(|()| *COUNTS.choose(&mut random).unwrap());
             Pairing { players, results: Wdl { wins, draws: draws % 2, losses } }
         });
-        for rating in rate(5, &pairings, (trial % 2 == 0).then_some(0)) {
+        for rating in rate(5, &pairings, &[(0, 0.0), (3, 500.0)][..trial as usize % 3]) {
             assert!(rating.elo.is_finite() && rating.error.is_finite(), "{pairings:?}");
         }
     }
-    assert_eq!(rate(0, &[], None), []);
+    assert_eq!(rate(0, &[], &[]), []);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn intervals_of_ratings_cover_the_truth() {
         });
         let zeros = [(Some(0), elos[0]), (None, elos.iter().sum::<f64>() / 4.0)];
         for (covered, (anchor, zero)) in covered.iter_mut().zip(zeros) {
-            let found = rate(4, &pairings, anchor)[3];
+            let found = rate(4, &pairings, anchor.map(|player| (player, 0.0)).as_slice())[3];
             *covered += u32::from((found.elo - (elos[3] - zero)).abs() < found.error);
         }
     }
