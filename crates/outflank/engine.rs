@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::ensure;
 use crate::ops::engines;
-use crate::{Error, Game, Position, Result, Weights};
+use crate::ops::prelude::check_stop;
+use crate::{Control, Error, Game, Model, Position, Result, Weights};
 
 /// An engine as an operation is told of it: the text of an ENGINE, such as `default,depth=6`, or an
 /// [`Engine`]. The default is the shipped weights.
@@ -29,6 +30,13 @@ impl FromStr for EngineSpec {
 
     fn from_str(text: &str) -> Result<Self> {
         Ok(Self { spec: text.parse()?, text: Some(text.to_owned()) })
+    }
+}
+
+impl EngineSpec {
+    /// Our search with these keys, and a `model` of your own as its evaluator.
+    pub fn with_model(self, model: Arc<dyn Model>) -> Self {
+        self.spec.with_model(model).into()
     }
 }
 
@@ -82,6 +90,8 @@ pub struct Choice {
     pub score: Option<f64>,
     /// Whether the score is that of perfect play.
     pub exact: bool,
+    /// The move and the play that is expected after it, as far as the engine says.
+    pub line: Vec<String>,
 }
 
 impl Engine {
@@ -107,6 +117,11 @@ impl Engine {
         Self::of(weights.0.rules(), spec.with_weights(weights.0.clone()))
     }
 
+    /// The engine of a spec that is already parsed, or has a model.
+    pub fn from_spec(game: &Game, spec: &EngineSpec) -> Result<Self> {
+        Self::of(&game.0, spec.spec.clone())
+    }
+
     fn of(rules: &Rules, spec: Spec) -> Result<Self> {
         let (rules, player) = engines::one(&spec, Some(rules))?;
         let spec = match &player {
@@ -119,11 +134,17 @@ impl Engine {
     /// Chooses a move in a game that is not over. Earlier searches do not change the answer,
     /// so with `tc=` each has the whole clock to plan with, and `random` repeats itself in a position.
     pub fn search(&mut self, position: &Position) -> Result<Choice> {
+        self.search_with(position, &Control::new())
+    }
+
+    /// The same, until a `control` stops it.
+    pub fn search_with(&mut self, position: &Position, control: &Control) -> Result<Choice> {
         position.check_game(&self.rules)?;
         let board = &position.0;
         ensure!(board.margin().is_none(), Input, "the game is over");
         if board.must_pass() {
-            return Ok(Choice { mv: Move::Pass.to_string(), score: None, exact: false });
+            let mv = Move::Pass.to_string();
+            return Ok(Choice { line: vec![mv.clone()], mv, score: None, exact: false });
         }
         // An engine that fails is not put back, so the next search starts another.
         let start = || self.player.start(&self.rules);
@@ -131,11 +152,19 @@ impl Engine {
         let mut engine = running.take().map_or_else(start, Ok)?;
         engine.accepts(board)?;
         engine.new_game(board, board.position_key())?;
-        let choice = engine.choose(board, self.player.clock())?;
+        engine.stop_on(control.stop_flag());
+        let answer = engine.choose_line(board, self.player.clock());
+        check_stop(control, "the search was not finished")?;
+        let (choice, line) = answer?;
         board.clone().play(choice.mv)?;
         *running = Some(engine);
         let score = choice.score.map(|score| self.rules.scale().margin(score));
-        Ok(Choice { mv: choice.mv.to_string(), score, exact: choice.exact })
+        Ok(Choice {
+            mv: choice.mv.to_string(),
+            score,
+            exact: choice.exact,
+            line: line.iter().map(Move::to_string).collect(),
+        })
     }
 }
 

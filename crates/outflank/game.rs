@@ -25,6 +25,11 @@ impl Game {
         Rules::from_argument(spec_or_path).map(Self).map_err(Error::from)
     }
 
+    /// The rows and the columns of the smallest grid that holds its board.
+    pub fn grid(&self) -> [usize; 2] {
+        [self.0.shape().height(), self.0.shape().width()].map(|side| side as usize)
+    }
+
     /// The position in which the game begins. Where a hole is drawn by lot, it is that of seed 0.
     pub fn start(&self) -> Position {
         self.seeded_start(0)
@@ -104,6 +109,21 @@ impl Position {
     /// Black's final margin, once the game is over.
     pub fn margin(&self) -> Option<i32> {
         self.0.margin()
+    }
+
+    /// Its game.
+    pub fn game(&self) -> Game {
+        Game(self.0.rules().clone())
+    }
+
+    /// The moves so far, as [`Position::play`] reads them.
+    pub fn transcript(&self) -> String {
+        self.0.transcript()
+    }
+
+    /// A picture of it.
+    pub fn to_svg(&self) -> String {
+        outflank_picture::svg(&self.0).into_string()
     }
 
     /// Refuses a position that something made for `rules` cannot play.

@@ -22,6 +22,11 @@
     allow(dead_code, reason = "some shared code serves only `learn`")
 )]
 
+#[cfg(feature = "train")]
+mod batches;
+mod boards;
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod error;
 mod game;
@@ -32,9 +37,13 @@ mod shortcuts;
 mod training;
 mod weights;
 
+#[cfg(feature = "train")]
+pub use batches::{Batch, Batches, BatchesConfig, batches};
+pub use boards::Boards;
 pub use engine::{Choice, Engine, EngineSpec};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, Position};
+pub use outflank_eval::{Margins, Model};
 pub use outflank_job::{Control, Event, Progress, Spelling};
 pub use shortcuts::{MatchResult, play_match, selfplay};
 #[cfg(feature = "train")]

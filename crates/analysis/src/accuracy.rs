@@ -11,6 +11,7 @@ use outflank_game::{Margin, Move};
 use outflank_job::Control;
 use outflank_records::ScoredPosition;
 use outflank_rules::Rules;
+use outflank_stats::Margins;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -42,6 +43,10 @@ struct Figures {
     mean_error: Option<f64>,
     /// None unless every move could be judged, since those that can are no fair sample.
     best_move_rate: Option<f64>,
+    /// What the engine's moves give away against perfect play, on the same condition.
+    mean_loss: Option<f64>,
+    /// Half the width of its 95% interval.
+    mean_loss_error: Option<f64>,
 }
 
 /// How an engine did on one position.
@@ -49,8 +54,8 @@ struct Mark {
     empties: u32,
     /// Unless the engine gave no score.
     error: Option<f64>,
-    /// Unless that cannot be told.
-    is_best: Option<bool>,
+    /// What its move gives away, unless that cannot be told.
+    loss: Option<Margin>,
 }
 
 impl Accuracy {
@@ -93,34 +98,32 @@ fn mark_all(
         Ok(Mark {
             empties: problem.board.empties(),
             error: choice.score.map(|score| (rules.scale().margin(score) - truth).abs()),
-            is_best: is_best(&mut solver, problem, choice.mv, control),
+            loss: loss(&mut solver, problem, choice.mv, control),
         })
     };
     problems.iter().take_while(|_| !control.is_stopped()).map(mark).collect()
 }
 
-/// Whether `mv` keeps the best score: by the file, else by solving, if that is within reach.
-fn is_best(
+/// How much less than the best `mv` scores: by the file, else by solving, if that is within reach.
+fn loss(
     solver: &mut SearchEngine,
     problem: &ScoredPosition,
     mv: Move,
     control: &Control,
-) -> Option<bool> {
+) -> Option<Margin> {
     let best = problem.best.filter(|best| best.fract() == 0.0)? as Margin;
     if let Some(&(_, margin)) = problem.scores.iter().find(|(listed, _)| *listed == mv) {
-        return Some(margin == best);
+        return Some(best - margin);
     }
     let mut child = problem.board.clone();
     if child.play(mv).is_err() {
-        return Some(false);
+        return Some(best + child.rules().shape().max_margin);
     }
     let most = if problem.scores.is_empty() { SOLVABLE_EMPTIES.1 } else { SOLVABLE_EMPTIES.0 };
     let most = if has_fast_solver(child.rules()) { most } else { most / 3 };
-    let due = -child.rules().scale().score(best);
-    let query =
-        Query { compare_with: Some(due), stop: Some(control.stop_flag()), ..Query::default() };
+    let query = Query { stop: Some(control.stop_flag()), ..Query::default() };
     let reply = (child.empties() <= most).then(|| solver.analyse(&child, &query, &mut |_| {}))?;
-    reply.exact.then_some(reply.score <= due)
+    reply.exact.then(|| (best + child.rules().scale().floor(reply.score)).max(0))
 }
 
 /// Engines are never asked for a forced pass, so there the other side's score is turned round.
@@ -146,11 +149,15 @@ impl Figures {
             let values: Vec<_> = marks.iter().filter_map(|mark| value(mark)).collect();
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         };
+        let losses: Option<Vec<_>> = marks.iter().map(|mark| mark.loss).collect();
+        let mut margins = Margins::default();
+        losses.iter().flatten().for_each(|&loss| margins.add([loss; 2]));
         Self {
             positions: marks.len(),
             mean_error: mean(|mark| mark.error),
-            best_move_rate: mean(|mark| mark.is_best.map(f64::from))
-                .filter(|_| marks.iter().all(|mark| mark.is_best.is_some())),
+            best_move_rate: losses.and(mean(|mark| mark.loss.map(|loss| f64::from(loss == 0)))),
+            mean_loss: margins.estimate().map(|it| it.mean),
+            mean_loss_error: margins.estimate().and_then(|it| it.error),
         }
     }
 }
@@ -160,13 +167,15 @@ impl fmt::Display for Figures {
         let error = self.mean_error.map_or("n/a".to_owned(), |error| format!("{error:.2}"));
         let rate =
             self.best_move_rate.map_or("n/a".to_owned(), |rate| format!("{:.1}%", 100.0 * rate));
-        write!(f, "{:10} {error:>11} {rate:>10}", self.positions)
+        let loss = self.mean_loss.map_or("n/a".to_owned(), |loss| format!("{loss:.3}"));
+        write!(f, "{:10} {error:>11} {rate:>10} {loss:>10}", self.positions)?;
+        self.mean_loss_error.map_or(Ok(()), |error| write!(f, " ± {error:.3}"))
     }
 }
 
 impl fmt::Display for Accuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "empties  positions  mean error  best move")?;
+        writeln!(f, "empties  positions  mean error  best move  mean loss")?;
         for Row { empties, figures } in &self.by_empties {
             writeln!(f, "{empties:7} {figures}")?;
         }

@@ -12,6 +12,9 @@ pub enum ArenaError {
     /// The engine that judges openings failed.
     #[error("the judge of the openings {0}")]
     Judge(Fault),
+    /// The model of the named player failed.
+    #[error("{0}: {1}")]
+    Model(String, Fault),
     /// There is nothing to play from.
     #[error("there is no opening from which the game goes on")]
     NoOpenings,

@@ -86,10 +86,15 @@ pub(crate) struct PlayerSlot {
     effort: Effort,
 }
 
-/// Why an engine loses, and the same in words.
-struct Forfeit(Ending, String);
+/// Why a game ends early.
+enum Break {
+    /// The engine loses so, and the same in words.
+    Forfeit(Ending, String),
+    /// The game does not count, and no other will.
+    Failure(Fault),
+}
 
-impl From<Fault> for Forfeit {
+impl From<Fault> for Break {
     fn from(fault: Fault) -> Self {
         let ending = match fault {
             Fault::Resigned => Ending::Resign,
@@ -98,8 +103,9 @@ impl From<Fault> for Forfeit {
             Fault::Time => Ending::Time,
             Fault::Garbage(_) => Ending::Garbage,
             Fault::Flood => Ending::Flood,
+            Fault::Model(_) => return Self::Failure(fault),
         };
-        Self(ending, fault.to_string())
+        Self::Forfeit(ending, fault.to_string())
     }
 }
 
@@ -112,12 +118,12 @@ impl PlayerSlot {
         self.engine.as_deref_mut().expect("a forfeit ends the game")
     }
 
-    fn begin(&mut self, board: &Board) -> Result<(), Forfeit> {
+    fn begin(&mut self, board: &Board) -> Result<(), Break> {
         let seed = self.seed;
         Ok(self.engine().new_game(board, seed)?)
     }
 
-    fn play(&mut self, board: &mut Board) -> Result<(), Forfeit> {
+    fn play(&mut self, board: &mut Board) -> Result<(), Break> {
         let (clock, asked) = (self.clock, Instant::now());
         let answer = self.engine().choose(board, clock);
         let spent = asked.elapsed();
@@ -130,37 +136,40 @@ impl PlayerSlot {
             return Err(Fault::Time.into());
         }
         let illegal =
-            |_| Forfeit(Ending::Illegal, format!("played {}, an illegal move", choice.mv));
+            |_| Break::Forfeit(Ending::Illegal, format!("played {}, an illegal move", choice.mv));
         board.play(choice.mv).map_err(illegal)
     }
 }
 
-/// Plays from `opening` with Black and White in their `slots`, unless it is `abandoned`.
+/// Plays from `opening` with Black and White in their `slots`, unless it is `abandoned`. An error
+/// has the slot whose model failed.
 pub(crate) fn play(
     opening: &Board,
     slots: &mut [PlayerSlot; 2],
     abandoned: &impl Fn() -> bool,
-) -> Option<Played> {
+) -> Result<Option<Played>, (usize, Fault)> {
     let mut board = opening.clone();
     let (margin, ending, fault) = match play_out(&mut board, slots, abandoned) {
         // A stop cuts a move short, and may have reached an outside program too.
-        _ if abandoned() => return None,
-        Ok(margin) => (margin?, Ending::Finished, None),
-        Err((loser, Forfeit(ending, fault))) => {
+        _ if abandoned() => return Ok(None),
+        Ok(None) => return Ok(None),
+        Ok(Some(margin)) => (margin, Ending::Finished, None),
+        Err((side, Break::Failure(fault))) => return Err((slot_of(side), fault)),
+        Err((loser, Break::Forfeit(ending, fault))) => {
             let fault = ending.is_forfeit().then_some(fault);
             slots[slot_of(loser)].engine.take_if(|_| fault.is_some());
             (-loser.sign() * board.rules().shape().max_margin, ending, fault)
         }
     };
     let outcome = Outcome { margin, ending, key: board.game_key() };
-    Some(Played { board, outcome, fault, efforts: slots.each_ref().map(|slot| slot.effort) })
+    Ok(Some(Played { board, outcome, fault, efforts: slots.each_ref().map(|slot| slot.effort) }))
 }
 
 fn play_out(
     board: &mut Board,
     slots: &mut [PlayerSlot; 2],
     abandoned: &impl Fn() -> bool,
-) -> Result<Option<Margin>, (Color, Forfeit)> {
+) -> Result<Option<Margin>, (Color, Break)> {
     for side in [Color::Black, Color::White] {
         slots[slot_of(side)].begin(board).map_err(|why| (side, why))?;
     }

@@ -20,7 +20,6 @@ mod folder;
 mod game;
 mod games_file;
 mod gather;
-mod in_order;
 mod names;
 mod openings;
 mod panel;

@@ -12,14 +12,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use outflank_game::Move;
-use outflank_job::Control;
+use outflank_job::{Control, in_order};
 use outflank_rules::Board;
 use outflank_store::{At, FileError, Format};
 use rand::TryRng;
 
 use crate::folder::Pairings;
 use crate::games_file::{GamesFile, Row, lines_of, read_pairs};
-use crate::in_order::in_order;
 use crate::tournament::play_pair;
 use crate::{ArenaError, Pair, Tournament};
 

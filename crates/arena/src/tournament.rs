@@ -3,14 +3,13 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use outflank_engine::Player;
+use outflank_engine::{Crowding, Player};
 use outflank_game::hash_words;
-use outflank_job::Control;
+use outflank_job::{Control, in_order};
 use outflank_rules::{Board, Rules};
 
 use crate::engine_pool::EnginePool;
 use crate::game::{self, PlayerSlot};
-use crate::in_order::in_order;
 use crate::{ArenaError, Ending, Openings, Played, Tally};
 
 /// Openings that are made and played before the next are made. Threads idle at the end of each
@@ -107,6 +106,11 @@ impl<'a> Tournament<'a> {
     /// The players' names.
     pub fn names(&self) -> Vec<String> {
         self.pool.players().iter().map(|player| player.name()).collect()
+    }
+
+    /// What many games at once do to each player.
+    pub fn crowding(&self) -> Vec<Crowding> {
+        self.pool.players().iter().map(|player| player.crowding()).collect()
     }
 
     /// The results of each pairing.
@@ -267,7 +271,11 @@ fn play_game(
         engine.accepts(opening).map(|()| PlayerSlot::new(engine, clock, seed))
     };
     let mut slots = [slot(0)?, slot(1)?];
-    let Some(played) = game::play(opening, &mut slots, abandoned) else { return Ok(None) };
+    let failed =
+        |(side, fault): (usize, _)| ArenaError::Model(pool.players()[players[side]].name(), fault);
+    let Some(played) = game::play(opening, &mut slots, abandoned).map_err(failed)? else {
+        return Ok(None);
+    };
     for (player, slot) in players.into_iter().zip(slots) {
         if let Some(engine) = slot.engine {
             pool.give_back(player, engine);

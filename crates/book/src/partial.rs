@@ -4,7 +4,7 @@ use std::path::Path;
 
 use outflank_game::{Move, Score};
 use outflank_job::{Job, Manifest};
-use outflank_store::{At, FileError, Format, Problem, remove_if_present, write_whole};
+use outflank_store::{At, FileError, Format, write_whole};
 use serde::{Deserialize, Serialize};
 
 use crate::file::{decode_move, encode_move};
@@ -34,19 +34,8 @@ impl PartialBook {
         engine: String,
         anew: bool,
     ) -> Result<Self, FileError> {
-        let (folder, settings) =
-            (out.with_added_extension("partial"), Settings { positions, engine });
-        if FOLDER.confirm(&folder, &settings).is_err() {
-            if !anew {
-                let why = "holds a book that was begun with other games or another engine; \
-                   repeat that command, or add ‹force› to begin anew";
-                return Err(Problem::Other(why.into()).at(&folder));
-            }
-            [SEARCHES.name, FOLDER.file]
-                .iter()
-                .try_for_each(|it| remove_if_present(&folder.join(it)))?;
-        }
-        Job::open(FOLDER, &folder, &settings).map(Self)
+        Job::beside(FOLDER, (out, &[SEARCHES.name]), &Settings { positions, engine }, anew)
+            .map(Self)
     }
 
     /// The searches so far of a book with so many `positions`.

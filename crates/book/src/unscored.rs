@@ -92,7 +92,7 @@ impl UnscoredBook {
             positions[exits.len()..].chunks(SEARCHES_PER_REPORT * rayon::current_num_threads())
         {
             let found: Vec<_> = batch.par_iter().map(search).collect();
-            if control.is_stopped() {
+            if control.is_stopped() || searcher.weights.check().is_err() {
                 partial.save(&exits)?;
                 return Ok(None);
             }

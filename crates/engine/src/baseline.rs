@@ -28,6 +28,10 @@ impl Player for Baseline {
         self.name()
     }
 
+    fn crowding(&self) -> crate::Crowding {
+        crate::Crowding::Indifferent
+    }
+
     fn start(&self, _: &Rules) -> Result<Box<dyn Engine>, StartError> {
         Ok(Box::new(Running { kind: *self, random: stream(0, "baseline", 0) }))
     }

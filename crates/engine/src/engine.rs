@@ -45,7 +45,7 @@ impl From<Move> for Choice {
     }
 }
 
-/// Why an outside program gave no move. Unless it resigned, it is of no more use: start another.
+/// Why an engine gave no move. Unless it resigned, it is of no more use: start another.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     /// It gave the game up.
@@ -66,6 +66,9 @@ pub enum Fault {
     /// It wrote without end.
     #[error("wrote without end")]
     Flood,
+    /// A user's model failed. That is no fault of play, and ends the work.
+    #[error("the model {0}")]
+    Model(String),
 }
 
 /// Why an engine could not be started, with what it wrote to stderr.
@@ -91,6 +94,26 @@ pub trait Engine: Send {
     /// Chooses a move on `board`, which is the board of `new_game` with more moves. The game is
     /// not over, and callers play forced passes without asking.
     fn choose(&mut self, board: &Board, clock: Option<Clock>) -> Result<Choice, Fault>;
+
+    /// The same, with the play that the engine expects from its move on.
+    fn choose_line(
+        &mut self,
+        board: &Board,
+        clock: Option<Clock>,
+    ) -> Result<(Choice, Vec<Move>), Fault> {
+        self.choose(board, clock).map(|choice| (choice, vec![choice.mv]))
+    }
+}
+
+/// What many more games at once than cores do to a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crowding {
+    /// It would lose time, or take too much memory or too many processes.
+    Harms,
+    /// Nothing.
+    Indifferent,
+    /// Its model gets larger batches.
+    Helps,
 }
 
 /// What it takes to start an engine: each thread that plays games starts its own.
@@ -115,6 +138,11 @@ pub trait Player: Send + Sync {
     /// Its clock at the start of a game, if it plays with one.
     fn clock(&self) -> Option<Clock> {
         None
+    }
+
+    /// How it fares when there are many more games at once than cores.
+    fn crowding(&self) -> Crowding {
+        Crowding::Harms
     }
 
     /// Starts an engine for a game.

@@ -23,6 +23,8 @@ pub struct Query<'a> {
     /// When solving, only tell whether the score is below, at or above this. At 0, that tells a win
     /// from a draw from a loss.
     pub compare_with: Option<Score>,
+    /// Gives each line only its first move. Proving the rest of an exact one takes time.
+    pub without_sequels: bool,
 }
 
 /// A move with the play that is expected to follow.
@@ -124,7 +126,13 @@ impl SearchEngine {
         self.search_for(board, None).evaluate(board)
     }
 
-    /// Searches a position. `on_pass` hears the result of each depth.
+    /// Fails if the weights are a user's model that has failed.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.weights.check().map_err(Fault::Model)
+    }
+
+    /// Searches a position. `on_pass` hears the result of each depth. [`Self::check`] before any
+    /// use is made of it.
     pub fn analyse(
         &mut self,
         board: &Board,
@@ -142,12 +150,12 @@ impl SearchEngine {
                 nodes: 0,
             };
         }
-        let &Query { clock, lines, stop, compare_with } = query;
+        let &Query { clock, lines, stop, compare_with, without_sequels } = query;
         let limits = Limits {
             lines,
             stop,
             compare_with,
-            whole_lines: true,
+            whole_lines: !without_sequels,
             ..self.settings.limits(board, clock)
         };
         let search = self.search_for(board, clock);
@@ -198,6 +206,20 @@ impl Engine for SearchEngine {
         let limits = Limits { stop: stop.as_deref(), ..self.settings.limits(board, clock) };
         let choice = self.search_for(board, clock).choose(board, &limits);
         self.stop = stop;
-        Ok(choice)
+        self.check().map(|()| choice)
+    }
+
+    fn choose_line(
+        &mut self,
+        board: &Board,
+        clock: Option<Clock>,
+    ) -> Result<(Choice, Vec<Move>), Fault> {
+        let stop = self.stop.clone();
+        let query = Query { clock, stop: stop.as_deref(), ..Query::default() };
+        let Analysis { mut lines, score, exact, nodes, .. } =
+            self.analyse(board, &query, &mut |_| {});
+        self.check()?;
+        let line = lines.swap_remove(0).moves;
+        Ok((Choice { mv: line[0], score: Some(score), exact, nodes: Some(nodes) }, line))
     }
 }

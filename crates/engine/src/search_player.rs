@@ -5,7 +5,7 @@ use std::sync::Arc;
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 
-use crate::{Clock, Engine, Player, SearchEngine, Settings, StartError};
+use crate::{Clock, Crowding, Engine, Player, SearchEngine, Settings, StartError};
 
 /// The weights and settings of a [`SearchEngine`].
 #[derive(Clone, Debug)]
@@ -36,6 +36,17 @@ impl Player for SearchPlayer {
 
     fn clock(&self) -> Option<Clock> {
         self.settings.clock
+    }
+
+    fn crowding(&self) -> Crowding {
+        const LIGHT_TABLE: usize = 4 << 20;
+        let Settings { time, clock, .. } = self.settings;
+        match self.settings.resources(false) {
+            _ if time.is_some() || clock.is_some() => Crowding::Harms,
+            (1, ..=LIGHT_TABLE) if self.weights.is_foreign() => Crowding::Helps,
+            (1, ..=LIGHT_TABLE) => Crowding::Indifferent,
+            _ => Crowding::Harms,
+        }
     }
 
     fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError> {

@@ -16,7 +16,9 @@ pub const MAX_HASH_MB: usize = 1 << 16;
 
 const DEFAULT_DEPTH: u32 = 4;
 /// The level that plays best at equal time.
-const DEFAULT_PRUNE: u8 = 4;
+const DEFAULT_PRUNE: u8 = 5;
+/// About the speed of a midgame search on a fast core.
+const NODES_A_SECOND: f64 = 1e7;
 /// What is kept back of a clock for the pipes and for the system's scheduler.
 const RESERVE: Duration = Duration::from_millis(200);
 /// A longer time is the same as this, which any `Instant` can be moved by.
@@ -73,8 +75,7 @@ impl Settings {
         let shares = self.time.map(|time| (time, time)).into_iter();
         let shares = shares.chain(clock.map(|clock| share_of(clock, moves_to_think(board))));
         let deadline = shares.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).map(|(soft, hard)| {
-            let now = Instant::now();
-            Deadline { soft: now + soft.min(FOREVER), hard: now + hard.min(FOREVER) }
+            Deadline { began: Instant::now(), soft: soft.min(FOREVER), hard: hard.min(FOREVER) }
         });
         let Self { nodes, constants, .. } = *self;
         Limits { exact, prune, nodes, deadline, constants, ..Limits::depth(depth) }
@@ -90,7 +91,11 @@ impl Settings {
             _ => 64 << 20,
         };
         // A search stores fewer entries than it has nodes.
-        let enough = self.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(32).max(256 << 10));
+        let in_time = self.time.map(|time| {
+            (time.as_secs_f64() * NODES_A_SECOND * self.threads.unwrap_or(1) as f64) as u64
+        });
+        let nodes = self.nodes.into_iter().chain(in_time).min();
+        let enough = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(32).max(256 << 10));
         let suitable = enough.min(suitable) as usize;
         let bytes = self.hash_mb.map_or(suitable, |megabytes| megabytes.saturating_mul(1 << 20));
         (self.threads.unwrap_or(1).clamp(1, MAX_THREADS), bytes)
@@ -160,7 +165,7 @@ mod tests {
         );
         assert_eq!(
             text(Settings { nodes: Some(9), ..Settings::default() }),
-            "exact=0,prune=4,nodes=9"
+            "exact=0,prune=5,nodes=9"
         );
     }
 

@@ -97,25 +97,42 @@ impl GameVisitor for Replay<'_> {
         game.simd().enter(
             #[inline(always)]
             || {
-                let mut position = game.start();
-                let mut digits = features.refresh(&game, &position);
-                for (number, &(mv, wanted)) in (1..).zip(self.moves) {
-                    let action = game.to_action(mv).ok_or(number)?;
-                    let is_forced_pass =
-                        action == Action::PASS && game.actions(&position).len() == 0;
-                    if !is_forced_pass && !game.offers(&position, action) {
-                        return Err(number);
-                    }
-                    if wanted {
-                        features.list(&game, &digits, &position, &mut self.trace.entries);
-                        self.trace.stages.push(game.stage(&position));
-                    }
-                    let child = game.play(&position, action);
-                    digits = features.update(&game, &digits, &position, &child);
-                    position = child;
-                }
-                Ok(())
+                let mut digits = features.refresh(&game, &game.start());
+                replay(
+                    &game,
+                    self.moves,
+                    #[inline(always)]
+                    |position, child, wanted| {
+                        if wanted {
+                            features.list(&game, &digits, position, &mut self.trace.entries);
+                            self.trace.stages.push(game.stage(position));
+                        }
+                        digits = features.update(&game, &digits, position, child);
+                    },
+                )
             },
         )
     }
+}
+
+/// Shows `visit` the positions before and after each of the `moves`, and its mark. Fails with the
+/// number, from 1, of the first move that its position does not offer.
+#[inline(always)]
+pub(crate) fn replay<G: Game>(
+    game: &G,
+    moves: &[(Move, bool)],
+    mut visit: impl FnMut(&G::Position, &G::Position, bool),
+) -> Result<(), usize> {
+    let mut position = game.start();
+    for (number, &(mv, wanted)) in (1..).zip(moves) {
+        let action = game.to_action(mv).ok_or(number)?;
+        let is_forced_pass = action == Action::PASS && game.actions(&position).len() == 0;
+        if !is_forced_pass && !game.offers(&position, action) {
+            return Err(number);
+        }
+        let child = game.play(&position, action);
+        visit(&position, &child, wanted);
+        position = child;
+    }
+    Ok(())
 }

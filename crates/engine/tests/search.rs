@@ -69,7 +69,13 @@ fn analyse(weights: &Arc<Weights>, settings: Settings, board: &Board, query: Que
     SearchEngine::new(weights.clone(), settings).analyse(board, &query, &mut |_| {})
 }
 
-const ALL_MOVES: Query = Query { clock: None, lines: usize::MAX, stop: None, compare_with: None };
+const ALL_MOVES: Query = Query {
+    clock: None,
+    lines: usize::MAX,
+    stop: None,
+    compare_with: None,
+    without_sequels: false,
+};
 
 #[test]
 fn without_pruning_the_search_equals_minimax() {

@@ -47,7 +47,7 @@ impl Permutation {
 
 /// For each lane, the least lane to which some symmetries move it. Lanes with the same must be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Orbits([u8; GROUP]);
+pub struct Orbits(pub [u8; GROUP]);
 
 impl Orbits {
     fn of(group: impl Iterator<Item = Permutation>) -> Self {

@@ -9,7 +9,7 @@ use crate::Layout;
 /// As the state of a position it is the index less that of an empty board: an own disc counts +1
 /// and the other's −1, times the cell's power. Passing the turn then only changes the sign.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub struct Digits<C: CellSet>(C::Numbers);
 
 impl<C: CellSet> Digits<C> {

@@ -93,6 +93,20 @@ impl Layout {
         layout
     }
 
+    /// The layout of some `patterns`, each with its name and the cells of its first instance in the
+    /// order of their digits, if that makes sense on this board.
+    pub fn of_patterns<'a>(
+        shape: &Shape,
+        patterns: impl Iterator<Item = (&'a str, &'a [Cell])>,
+    ) -> Option<Self> {
+        let pattern = |(name, cells): (_, &[Cell])| {
+            cells.iter().all(|&cell| shape.contains(cell)).then(|| Pattern::new(name, cells, shape))
+        };
+        let patterns = patterns.map(pattern).collect::<Option<_>>()?;
+        Some(Self { radix: if shape.roaming_holes { 4 } else { 3 }, patterns })
+            .filter(|it| it.is_valid(shape))
+    }
+
     /// Adds a pattern unless it is there already, and says `false` if there is no room.
     pub(crate) fn add(&mut self, name: &str, mut cells: Vec<Cell>, shape: &Shape) -> bool {
         if cells.is_empty() || self.patterns.iter().any(|known| known.has_form(&cells)) {

@@ -3,7 +3,7 @@
 //! An entry's pattern weights and its row lie side by side in 16-bit lanes, so up to a width of 24
 //! each feature touches one cache line.
 
-use outflank_game::simd::Simd;
+use outflank_game::simd::{Simd, Zmm};
 use outflank_game::{COUNTS, Pages, Score};
 
 use crate::kernel::Vector;
@@ -89,10 +89,26 @@ impl ReluSum {
             #[inline(always)]
             || match self.vectors {
                 1 => self.dense::<1>(simd, stage, self.sum(simd, indices, counts)),
-                2 => self.dense::<2>(simd, stage, self.sum(simd, indices, counts)),
+                2 => self.dense::<2>(simd, stage, self.sum_line(simd, indices, counts)),
                 _ => self.dense::<4>(simd, stage, self.sum(simd, indices, counts)),
             },
         )
+    }
+
+    /// [`Self::sum`] for entries of one cache line, which is one register of AVX-512.
+    #[inline(always)]
+    fn sum_line<S: Simd>(&self, simd: S, indices: &[u16], counts: [u32; COUNTS]) -> [Vector; 2] {
+        if !S::HAS_ZMM {
+            return self.sum(simd, indices, counts);
+        }
+        let (entries, mut sum) = (self.entries.as_chunks::<2>().0, Zmm::splat(simd, 0));
+        for (&first, &index) in self.firsts.iter().zip(indices) {
+            sum = sum.add_words(Zmm::new(simd, entries[first as usize + usize::from(index)]));
+        }
+        for entry in counts {
+            sum = sum.add_words(Zmm::new(simd, entries[entry as usize]));
+        }
+        sum.get()
     }
 
     #[inline(always)]

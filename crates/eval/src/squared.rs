@@ -11,7 +11,7 @@
 
 use std::array::from_fn;
 
-use outflank_game::simd::Simd;
+use outflank_game::simd::{Simd, Zmm};
 use outflank_game::{COUNTS, Pages, Score};
 
 use crate::kernel::Vector;
@@ -156,9 +156,9 @@ impl SquaredSum {
 
     /// The sums of the words, and those of their high bytes, in one `line` of the `lines`.
     #[inline(always)]
-    fn sums(
+    fn sums<S: Simd>(
         &self,
-        simd: impl Simd,
+        simd: S,
         line: usize,
         lines: usize,
         indices: &[u16],
@@ -167,10 +167,17 @@ impl SquaredSum {
         let (entries, mut sums) = (&self.entries[line..], [Line::default(); 2]);
         let entry =
             |first: u32, index: u16| &entries[(first as usize + usize::from(index)) * lines];
-        if simd.avx2().is_some() {
-            for ((&first, &index), shuffle) in
-                self.firsts.iter().zip(indices).zip(&self.shuffles[line.min(1)])
-            {
+        let instances = self.firsts.iter().zip(indices).zip(&self.shuffles[line.min(1)]);
+        if S::HAS_ZMM {
+            let [mut words, mut high] = [Zmm::splat(simd, 0); 2];
+            for ((&first, &index), &shuffle) in instances {
+                let entry =
+                    Zmm::new(simd, *entry(first, index)).shuffle_bytes(Zmm::new(simd, shuffle));
+                (words, high) = (words.add_words(entry), high.add_words(entry.high_bytes()));
+            }
+            sums = [words.get(), high.get()];
+        } else if simd.avx2().is_some() || simd.neon().is_some() {
+            for ((&first, &index), shuffle) in instances {
                 let entry = entry(first, index);
                 add(
                     simd,

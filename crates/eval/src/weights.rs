@@ -4,13 +4,17 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use outflank_rules::Rules;
+use outflank_game::random::stream;
+use outflank_rules::{Content, Rules};
 use outflank_store::{At, FileError, Format, Problem, fingerprint};
+use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::Unfolded;
+use crate::foreign::Foreign;
 use crate::{
-    Activation, Layout, Network, PHASE_POINTS, ProbCutModel, Summary, TrainingRecord, payload,
+    Activation, Layout, Model, Network, PHASE_POINTS, ProbCutModel, Summary, TrainingRecord,
+    payload,
 };
 
 /// The weights file.
@@ -60,6 +64,8 @@ pub struct Weights {
     values: Arc<[i16]>,
     fingerprint: OnceLock<String>,
     unfolded: OnceLock<Arc<Unfolded>>,
+    /// A user's model, which stands in for all the rest.
+    pub(crate) foreign: Option<Arc<Foreign>>,
 }
 
 impl Weights {
@@ -80,7 +86,40 @@ impl Weights {
             values: values.into(),
             fingerprint: OnceLock::new(),
             unfolded: OnceLock::new(),
+            foreign: None,
         }
+    }
+
+    /// A user's `model` in the place of weights. It is tried on the positions of a random game, and
+    /// unless it has a fingerprint, it is known by its answers.
+    pub fn of_model(rules: &Rules, model: Arc<dyn Model>) -> Result<Self, String> {
+        let (known, foreign) = (model.fingerprint(), Foreign::start(rules, model));
+        let (mut random, width) = (stream(0, "probe", 0), rules.shape().width());
+        let (mut board, mut planes) = (rules.random_start(&mut random), Vec::new());
+        while let Some(&mv) = board.legal().choose(&mut random).filter(|_| board.moves().len() < 60)
+        {
+            for side in [board.side(), !board.side()] {
+                let cells = (0..foreign.area() as i32)
+                    .filter_map(|at| outflank_game::Cell::new(at % width, at / width));
+                planes.extend(cells.map(|cell| f32::from(board.at(cell) == Content::Disc(side))));
+            }
+            board.play(mv).expect("the move is legal");
+        }
+        let scores = foreign.scores(planes);
+        foreign.check()?;
+        let fingerprint =
+            known.unwrap_or_else(|| fingerprint(format!("{scores:?}").as_bytes())).into();
+        Ok(Self { fingerprint, foreign: Some(foreign.into()), ..Self::untrained(rules) })
+    }
+
+    /// Whether they are a user's model, and have no numbers of their own.
+    pub fn is_foreign(&self) -> bool {
+        self.foreign.is_some()
+    }
+
+    /// Fails if they are a user's model that has failed. No search since then means anything.
+    pub fn check(&self) -> Result<(), String> {
+        self.foreign.as_deref().map_or(Ok(()), Foreign::check)
     }
 
     /// Weights that know nothing: all are zero.
@@ -154,7 +193,7 @@ impl Weights {
 
     /// Whether they have learnt anything.
     pub fn is_trained(&self) -> bool {
-        !self.header.training.is_empty()
+        !self.header.training.is_empty() || self.is_foreign()
     }
 
     /// The game that they are for.

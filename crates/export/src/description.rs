@@ -39,6 +39,7 @@ struct Sizes {
     activation: Activation,
     #[serde(skip_serializing_if = "Option::is_none")]
     ceiling: Option<i16>,
+    row_scale: f32,
 }
 
 fn instances(weights: &Weights) -> Vec<Instance> {
@@ -60,6 +61,7 @@ pub fn of(weights: &Weights) -> Description {
         width: network.layers.width,
         hidden: network.layers.hidden,
         shift: Network::SHIFT,
+        row_scale: network.row_scale,
     };
     Description {
         version: crate::version(weights),

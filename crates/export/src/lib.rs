@@ -1,16 +1,21 @@
-//! Weights in forms that other programs read without any code of ours.
+//! Weights in forms that other programs read and write without any code of ours.
 
 mod description;
+mod import;
 mod positions;
+mod quantise;
 mod tensors;
+mod ties;
 
 use std::sync::Arc;
 
 use outflank_eval::{Activation, Equivariance, Weights};
 
-/// The version of all three files: the lowest whose readers evaluate the `weights` rightly.
+pub use import::import;
+
+/// The version of the files: the lowest whose readers evaluate the `weights` rightly.
 fn version(weights: &Weights) -> u32 {
-    1 + u32::from(moves(weights).is_some())
+    1 + u32::from(weights.network().is_some_and(|it| it.activation == Activation::Squared))
 }
 
 /// How the lanes of their network move, if any do.
@@ -20,11 +25,13 @@ fn moves(weights: &Weights) -> Option<Equivariance> {
 }
 
 /// The names of the files of an export.
-pub const FILES: [&str; 3] = ["weights.safetensors", "description.json", "positions.json"];
+pub const FILES: [&str; 4] =
+    ["weights.safetensors", "description.json", "positions.json", "ties.safetensors"];
 
 /// The contents of the [`FILES`].
-pub fn export(weights: &Arc<Weights>) -> [Vec<u8>; 3] {
-    [tensors::file(weights), json(&description::of(weights)), json(&positions::of(weights))]
+pub fn export(weights: &Arc<Weights>) -> [Vec<u8>; FILES.len()] {
+    let ties = ties::Ties::of(weights.layout(), moves(weights)).file();
+    [tensors::file(weights), json(&description::of(weights)), json(&positions::of(weights)), ties]
 }
 
 fn json(value: &impl serde::Serialize) -> Vec<u8> {

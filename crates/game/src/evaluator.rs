@@ -22,6 +22,18 @@ pub trait Evaluator<G: Game>: Send + Sync {
     /// The expected result for the side to move, strictly between the worst and the best possible.
     fn evaluate(&self, game: &G, state: &Self::State, position: &G::Position) -> Score;
 
+    /// Whether it is much faster for several positions at once.
+    #[inline(always)]
+    fn takes_batches(&self) -> bool {
+        false
+    }
+
+    /// Evaluates together the `positions` that will be asked for next. Says `false` if the
+    /// evaluator has failed, so that there is no point in searching on.
+    fn prepare(&self, _game: &G, _positions: &[G::Position]) -> bool {
+        true
+    }
+
     /// The standard deviation of a search to `depth` from one to `shallow`, at a [`Game::stage`].
     /// Without it the search does not prune.
     fn deviation(&self, _stage: u32, _shallow: u32, _depth: u32) -> Option<f32> {

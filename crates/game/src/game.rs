@@ -30,6 +30,42 @@ pub enum Repetition {
 /// The length of [`Game::counts`].
 pub const COUNTS: usize = 3;
 
+/// The children of a position near the end of a game, side by side, so that a kernel can write
+/// each row at once. `P` is a position and `A` its moves.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub struct Children<P, A> {
+    /// The positions.
+    pub positions: [P; Children::ROOM],
+    /// The moves in each.
+    pub replies: [A; Children::ROOM],
+    /// The [`Game::promise`] of each.
+    pub promises: [i32; Children::ROOM],
+    /// The move that leads to each.
+    pub actions: [Action; Children::ROOM],
+}
+
+impl Children<(), ()> {
+    /// The most children: a power of two, so that an index needs a mask and no check.
+    pub const ROOM: usize = 16;
+}
+
+impl<P, A> Children<P, A> {
+    /// Puts a child in its place.
+    #[inline(always)]
+    pub fn set(
+        &mut self,
+        number: usize,
+        action: Action,
+        (position, replies): (P, A),
+        promise: i32,
+    ) {
+        let number = number % Children::ROOM;
+        (self.positions[number], self.replies[number]) = (position, replies);
+        (self.promises[number], self.actions[number]) = (promise, action);
+    }
+}
+
 /// The rules of a game for two players who take turns, a pass being a turn.
 ///
 /// A position knows no colours, only the player to move ("own") and the other. It holds all that
@@ -142,6 +178,22 @@ pub trait Game: Clone + Send + Sync + 'static {
         -256 * replies.len() as i32
     }
 
+    /// For the solver: makes the children of a position that has at most [`Children::ROOM`] moves.
+    #[inline(always)]
+    fn expand(
+        &self,
+        position: &Self::Position,
+        actions: Self::Actions,
+        children: &mut Children<Self::Position, Self::Actions>,
+    ) {
+        for (number, action) in actions.enumerate() {
+            let child = self.play(position, action);
+            let replies = self.actions(&child);
+            let promise = self.promise(position, action, &child, &replies);
+            children.set(number, action, (child, replies), promise);
+        }
+    }
+
     /// For the solver: a margin of at most `alpha` that the player to move cannot beat, if a quick
     /// look finds one.
     #[inline(always)]
@@ -150,23 +202,60 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// For the solver: a lower bound on the final margin if that is above `alpha`, else an upper
-    /// bound of at most `alpha`. Adds the positions that it visits to `nodes`.
+    /// bound of at most `alpha`. It is given the position's `actions`, and adds the positions that
+    /// it visits to `nodes`.
     #[inline(always)]
-    fn solve_tail(&self, position: &Self::Position, _alpha: Margin, nodes: &mut u64) -> Margin {
+    fn solve_tail(
+        &self,
+        position: &Self::Position,
+        _actions: &Self::Actions,
+        _alpha: Margin,
+        nodes: &mut u64,
+    ) -> Margin {
         *nodes += 1;
         self.outcome(position).expect("a game is over at horizon 0")
     }
 }
 
-/// Mixes the words of a position into its hash.
+/// Dense constants: the first hexadecimal digits of π, of the golden ratio and of e.
+const START: u64 = 0x243F_6A88_85A3_08D3;
+const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+const OTHER_MULTIPLIER: u64 = 0xB7E1_5162_8AED_2A6B;
+
+#[inline(always)]
+fn folded(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Mixes words into their hash. Stored keys and seeds rest on it, so it never changes.
 #[inline(always)]
 pub fn hash_words(words: impl IntoIterator<Item = u64>) -> u64 {
-    // The first hexadecimal digits of π and of the golden ratio: any dense constants would do.
-    const START: u64 = 0x243F_6A88_85A3_08D3;
-    const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
-    let fold = |hash: u64, word: u64| {
-        let product = u128::from(hash ^ word) * u128::from(MULTIPLIER);
-        product as u64 ^ (product >> 64) as u64
-    };
-    fold(words.into_iter().fold(START, fold), 0)
+    folded(words.into_iter().fold(START, |hash, word| folded(hash ^ word, MULTIPLIER)), MULTIPLIER)
+}
+
+/// A hash of two sets for the search's tables. They are mixed side by side, which halves the wait.
+#[inline(always)]
+pub fn hash_pair<C: CellSet>([own, other]: [C; 2]) -> u64 {
+    let mixed = |cells: C, by| cells.words().fold(START, |hash, word| folded(hash ^ word, by));
+    mixed(own, MULTIPLIER).wrapping_add(mixed(other, OTHER_MULTIPLIER))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A sum of two hashes would fail on these if the halves were alike, or too near to linear.
+    #[test]
+    fn boards_that_differ_in_a_few_cells_have_different_keys() {
+        for first in [0, 12, 28, 52] {
+            let board = |number: u32| {
+                let cells = |digit| (0..12).filter(move |at| number / 3_u32.pow(*at) % 3 == digit);
+                [1, 2].map(|digit| cells(digit).map(|at| 1_u64 << (first + at)).sum::<u64>())
+            };
+            let mut keys = Vec::from_iter((0..3_u32.pow(12)).map(|it| hash_pair(board(it))));
+            keys.sort_unstable();
+            assert!(keys.is_sorted_by(|a, b| a != b));
+        }
+    }
 }

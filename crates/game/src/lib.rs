@@ -18,7 +18,7 @@ mod trail;
 pub use cell::{Cell, Color};
 pub use cell_set::{Bits, Bits256, CellSet};
 pub use evaluator::Evaluator;
-pub use game::{Action, COUNTS, Game, Repetition, hash_words};
+pub use game::{Action, COUNTS, Children, Game, Repetition, hash_pair, hash_words};
 pub use moves::{Move, ParseMoveError};
 pub use pages::Pages;
 pub use score::{Margin, Scale, Score};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use outflank_store::{At, FileError, remove_if_present, sweep_drafts};
+use outflank_store::{At, FileError, Problem, remove_if_present, sweep_drafts};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -27,6 +27,29 @@ impl Job {
     ) -> Result<Self, FileError> {
         kind.pin(folder, settings)?;
         Ok(Self { kind, folder: folder.to_owned(), _lock: Some(FolderLock::acquire(folder)?) })
+    }
+
+    /// The same for the folder `OUT.partial`, whose `files` hold the work towards the file `out`. One
+    /// that was begun with other settings is refused, unless it may begin `anew`.
+    pub fn beside<S: Serialize + DeserializeOwned>(
+        kind: Manifest,
+        (out, files): (&Path, &[&str]),
+        settings: &S,
+        anew: bool,
+    ) -> Result<Self, FileError> {
+        let folder = out.with_added_extension("partial");
+        if kind.confirm(&folder, settings).is_err() {
+            if !anew {
+                let why = "holds work that was begun with other input or another engine; \
+                   repeat that command, or add ‹force› to begin anew";
+                return Err(Problem::Other(why.into()).at(&folder));
+            }
+            files
+                .iter()
+                .chain([&kind.file])
+                .try_for_each(|it| remove_if_present(&folder.join(it)))?;
+        }
+        Self::open(kind, &folder, settings)
     }
 
     /// The same for work that any number of processes may share.

@@ -6,6 +6,7 @@
 mod control;
 mod folders;
 mod goal;
+mod in_order;
 mod job;
 mod lock;
 mod manifest;
@@ -13,6 +14,7 @@ mod manifest;
 pub use control::{Control, Event, Progress, Spelling, spell};
 pub use folders::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder, TUNE_FOLDER};
 pub use goal::{GOAL_FILE, Goal};
+pub use in_order::in_order;
 pub use job::Job;
 pub use lock::{FileLock, FolderLock, LOCK_FILE};
 pub use manifest::Manifest;

@@ -3,15 +3,15 @@
 use std::fmt::Display;
 use std::io;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::Control;
+use crate::ops::{self, ClusterConfig, Verdict, Work};
 use clap::{Args, value_parser};
-use outflank::Control;
-use outflank::ops::{self, ClusterConfig, Verdict, Work};
 use serde::Serialize;
 
-use crate::terminal::{self, Parts, Terminal};
-use crate::{Failure, signals};
+use super::terminal::{self, Parts, Terminal};
+use super::{Failure, signals};
 
 /// An operation's settings, with `--threads`.
 #[derive(Args)]
@@ -124,7 +124,7 @@ impl<C> Call<C> {
     /// Calls an operation that has no report.
     pub fn only<R>(
         &self,
-        op: impl FnOnce(&C, &Control) -> outflank::Result<R>,
+        op: impl FnOnce(&C, &Control) -> crate::Result<R>,
     ) -> Result<(R, bool), Failure> {
         let terminal = Terminal::new(self.parts);
         if self.is_stoppable {
@@ -136,7 +136,7 @@ impl<C> Call<C> {
     /// Calls an operation, and prints its report.
     pub fn print<R: Serialize + Display>(
         self,
-        op: impl FnOnce(&C, &Control) -> outflank::Result<R>,
+        op: impl FnOnce(&C, &Control) -> crate::Result<R>,
     ) -> Result<R, Failure> {
         let (report, is_stopped) = self.only(op)?;
         let text = match (self.prints, self.json) {
@@ -158,10 +158,10 @@ impl<C> Call<C> {
 
 impl<C: Args> Threads<Json<Cluster<C>>> {
     /// The call of an operation that may run on a cluster, and the settings of that if it is to.
-    pub fn call(self) -> Result<(Call<C>, Option<ClusterConfig>), Failure> {
+    pub fn call(self, program: &Path) -> Result<(Call<C>, Option<ClusterConfig>), Failure> {
         let cores = self.threads.map(usize::from);
         let Json { config: Cluster { config, cluster }, json } = self.install()?;
-        let cluster = ClusterConfig { cores, program: std::env::current_exe()?, ..cluster };
+        let cluster = ClusterConfig { cores, program: program.into(), ..cluster };
         let is_used = cluster.cluster.is_some() || cluster.dry_run;
         Ok((Call::new(config, json).stoppable(), is_used.then_some(cluster)))
     }
@@ -171,7 +171,7 @@ impl<C: Clone> Call<C> {
     /// As [`Self::print`], or else for the same `work` on a `cluster`.
     pub fn print_or_submit<R: Serialize + Display>(
         self,
-        op: fn(&C, &Control) -> outflank::Result<R>,
+        op: fn(&C, &Control) -> crate::Result<R>,
         work: fn(C) -> Work,
         cluster: Option<ClusterConfig>,
     ) -> Result<(), Failure> {

@@ -3,12 +3,12 @@
 use std::io::{self, BufReader, IsTerminal};
 use std::path::Path;
 
+use crate::ops::{self, ClusterReport, Work};
 use clap::{Args, CommandFactory, Subcommand};
-use outflank::ops::{self, ClusterReport, Work};
 
-use crate::call::{Call, Cluster, Gate, Json, Threads, pass_gate};
-use crate::terminal::{self, Parts};
-use crate::{Cli, Failure};
+use super::call::{Call, Cluster, Gate, Json, Threads, pass_gate};
+use super::terminal::{self, Parts};
+use super::{Cli, Failure};
 
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -32,6 +32,8 @@ pub enum Command {
     Selfplay(Threads<Json<Cluster<ops::SelfplayConfig>>>),
     /// Score stored games again, with a deeper search or exact endings
     Rescore(Threads<Json<ops::RescoreConfig>>),
+    /// Score any positions by a search or by solving, for a trainer
+    Label(Threads<Json<ops::LabelConfig>>),
     /// Play two engines against each other, and say which is stronger and how surely
     Match(MatchArgs),
     /// Play many engines against each other, and rate them
@@ -64,6 +66,8 @@ pub enum Command {
     Convert(ops::ConvertConfig),
     /// Write weights as safetensors, with what another engine needs to use them
     Export(Json<ops::ExportConfig>),
+    /// Make weights of safetensors, such as those of a network that was trained elsewhere
+    Import(Threads<Json<ops::ImportConfig>>),
     /// Say how far the work in a folder is, and whether it is running
     Status(Json<ops::StatusConfig>),
     /// Compare every checksum, and name what is damaged or missing
@@ -109,11 +113,11 @@ pub struct NoSettings;
 type MatchArgs = Gate<Threads<Json<Cluster<ops::MatchConfig>>>>;
 
 impl Command {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(self, program: &Path) -> Result<(), Failure> {
         match self {
             #[cfg(feature = "train")]
             Self::Learn(args) => {
-                let (mut call, cluster) = args.call()?;
+                let (mut call, cluster) = args.call(program)?;
                 if call.parts == Parts::Dropped {
                     call.parts = Parts::Noted;
                 }
@@ -136,17 +140,17 @@ impl Command {
                 return Err(Failure(1, why.into()));
             }
             Self::Selfplay(args) => {
-                let (call, cluster) = args.call()?;
+                let (call, cluster) = args.call(program)?;
                 call.print_or_submit(ops::selfplay, Work::Selfplay, cluster)?
             }
             Self::Rescore(args) => _ = args.install()?.call().stoppable().print(ops::rescore)?,
-            Self::Match(args) => play_match(args)?,
+            Self::Match(args) => play_match(args, program)?,
             Self::Tune(args) => {
-                let (call, cluster) = args.call()?;
+                let (call, cluster) = args.call(program)?;
                 call.print_or_submit(ops::tune, Work::Tune, cluster)?
             }
             Self::Tournament(args) => {
-                let (mut call, cluster) = args.call()?;
+                let (mut call, cluster) = args.call(program)?;
                 call.advice = advice(&call.config.arena);
                 let call = call.beside(|it| [&it.list.csv, &it.list.html])?;
                 call.print_or_submit(ops::tournament, Work::Tournament, cluster)?
@@ -188,6 +192,8 @@ impl Command {
             Self::Info(args) => _ = args.install()?.call().print(ops::info)?,
             Self::Convert(config) => convert(config)?,
             Self::Export(args) => _ = args.call().print(ops::export)?,
+            Self::Import(args) => _ = args.install()?.call().print(ops::import)?,
+            Self::Label(args) => _ = args.install()?.call().stoppable().print(ops::label)?,
             Self::Status(args) => _ = args.call().print(ops::status)?,
             Self::Verify(args) => args.install()?.call().print(ops::verify)?.check()?,
             Self::Gtp(config) => {
@@ -223,8 +229,8 @@ fn advice(arena: &ops::ArenaConfig) -> &'static str {
     }
 }
 
-fn play_match(Gate { config, gate }: MatchArgs) -> Result<(), Failure> {
-    let (mut call, cluster) = config.call()?;
+fn play_match(Gate { config, gate }: MatchArgs, program: &Path) -> Result<(), Failure> {
+    let (mut call, cluster) = config.call(program)?;
     call.advice = advice(&call.config.arena);
     let report = call.print(|config, control| match &cluster {
         Some(cluster) => ops::on_cluster(&Work::Match(config.clone()), cluster, control),

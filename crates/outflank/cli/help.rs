@@ -3,10 +3,10 @@
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Train weights", &["learn", "train", "compare", "selfplay", "rescore"]),
+    ("Train weights", &["learn", "train", "compare", "selfplay", "rescore", "label"]),
     ("Compare engines", &["match", "tournament", "rate", "tune", "stats", "openings"]),
     ("Analyse and play", &["analyze", "serve", "play", "solve", "accuracy", "book"]),
-    ("Work with files", &["info", "convert", "export", "status", "verify"]),
+    ("Work with files", &["info", "convert", "export", "import", "status", "verify"]),
     ("Connect other programs", &["gtp", "nboard", "check-engine"]),
     ("Rules and tools", &["games", "show", "perft", "bench", "completions"]),
 ];
@@ -33,7 +33,7 @@ pub fn grouped(program: Command) -> Command {
 
 #[test]
 fn every_command_is_in_a_group() {
-    let program = <crate::Cli as clap::CommandFactory>::command();
+    let program = <super::Cli as clap::CommandFactory>::command();
     for command in program.get_subcommands().filter(|command| !command.is_hide_set()) {
         assert!(GROUPS.iter().any(|(_, names)| names.contains(&command.get_name())), "{command}");
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Parser;
 use clap::error::ErrorKind;
 
-use crate::Cli;
+use super::Cli;
 
 /// The words of each call of the program in a page's shell examples.
 fn calls(page: &str) -> Vec<Vec<String>> {

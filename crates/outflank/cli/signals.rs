@@ -2,7 +2,7 @@
 
 use std::io;
 
-use outflank::Control;
+use crate::Control;
 
 /// The status with which a shell reports death by Ctrl-C.
 const INTERRUPTED: i32 = 130;

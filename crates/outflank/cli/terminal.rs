@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::{Control, Event, Progress};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use outflank::{Control, Event, Progress};
 
 /// Where stderr is no terminal, progress is a plain line this often.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_book::{Book, BookPlayer};
-use outflank_engine::SearchPlayer;
+use outflank_engine::{Crowding, Fault, SearchPlayer};
 use outflank_eval::Weights;
 use outflank_players::{AnyPlayer, Resolver, Spec};
 use outflank_process::Log;
@@ -15,9 +15,9 @@ use super::prelude::*;
 
 /// What an ENGINE is, for the end of a command's help.
 pub const HELP: &str = "\
-An ENGINE is a comma-separated list. It begins with a weights file, a run folder, default,
-untrained, random, greedy, gtp=COMMAND, nboard=COMMAND, or edax, egaroucid, neural-reversi, ntest or
-grhino (with =PATH if it is not on the PATH), and goes on with any of:
+An ENGINE is a comma-separated list. It begins with a weights file, an .onnx file, a run folder,
+default, untrained, random, greedy, gtp=COMMAND, nboard=COMMAND, or one of edax, egaroucid,
+neural-reversi, ntest and grhino (with =PATH if it is not on the PATH). It goes on with any of:
   depth=N  exact=N  prune=off|1..5  nodes=N  time=100ms  tc=10+0.1  threads=N  hash=MB  book=FILE
   name=TEXT, and for outside programs: dir=PATH  init=LINE  timeout=60s
 exact=N solves positions with up to N empty cells. A higher prune= is faster and less sure.
@@ -99,6 +99,27 @@ pub fn analysing(player: AnyPlayer) -> Result<SearchPlayer> {
         "this command has no clock: give depth=, nodes= or time=, not tc="
     );
     Ok(searcher)
+}
+
+/// Does some `work` with many games at once, if that gives a user's model larger batches and
+/// harms none of the players. Most of those threads only wait for the model.
+pub fn crowded<T: Send>(
+    players: impl IntoIterator<Item = Crowding>,
+    work: impl FnOnce() -> T + Send,
+) -> T {
+    const GAMES_AT_ONCE: usize = 64;
+    let players = Vec::from_iter(players);
+    let helps = players.contains(&Crowding::Helps) && !players.contains(&Crowding::Harms);
+    let threads = GAMES_AT_ONCE.max(rayon::current_num_threads());
+    match helps.then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
+        Some(Ok(pool)) => pool.install(work),
+        _ => work(),
+    }
+}
+
+/// Fails if the player's weights are a user's model that has failed.
+pub fn check_model(searcher: &SearchPlayer) -> Result<()> {
+    searcher.weights.check().map_err(|why| Error::from(Fault::Model(why)).about(&searcher.name))
 }
 
 /// The log of the dialogue with outside programs. That of `-` comes as notes.

@@ -1,13 +1,13 @@
 //! Games and positions from users' files, in any format.
 
 use outflank_data::Dataset;
-use outflank_records::{Entry, ReadOptions, Reader, Skipped, Sources, TrainingData};
+use outflank_records::{Entry, LeftOut, ReadOptions, Reader, Skipped, Sources, TrainingData};
 
 use super::prelude::*;
 
 /// What files are read, for the end of a command's help.
 pub const HELP: &str = "\
-Formats are told by content: transcripts, WTHOR, GGF, PGN, SGF, OBF, Egaroucid's training text, CSV
+Formats are told by content: transcripts, WTHOR, GGF, PGN, SGF, OBF, Egaroucid's training text, CSV, npy
 and self-play data. Folders and gzip are read too, and - is stdin.";
 
 /// The most records that an operation holds in memory, at about 400 bytes each.
@@ -70,6 +70,32 @@ pub fn training_data(
     let entries = entries.filter(|entry| entry.as_ref().map_or(true, &mut wanted));
     let data = TrainingData::gather(&rules, selfplay, entries, opening_plies)?;
     report(reader.skipped(), &control);
+    Ok(data)
+}
+
+/// All at some `paths` that can be trained on, which must be something.
+pub fn trainable(
+    paths: &[PathBuf],
+    options: ReadOptions,
+    opening_plies: usize,
+) -> Result<TrainingData> {
+    let control = options.control.clone();
+    let data = training_data(paths, options, opening_plies, |_| true)?;
+    let LeftOut { unfinished, unscored } = data.left_out();
+    for (left_out, what) in [
+        (unfinished, "unfinished games, of which only stored scores are used"),
+        (unscored, "positions left out for lack of a score"),
+    ] {
+        if left_out > 0 {
+            control.note(format_args!("{what}: {}", count(left_out)));
+        }
+    }
+    let first = paths[0].display();
+    ensure!(
+        data.size() > 0,
+        Input,
+        "{first}: training needs finished games, or positions with scores"
+    );
     Ok(data)
 }
 

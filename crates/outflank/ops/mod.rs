@@ -58,7 +58,7 @@ mod book {
 mod cluster;
 mod data;
 pub(crate) mod engines;
-mod input;
+pub(crate) mod input;
 mod output;
 mod protocol {
     pub mod check_engine;
@@ -80,7 +80,7 @@ mod training {
 }
 
 /// What nearly every operation uses.
-mod prelude {
+pub(crate) mod prelude {
     pub use std::fmt;
     pub use std::path::{Path, PathBuf};
     pub use std::time::Instant;
@@ -90,9 +90,10 @@ mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use smart_default::SmartDefault;
 
+    pub(super) use super::output;
     pub use super::output::{count, counted};
     pub use super::settings::{GameSetting, check_stop, seed_or, within};
-    pub(super) use super::{engines, input, output};
+    pub(crate) use super::{engines, input};
     pub(crate) use crate::error::{bail, ensure};
     pub(crate) use crate::{Control, EngineSpec, Error, ErrorKind, Game, Result, shipped};
 }
@@ -122,7 +123,9 @@ pub use cluster::{
 };
 pub use data::convert::{ConvertConfig, ConvertReport, Format, convert};
 pub use data::export::{ExportConfig, ExportReport, export};
+pub use data::import::{ImportConfig, ImportReport, import};
 pub use data::info::{InfoConfig, InfoReport, info};
+pub use data::label::{LabelConfig, LabelFormat, LabelReport, label};
 pub use data::randomness::RandomnessConfig;
 pub use data::rescore::{RescoreConfig, RescoreReport, rescore};
 pub use data::selfplay::{SelfplayConfig, SelfplayReport, selfplay};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use outflank_book::{Book, BookPlayer};
-use outflank_engine::{Baseline, Engine, Player, SearchPlayer, StartError};
+use outflank_engine::{Baseline, Crowding, Engine, Player, SearchPlayer, StartError};
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
@@ -15,6 +15,7 @@ use crate::names::names;
 use crate::runs::weights_file;
 use crate::spec::{Key, Source};
 use crate::{Spec, SpecError};
+use outflank_onnx::Onnx;
 use outflank_process::Log;
 use outflank_protocol::{Program, ProgramOptions, Protocol};
 
@@ -83,6 +84,10 @@ impl Player for Named {
         self.0.identity()
     }
 
+    fn crowding(&self) -> Crowding {
+        self.0.crowding()
+    }
+
     fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError> {
         self.0.start(rules)
     }
@@ -136,6 +141,11 @@ impl Resolver<'_> {
             let why = format!("{} has no weights; name a file or a run folder", name.display());
             return Err(SpecError(why).into());
         };
+        if searcher.weights.is_foreign() {
+            let why =
+                "this needs weights of Outflank's own; `outflank import` makes them of tensors";
+            return Err(SpecError(format!("{}: {why}", name.display())).into());
+        }
         Ok(searcher.weights)
     }
 
@@ -188,8 +198,20 @@ impl Resolver<'_> {
         rules: &Rules,
         loaded: &mut Loaded,
     ) -> Result<AnyPlayer, ResolveError> {
+        let of_model = |model| {
+            let weights = Weights::of_model(rules, model).map(Arc::new);
+            weights.map_err(|why| StartError(format!("{name}: in {rules}, the model {why}")))
+        };
         let weights = match spec.source.as_ref().unwrap_or(&Source::Shipped) {
             _ if let Some(weights) = &spec.weights => weights.clone(),
+            _ if let Some(model) = &spec.model => of_model(model.clone())?,
+            Source::Path(path) if Onnx::claims(path) => match loaded.files.get(path) {
+                Some(weights) => weights.clone(),
+                None => {
+                    let weights = of_model(Arc::new(Onnx::load(path)?))?;
+                    loaded.files.entry(path.clone()).or_insert(weights).clone()
+                }
+            },
             Source::Baseline(baseline) => return Ok(AnyPlayer::Baseline(*baseline, name)),
             Source::Program(protocol, words) => {
                 return self.program(name, *protocol, spec.options.for_program(words), loaded);

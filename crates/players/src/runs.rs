@@ -26,7 +26,9 @@ impl Spec {
     /// For a run folder, the same engine with each of its generations in order. Any other engine
     /// stands for itself.
     pub fn generations(&self) -> Result<Vec<Self>, FileError> {
-        let Some(folder) = self.path().filter(|path| path.is_dir() && self.weights.is_none())
+        let Some(folder) = self
+            .path()
+            .filter(|path| path.is_dir() && self.weights.is_none() && self.model.is_none())
         else {
             return Ok(vec![self.clone()]);
         };

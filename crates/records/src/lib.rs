@@ -7,6 +7,7 @@
 mod entry;
 mod export;
 mod formats;
+mod labelled;
 mod read;
 mod replay;
 mod select;
@@ -20,6 +21,7 @@ pub use entry::{Details, Entry, Origin, Outcome, Record, ScoredPosition, Theory}
 pub use export::{Export, ExportError, Exported};
 pub use formats::wthor::{NAME_FILES, NameFile, count_names};
 pub use formats::{Unfit, ggf};
+pub use labelled::{Labelled, write_labelled};
 pub use read::{Kind, ReadError, ReadOptions, Reader, Sources, Square};
 pub use replay::Visit;
 pub use select::{Amount, AmountError, Sample};

@@ -113,7 +113,9 @@ impl<'a> Writer<'a> {
     pub fn position(&mut self, stop: &Visit, entry: &Entry) -> io::Result<()> {
         let (game, margin) = (entry.origin().serial, entry.board().margin());
         match (self.target, entry) {
-            (Target::Npy, _) => self.array.add(stop, game, margin),
+            (Target::Npy, _) => {
+                self.array.add(stop, [game, stop.board.moves().len() as u64], margin, &[])
+            }
             (Target::Csv, _) => positions::write(self.out, stop, game, margin),
             (_, Entry::Position(problem)) => obf::write(self.out, problem),
             (_, Entry::Game(_)) => obf::write(self.out, &stop.problem()),

@@ -83,10 +83,11 @@ impl Representation {
         hole: Option<Cell>,
         visitor: V,
     ) -> V::Output {
+        let (own, simd) = (simd, simd.common());
         match *self {
             Self::Flipping { ref cells, ref start, anti } => match cells {
                 Width::Narrow(cells) => {
-                    let grid = Narrow::new(simd, cells & !u64::from_bits(hole.map(narrow_bit)));
+                    let grid = Narrow::new(own, cells & !u64::from_bits(hole.map(narrow_bit)));
                     visitor.visit(flipping(grid, start, anti))
                 }
                 Width::Wide(tables) => {

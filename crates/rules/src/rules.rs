@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use outflank_game::simd::{Kernel, Portable};
+use outflank_game::simd::Kernel;
+use outflank_game::with_simd;
 use outflank_game::{Cell, Color, Scale, Shape};
 use serde::{Deserialize, Serialize};
 
@@ -172,10 +173,7 @@ impl Rules {
     /// Does `visitor`'s work on this game's representation, with the `hole` drawn for one game.
     pub fn visit<V: GameVisitor>(&self, hole: Option<Cell>, visitor: V) -> V::Output {
         let hole = self.allowed(hole);
-        match self.kernel {
-            Kernel::Avx2(simd) => self.shared.representation.visit(simd, hole, visitor),
-            Kernel::Portable => self.shared.representation.visit(Portable, hole, visitor),
-        }
+        with_simd!(self.kernel, |simd| self.shared.representation.visit(simd, hole, visitor))
     }
 
     fn allowed(&self, hole: Option<Cell>) -> Option<Cell> {

@@ -43,21 +43,57 @@ macro_rules! constants {
     };
 }
 
+// Those of pruning were tuned together by `outflank tune` at 3 ms a move, and the rest on node
+// counts and times. Margins are in hundredths of that of the level of pruning.
 constants! {
     /// Half the width of the window that a pass begins with.
-    aspiration = 128 in 1..=4096;
+    aspiration = 140 in 1..=4096;
+    /// On a ration, the midgame passes end so many plies short of the game's end.
+    shortfall = 4 in 1..=32;
+
     /// A move that looks this much worse than alpha need not be ranked more finely.
     hopeless = 1024 in 0..=8192;
-    /// A solve of so few empty cells is not worth any evaluation.
-    blind_empties = 10 in 0..=64;
-    /// Ranking looks one ply deeper for every three of depth beyond this, in the midgame.
+    /// Ranking looks one ply deeper for every three of depth beyond this, at full width.
     ranking_onset = 6 in 1..=64;
+    /// The same with pruning, whose shallow searches leave their best moves in the table.
+    pruned_ranking_onset = 12 in 1..=64;
     /// The same when solving.
     solving_ranking_onset = 16 in 1..=64;
-    /// The most sixteenths of the game's promise that count beside the score in a rank.
+    /// The most sixteenths of the game's promise that count in a rank, at full width.
     haste = 4 in 0..=64;
     /// The same when solving.
     solving_haste = 22 in 0..=64;
+    /// A solve of so few empty cells is not worth any evaluation.
+    blind_empties = 10 in 0..=64;
+    /// From so many on, a null window needs neither the evaluator nor the shared table.
+    lean_empties = 12 in 6..=15;
+
+    /// The depth of ProbCut's shallow search, in hundredths of the deep one's.
+    shallow_share = 65 in 0..=100;
+    /// The same when solving, where plies are cheaper.
+    solving_shallow_share = 40 in 0..=100;
+    /// The same in passes that only prepare an exact one.
+    scouting_shallow_share = 23 in 0..=100;
+    /// ProbCut's margin.
+    margin = 100 in 1..=400;
+    /// The margin at which the static evaluation alone stands in for a search of several plies.
+    static_margin = 280 in 1..=1000;
+    /// The hundredths of the margin that it must reach for a shallow search to be tried.
+    hopeful = 20 in 0..=100;
+    /// One ply from the leaves, the margin below alpha at which it stands in for that ply.
+    frontier_low = 200 in 1..=1000;
+    /// The same above alpha. It is small, as the mover has yet to choose the best move.
+    frontier_high = 50 in 0..=1000;
+
+    /// From this depth on, late moves are first searched a ply less deep.
+    reduce_depth = 5 in 2..=128;
+    /// The moves before those.
+    reduce_place = 6 in 1..=64;
+
+    /// On a clock, the hundredths of the usual time in which to begin a pass if the best move has just changed.
+    doubt = 170 in 1..=400;
+    /// The same if it has stood for three passes.
+    trust = 75 in 1..=400;
 }
 
 impl Default for Constants {

@@ -5,16 +5,14 @@
 //! small private cache. The game itself takes over for the last few moves.
 
 use outflank_game::simd::{Simd, prefetch};
-use outflank_game::{Action, Evaluator, Game, Margin, Score};
+use outflank_game::{Action, Children, Evaluator, Game, Margin, Score};
 
 use crate::worker::Worker;
 
-/// The tier takes positions up to this horizon, which also bounds their moves.
-pub const MAX_EMPTIES: u32 = 12;
-/// A power of two above that, so that an index needs a mask and no check.
-const ROOM: usize = 16;
+const ROOM: usize = Children::ROOM;
 
 /// Bounds on a position's margin. The whole position is kept, so a hit is never false.
+#[repr(align(32))]
 struct Bounds<G: Game> {
     position: G::Position,
     epoch: u16,
@@ -23,14 +21,11 @@ struct Bounds<G: Game> {
     action: Action,
 }
 
-/// The position after a move, its own moves, and the move.
-type Reply<G> = (<G as Game>::Position, <G as Game>::Actions, Action);
-
 /// A direct-mapped table that fits a core's own cache.
 pub struct Cache<G: Game> {
     slots: Vec<Bounds<G>>,
-    /// For each horizon, the children of the position being searched there, with their moves.
-    children: Box<[[Reply<G>; ROOM]; ROOM]>,
+    /// For each horizon, the children of the position being searched there.
+    children: Box<[Children<G::Position, G::Actions>; ROOM]>,
     epoch: u16,
 }
 
@@ -42,7 +37,12 @@ impl<G: Game> Cache<G> {
         let position = game.start();
         let blank = |_| Bounds { position, epoch: 0, lower: 0, upper: 0, action: Action::PASS };
         let count = (table_bytes / 256).next_power_of_two().clamp(1024, Self::MAX_SLOTS);
-        let row = |_| std::array::from_fn(|_| (position, game.actions(&position), Action::PASS));
+        let row = |_| Children {
+            positions: [position; _],
+            replies: std::array::from_fn(|_| game.actions(&position)),
+            promises: [0; _],
+            actions: [Action::PASS; _],
+        };
         Self {
             children: Box::new(std::array::from_fn(row)),
             slots: (0..count).map(blank).collect(),
@@ -83,7 +83,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         alpha: Margin,
     ) -> Margin {
         if self.game.horizon(position) <= G::TAIL {
-            return self.game.solve_tail(position, alpha, &mut self.nodes);
+            return self.game.solve_tail(position, actions, alpha, &mut self.nodes);
         }
         self.solve_sorted(*position, actions.clone(), alpha)
     }
@@ -96,9 +96,8 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Margin {
         self.game.simd().enter(
             #[inline(always)]
-            || {
+            move || {
                 self.nodes += 1;
-                let hash = self.game.hash(&position);
 
                 // 1. A pass, or the end.
                 if actions.len() == 0 {
@@ -113,6 +112,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 if let Some(bound) = self.game.ceiling(&position, alpha) {
                     return bound;
                 }
+                let hash = self.game.hash(&position);
                 let epoch = self.scratch.cache.epoch;
                 let mut known = Bounds {
                     position,
@@ -152,27 +152,28 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         hint: Action,
         alpha: Margin,
     ) -> (Margin, Action) {
-        // A rank carries its child's number in its low bits, so the greatest names the next move.
-        let mut ranks = [0; ROOM];
-        let level = self.game.horizon(position) as usize % ROOM;
-        let (count, mut top) = (actions.len().min(ROOM), i32::MIN);
-        for (number, action) in actions.enumerate() {
-            let child = self.game.play(position, action);
-            if level as u32 > G::TAIL + 1 {
-                prefetch(self.scratch.cache.slot(self.game.hash(&child)));
-            }
-            let replies = self.game.actions(&child);
-            let promise = self.game.promise(position, action, &child, &replies);
-            let rank = if action == hint { i32::from(i16::MAX) } else { promise };
-            ranks[number % ROOM] = rank * ROOM as i32 + number as i32;
-            top = top.max(ranks[number % ROOM]);
-            self.scratch.cache.children[level][number % ROOM] = (child, replies, action);
-        }
+        let (level, count) = (self.game.horizon(position) as usize % ROOM, actions.len().min(ROOM));
+        let Cache { children, slots, .. } = &mut self.scratch.cache;
+        let children = &mut children[level];
+        self.game.expand(position, actions, children);
 
+        // A rank carries its child's number in its low bits, so the greatest names the next move.
+        let (mut ranks, mut top) = ([0; ROOM], i32::MIN);
+        for (number, rank) in ranks[..count].iter_mut().enumerate() {
+            let hash = self.game.hash(&children.positions[number]) as usize;
+            // Without a branch: children that will not look in the cache all ask for one slot.
+            let reach = if level as u32 > G::TAIL + 1 { slots.len() - 1 } else { 0 };
+            prefetch(slots.as_ptr().wrapping_add(hash & reach));
+            let is_hinted = children.actions[number] == hint;
+            let promise = if is_hinted { i16::MAX.into() } else { children.promises[number] };
+            *rank = promise * ROOM as i32 + number as i32;
+            top = top.max(*rank);
+        }
         let mut best = (Margin::MIN, hint);
         for left in (0..count).rev() {
-            let (child, replies, action) =
-                self.scratch.cache.children[level][top as usize % ROOM].clone();
+            let (children, number) = (&self.scratch.cache.children[level], top as usize % ROOM);
+            let (child, replies) = (children.positions[number], children.replies[number].clone());
+            let action = children.actions[number];
             let margin = -self.solve_margin(&child, &replies, -alpha - 1);
             if margin > best.0 {
                 best = (margin, action);
@@ -180,8 +181,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             if margin > alpha || left == 0 {
                 break;
             }
-            let next = |most: i32, &rank: &i32| most.max(if rank < top { rank } else { i32::MIN });
-            top = ranks[..count].iter().fold(i32::MIN, next);
+            // The ranks below the last one wrap round to the greatest differences.
+            let below = ranks[..count].iter().map(|rank| rank.wrapping_sub(top) as u32);
+            top = top.wrapping_add(below.fold(0, u32::max) as i32);
         }
         best
     }

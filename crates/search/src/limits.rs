@@ -1,7 +1,7 @@
 //! What a search is asked for, and when it must stop.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use outflank_game::Score;
 
@@ -13,10 +13,12 @@ pub const MAX_DEPTH: u32 = 127;
 /// When a search ends by the clock.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline {
-    /// No pass begins after this.
-    pub soft: Instant,
-    /// The search is broken off at this.
-    pub hard: Instant,
+    /// When its time began.
+    pub began: Instant,
+    /// No pass begins after about this long: sooner if the best move is clear, and later if not.
+    pub soft: Duration,
+    /// The search is broken off after this.
+    pub hard: Duration,
 }
 
 /// What a search is asked for.
@@ -94,11 +96,18 @@ impl<'a> Budget<'a> {
         let left = self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         if left == 0
             || self.limits.stop.is_some_and(|stop| stop.load(Relaxed))
-            || self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline.hard)
+            || self
+                .limits
+                .deadline
+                .is_some_and(|deadline| deadline.began.elapsed() >= deadline.hard)
         {
             self.spent.store(true, Relaxed);
         }
         left.min(if self.limits.is_rationed() { Self::POLL_NODES } else { 32 * Self::POLL_NODES })
+    }
+
+    pub fn give_up(&self) {
+        self.spent.store(true, Relaxed);
     }
 
     pub fn nodes(&self) -> u64 {
@@ -110,8 +119,15 @@ impl<'a> Budget<'a> {
         self.spent.load(Relaxed)
     }
 
-    pub fn allows_another_pass(&self) -> bool {
-        !self.is_spent()
-            && self.limits.deadline.is_none_or(|deadline| Instant::now() < deadline.soft)
+    /// `steady` is the number of passes in a row that have kept the best move.
+    pub fn allows_another_pass(&self, steady: u32) -> bool {
+        let percent = match steady {
+            _ if !self.limits.saves_time() => 100,
+            0 => self.limits.constants.doubt(),
+            1 | 2 => 100,
+            _ => self.limits.constants.trust(),
+        };
+        let is_early = |it: Deadline| it.began.elapsed() < it.soft * percent as u32 / 100;
+        !self.is_spent() && self.limits.deadline.is_none_or(is_early)
     }
 }

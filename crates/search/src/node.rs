@@ -3,9 +3,8 @@
 use outflank_game::simd::Simd;
 use outflank_game::{Action, Evaluator, Game, Repetition, Score};
 
-use crate::endgame;
 use crate::table::Entry;
-use crate::worker::{Best, Child, Node, Stopped, Window, Worker};
+use crate::worker::{Best, Child, INFINITY, Node, Stopped, Window, Worker};
 
 /// From this depth on, a look at all children in the table is cheap beside searching one.
 const LOOKAHEAD_DEPTH: u32 = 6;
@@ -26,6 +25,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let hash = if G::REPETITION == Repetition::Impossible { 0 } else { self.game.hash(&child) };
         if self.trail.draws::<G>(hash) {
             return Ok(0);
+        }
+        if depth == 0
+            && let Some(score) = self.recall(&child)
+        {
+            self.nodes += 1;
+            return Ok(-score);
         }
         let child = self.step(parent, child);
         self.ply += Score::from(G::SUDDEN_WINS);
@@ -60,22 +65,16 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     #[inline(always)]
     fn is_endgame(&self, position: &G::Position, depth: u32, window: Window) -> bool {
         G::TAIL > 0 && window.is_null() && depth > 0 && {
-            self.game.horizon(position) <= depth.min(endgame::MAX_EMPTIES)
+            self.game.horizon(position) <= depth.min(self.constants.lean_empties() as u32)
         }
     }
 
     #[inline(always)]
-    pub fn leaf(&mut self, node: &Node<G, E>) -> Score {
+    fn leaf(&mut self, node: &Node<G, E>) -> Score {
         self.nodes += 1;
         match self.game.outcome(&node.position) {
             Some(margin) => self.final_score(margin),
-            None => {
-                let score = self.evaluate(node);
-                if G::PLACES_ONLY {
-                    self.scratch.recent.put(&self.game, &node.position, score);
-                }
-                score
-            }
+            None => self.evaluate(node),
         }
     }
 
@@ -119,10 +118,19 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         mut actions: G::Actions,
         window: Window,
     ) -> Result<Score, Stopped> {
+        if let Some(score) = self.frontier_cut(node, window) {
+            return Ok(score);
+        }
         let killer = Some(self.killer).filter(|&killer| self.game.offers(&node.position, killer));
         let mut best = Best::NONE;
         let mut next = killer.or_else(|| actions.next());
+        let mut is_prepared = !self.evaluator.takes_batches();
         while let Some(action) = next {
+            // A killer is tried alone, since it often spares the others.
+            if !is_prepared && (Some(action) != killer || window.beta == INFINITY) {
+                is_prepared = true;
+                self.prepare_moves(&node.position, action, actions.clone())?;
+            }
             let child = self.game.play(&node.position, action);
             if self.trail.allows(&self.game, action, || child) {
                 best.consider(self.search_child(node, child, 0, window)?, action);
@@ -136,6 +144,22 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             self.killer = best.action;
         }
         Ok(best.score)
+    }
+
+    #[cold]
+    fn prepare_moves(
+        &mut self,
+        position: &G::Position,
+        first: Action,
+        rest: G::Actions,
+    ) -> Result<(), Stopped> {
+        self.prepare(
+            [first]
+                .into_iter()
+                .chain(rest)
+                .map(|action| self.game.play(position, action))
+                .collect(),
+        )
     }
 
     #[inline(always)]
@@ -265,7 +289,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             let window = Window { alpha: window.alpha.max(best.score), ..window };
             let score = match index == first {
                 true => self.search_move(node, child.position, depth - 1, window)?,
-                false => self.scout(node, child.position, depth - 1, window)?,
+                false => {
+                    match self.reduced(node, child.position, (index - first, depth), window)? {
+                        Some(score) => score,
+                        None => self.scout(node, child.position, depth - 1, window)?,
+                    }
+                }
             };
             best.consider(score, child.action);
             if score >= window.beta {

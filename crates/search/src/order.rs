@@ -12,8 +12,11 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let constants = &self.constants;
         // A mistake on the principal variation costs the most.
         let stakes = depth + if window.is_null() { 0 } else { 2 };
-        let onset =
-            if solving { constants.solving_ranking_onset() } else { constants.ranking_onset() };
+        let onset = match (solving, self.prune) {
+            (true, _) => constants.solving_ranking_onset(),
+            (false, 0) => constants.ranking_onset(),
+            (false, _) => constants.pruned_ranking_onset(),
+        };
         (!solving || depth > constants.blind_empties() as u32)
             .then(|| stakes.saturating_sub(onset as u32) / 3)
     }
@@ -28,16 +31,22 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<(), Stopped> {
         let solving = G::TAIL > 0 && self.is_solving(node, depth);
         let ranking_depth = self.ranking_depth(depth, solving, window);
-        // A deep tree's size matters more than a shallow one's.
-        let haste = if solving {
-            self.constants.solving_haste()
-        } else {
-            self.constants.haste().min(depth as i32 - 2)
+        // A deep tree's size matters more than a shallow one's, and a pruned one's not at all.
+        let haste = match (solving, self.prune) {
+            (true, _) => self.constants.solving_haste(),
+            (false, 0) => self.constants.haste().min(depth as i32 - 2),
+            (false, _) => 0,
         };
         let window = Window {
             alpha: (window.alpha - self.constants.hopeless()).max(-INFINITY),
             beta: INFINITY,
         };
+
+        if ranking_depth == Some(0) && self.evaluator.takes_batches() {
+            self.prepare(
+                self.scratch.children[first..].iter().map(|child| child.position).collect(),
+            )?;
+        }
 
         // The order cannot change the result, so even an exact search may prune to find it.
         let prune = self.prune;
@@ -49,14 +58,6 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                     let Child { position, action, .. } = self.scratch.children[index];
                     let mut rank = match ranking_depth {
                         None => 0,
-                        Some(0)
-                            if G::PLACES_ONLY
-                                && let Some(score) =
-                                    self.scratch.recent.get(&self.game, &position) =>
-                        {
-                            self.nodes += 1;
-                            -score
-                        }
                         Some(0) => self.search_child(node, position, 0, window)?,
                         Some(depth) => self.search_move(node, position, depth, window)?,
                     };

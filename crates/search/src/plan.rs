@@ -11,12 +11,13 @@ pub struct Pass {
 }
 
 /// Levels of pruning for the passes to the end of the game that come before the exact one, each
-/// with the least horizon at which it pays. Under a ration, any pass may be the last, so all do.
+/// with the least horizon at which it pays.
 const SELECTIVE_PASSES: [(u8, u32); 3] = [(SCOUTING_PRUNE, 17), (3, 22), (2, 25)];
+/// Under a ration any pass may be the last, so there all of these pay.
+const RATIONED_PASSES: [(u8, u32); 3] = [(5, 0), (4, 0), (3, 0)];
 /// The midgame passes before a solve end so many plies short of the game's end; under a ration,
 /// which the solve may not fit, much nearer.
 const SHORTFALL: u32 = 11;
-const RATIONED_SHORTFALL: u32 = 5;
 
 /// What the passes depend on, besides the limits.
 #[derive(Clone, Copy)]
@@ -38,9 +39,10 @@ pub fn passes(limits: &Limits, root_info: RootInfo) -> impl Iterator<Item = Pass
         (false, ..) => (limits.depth.min(MAX_DEPTH), limits.prune),
         (true, false, true) => (horizon.saturating_sub(1), limits.prune),
         (true, false, false) => (horizon.min(empties) / 2, limits.prune),
-        (true, true, true) => {
-            ((horizon.saturating_sub(RATIONED_SHORTFALL) & !1).max(1), limits.prune)
-        }
+        (true, true, true) => (
+            (horizon.saturating_sub(limits.constants.shortfall() as u32) & !1).max(1),
+            limits.prune,
+        ),
         (true, true, false) => (horizon.saturating_sub(SHORTFALL).min(horizon / 2), SCOUTING_PRUNE),
     };
     // Ranking the moves is already a search to depth 1. Scores swing with the parity of the depth,
@@ -49,8 +51,10 @@ pub fn passes(limits: &Limits, root_info: RootInfo) -> impl Iterator<Item = Pass
     let midgame = (first..=last).step_by(step).map(move |depth| Pass { depth, prune });
 
     let is_selective = solves && fills && can_prune && prune > 0;
-    let pays = move |&(_, least): &(u8, u32)| is_selective && (rationed || horizon >= least);
-    let selective = SELECTIVE_PASSES.into_iter().filter(pays).map(|(prune, _)| prune);
+    let pays =
+        move |&(level, least): &(u8, u32)| is_selective && horizon >= least && level <= prune;
+    let selective = if rationed { RATIONED_PASSES } else { SELECTIVE_PASSES };
+    let selective = selective.into_iter().filter(pays).map(|(prune, _)| prune);
     midgame.chain(
         selective.chain(solves.then_some(0)).map(move |prune| Pass { depth: horizon, prune }),
     )
@@ -71,8 +75,8 @@ mod tests {
         assert_eq!(plan(Limits::depth(7), 40), [(3, 0), (5, 0), (7, 0)]);
         assert_eq!(plan(Limits { nodes: Some(9), ..Limits::depth(5) }, 40), [(3, 0), (5, 0)]);
         assert_eq!(
-            plan(Limits { nodes: Some(9), prune: 4, ..Limits::depth(MAX_DEPTH) }, 10),
-            [(2, 4), (4, 4), (10, 4), (10, 3), (10, 2), (10, 0)]
+            plan(Limits { nodes: Some(9), prune: 5, ..Limits::depth(MAX_DEPTH) }, 10),
+            [(2, 5), (4, 5), (6, 5), (10, 5), (10, 4), (10, 3), (10, 0)]
         );
         assert_eq!(plan(Limits { exact: 8, ..Limits::depth(2) }, 8), [(8, 0)]);
         assert_eq!(

@@ -1,36 +1,40 @@
 //! The latest evaluations.
 //!
-//! The leaves under the move that is played are the moves that the next search must rank, and a
-//! deeper pass ranks what the one before it evaluated. In a shallow search that is a quarter of
-//! all evaluations.
+//! Ranking, pruning and the leaves of the pass before all ask for the same ones, and transpositions
+//! near the leaves are in no other table.
 
-use outflank_game::{Game, Score};
+use outflank_game::{Score, hash_words};
 
-/// Few enough to stay in the fastest cache.
-const SLOTS: usize = 256;
+/// A slot is a position's hash with its score in place of these bits.
+const SCORE_BITS: u64 = 0xFFFF;
 
-type Slot<G> = Option<(<G as Game>::Position, Score)>;
+/// A direct-mapped cache that stays in a core's own.
+pub struct Recent {
+    slots: Box<[u64]>,
+    /// Mixed into every hash, so that a new one empties the cache.
+    salt: u64,
+}
 
-/// A direct-mapped cache. It keeps whole positions, so it can change no result.
-pub struct Recent<G: Game>(Box<[Slot<G>; SLOTS]>);
-
-impl<G: Game> Recent<G> {
-    pub fn new() -> Self {
-        Self(Box::new([None; SLOTS]))
+impl Recent {
+    /// A cache to go with a transposition table of `table_bytes`.
+    pub fn new(table_bytes: usize) -> Self {
+        let count = (table_bytes / 128).next_power_of_two().clamp(1 << 11, 1 << 13);
+        Self { slots: vec![0; count].into(), salt: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(None);
+        self.salt = hash_words([self.salt]);
     }
 
     #[inline(always)]
-    pub fn get(&self, game: &G, position: &G::Position) -> Option<Score> {
-        let (kept, score) = self.0[game.hash(position) as usize % SLOTS]?;
-        (kept == *position).then_some(score)
+    pub fn get(&self, hash: u64) -> Option<Score> {
+        let slot = self.slots[hash as usize & (self.slots.len() - 1)];
+        ((slot ^ hash ^ self.salt) <= SCORE_BITS).then_some((slot as i16).into())
     }
 
     #[inline(always)]
-    pub fn put(&mut self, game: &G, position: &G::Position, score: Score) {
-        self.0[game.hash(position) as usize % SLOTS] = Some((*position, score));
+    pub fn put(&mut self, hash: u64, score: Score) {
+        let place = hash as usize & (self.slots.len() - 1);
+        self.slots[place] = (hash ^ self.salt) & !SCORE_BITS | u64::from(score as u16);
     }
 }

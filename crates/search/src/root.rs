@@ -41,8 +41,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let may_end_pruned = can_prune
             && (limits.is_rationed()
                 || passes(limits, root_info).last().is_some_and(|last| last.prune > 0));
-        let mut knockouts = Knockouts::default();
+        let (mut knockouts, mut steady) = (Knockouts::default(), 0);
         for pass in passes(limits, root_info) {
+            let before = report.variations.first().map(|best| best.action);
             let proof_depth = if may_end_pruned && pass.prune > 0 { pass.depth } else { 0 };
             let finished = self.find_wins(position, proof_depth, limits, &mut knockouts).is_ok()
                 && self
@@ -73,7 +74,12 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
             // On a clock, a knock-out or an only move needs no more thought.
             let is_obvious =
                 limits.saves_time() && (has_no_choice || is_final && pass.depth < horizon);
-            if report.exact || is_obvious || !self.shared.budget.allows_another_pass() {
+            steady = if before == report.variations.first().map(|best| best.action) {
+                steady + 1
+            } else {
+                0
+            };
+            if report.exact || is_obvious || !self.shared.budget.allows_another_pass(steady) {
                 break;
             }
         }

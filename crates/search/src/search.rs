@@ -50,7 +50,7 @@ impl<G: Game> Search<G> {
     /// A search on `threads` threads with a table of at most `table_bytes`.
     pub fn new(game: &G, scale: Scale, threads: usize, table_bytes: usize) -> Self {
         let scratch = |_| Scratch {
-            recent: Recent::new(),
+            recent: Recent::new(table_bytes),
             cache: Cache::new(game, table_bytes),
             children: Vec::new(),
         };

@@ -94,7 +94,7 @@ impl<G: Game> Clone for Child<G> {
 /// The memory that a thread keeps from one search to the next.
 pub struct Scratch<G: Game> {
     pub cache: Cache<G>,
-    pub recent: Recent<G>,
+    pub recent: Recent,
     /// The children of all nodes on the way from the root, one node's after another's.
     pub children: Vec<Child<G>>,
 }
@@ -181,9 +181,32 @@ impl<'a, G: Game, E: Evaluator<G>> Worker<'a, G, E> {
         }
     }
 
+    /// The evaluation of a position whose game is not over, which is kept for [`Self::recall`].
     #[inline(always)]
-    pub fn evaluate(&self, node: &Node<G, E>) -> Score {
-        self.evaluator.evaluate(&self.game, &node.state, &node.position)
+    pub fn evaluate(&mut self, node: &Node<G, E>) -> Score {
+        let score = self.evaluator.evaluate(&self.game, &node.state, &node.position);
+        if G::PLACES_ONLY {
+            self.scratch.recent.put(self.game.hash(&node.position), score);
+        }
+        score
+    }
+
+    /// Tells an evaluator that takes batches of the `leaves` that come next.
+    #[cold]
+    pub fn prepare(&mut self, mut leaves: Vec<G::Position>) -> Result<(), Stopped> {
+        leaves.retain(|leaf| self.recall(leaf).is_none() && self.game.outcome(leaf).is_none());
+        if !self.evaluator.prepare(&self.game, &leaves) {
+            self.shared.budget.give_up();
+        }
+        // One batch takes as long as thousands of ordinary nodes.
+        self.charge();
+        self.go_on()
+    }
+
+    /// A recent evaluation. Only in games of placing does the hash cover all that it depends on.
+    #[inline(always)]
+    pub fn recall(&self, position: &G::Position) -> Option<Score> {
+        if G::PLACES_ONLY { self.scratch.recent.get(self.game.hash(position)) } else { None }
     }
 
     /// Whether a search to `depth` reaches the end of the game in every line.

@@ -50,7 +50,8 @@ impl Rescoring<'_> {
                 let plies = pool.with(settings.clone(), |engine| self.plies(engine, game, control));
                 let plies = plies.map_err(|why| block.damaged(game.number, why))?;
                 let game = GameRecord { number, plies, ..*game };
-                Ok(!control.is_stopped() && sender.send(game).is_ok())
+                let is_sound = !control.is_stopped() && self.searcher.weights.check().is_ok();
+                Ok(is_sound && sender.send(game).is_ok())
             };
             let outcomes = gaps.into_iter().flatten().par_bridge().map(goes_on);
             if let Some(end) = outcomes.find_any(|outcome| !matches!(outcome, Ok(true))) {

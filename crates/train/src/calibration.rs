@@ -4,19 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use outflank_data::{Dataset, GameRecord};
-use outflank_engine::{Engine, SearchEngine, Settings, Trace, Tracer};
-use outflank_eval::{ProbCutModel, ScoresByDepth, TrainingRecord, Weights};
+use outflank_engine::{SearchEngine, Settings, Trace, Tracer, with_pruning};
+use outflank_eval::{TrainingRecord, Weights};
 use outflank_game::Cell;
 use outflank_records::TrainingData;
 use outflank_rules::{Board, Rules};
 use outflank_store::FileError;
-use rayon::prelude::*;
 
 use crate::{Model, TrainError};
 
 const GAMES: usize = 600;
-/// Calibration searches go no deeper, however cheap that is.
-const MAX_DEPTH: u32 = 16;
 /// The games whose positions are enough to value the cells.
 const WORTH_GAMES: usize = 100;
 /// A disc in Othello, and over ten times the usual. A network whose loss is still sane can have
@@ -79,12 +76,7 @@ impl CalibrationSet {
         if self.rounding_error(model, &weights) > MAX_ROUNDING_ERROR {
             return Err(TrainError::Diverged(None));
         }
-        let engine = || SearchEngine::new(weights.clone(), Settings::default());
-        let sound =
-            |engine: &mut SearchEngine, board| scores_by_depth(engine, board, nodes / GAMES as u64);
-        let positions = self.positions.par_iter().with_min_len(16);
-        let all: Vec<_> = positions.map_init(engine, sound).flatten().collect();
-        Ok(weights.with_deviation(ProbCutModel::fit(self.rules.shape(), &all)))
+        Ok(with_pruning(&weights, &self.positions, nodes / GAMES as u64))
     }
 
     /// How far the engine is from the `model` on average, as a share of the largest score.
@@ -118,21 +110,4 @@ impl CalibrationSet {
 /// One of `length` places. Multiples of the golden ratio spread evenly over them.
 fn spread(number: usize, length: usize) -> usize {
     ((number as f64 * 0.618_034).fract() * length as f64) as usize
-}
-
-/// Searches ever deeper until a third of `nodes` is spent, as the next depth would take the rest.
-fn scores_by_depth(engine: &mut SearchEngine, board: &Board, nodes: u64) -> Option<ScoresByDepth> {
-    let max = board.rules().scale().max();
-    engine.forget();
-    let (mut scores, mut spent) = (vec![engine.evaluate(board)], 0);
-    for depth in 1..=MAX_DEPTH {
-        *engine.settings_mut() = Settings { hash_mb: Some(0), ..Settings::fixed(depth, 0) };
-        let choice = engine.choose(board, None).ok()?;
-        scores.push(choice.score?.clamp(-max, max));
-        spent += choice.nodes?;
-        if choice.exact || depth >= 2 && 3 * spent > nodes {
-            break;
-        }
-    }
-    Some(ScoresByDepth { stage: board.stage(), scores })
 }

@@ -12,7 +12,8 @@ use std::arch::x86_64::{
 
 use bytemuck::{Pod, Zeroable, cast};
 use outflank_eval::{GROUP, Permutation};
-use outflank_game::simd::{Kernel, Portable, Simd};
+use outflank_game::simd::{Kernel, Simd};
+use outflank_game::with_simd;
 use wide::f32x8;
 
 /// One AVX2 register of `f32`.
@@ -92,11 +93,10 @@ pub trait Task: Send {
 pub type AnyTask<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 pub fn bind<'a>(kernel: Kernel, task: impl Task + 'a) -> AnyTask<'a> {
-    Box::new(move || match kernel {
-        Kernel::Avx2(simd) => simd.enter(
+    Box::new(move || {
+        with_simd!(kernel, |simd| simd.common().enter(
             #[inline(always)]
-            || task.run(simd),
-        ),
-        Kernel::Portable => task.run(Portable),
+            || task.run(simd.common()),
+        ))
     })
 }

@@ -1,13 +1,21 @@
 //! The games and positions that are in memory together.
 
-use outflank_data::{Block, GameRecord, Ply};
+use outflank_data::{Block, Dataset, GameRecord, Ply};
+use outflank_game::random::stream;
 use outflank_records::{PositionFile, PositionGroup};
 use outflank_rules::Rules;
 use outflank_store::FileError;
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+/// About the most positions in a shuffle buffer, which take 70 MB.
+const BUFFER_POSITIONS: u64 = 8 << 20;
+
+/// Games, and files of positions.
+pub(crate) type Data<'a> = (&'a Dataset, &'a [PositionFile]);
+
 /// What is read as one.
-pub(crate) enum Part<'a> {
+enum Part<'a> {
     Games(&'a Block),
     Positions(&'a PositionFile),
 }
@@ -44,8 +52,28 @@ impl TrainingItem<'_> {
     }
 }
 
-/// All that is in `parts`, in order.
-pub(crate) fn read<'a>(parts: Vec<Part<'a>>) -> Result<Vec<TrainingItem<'a>>, FileError> {
+/// The number of shuffle buffers in an epoch.
+pub(crate) fn buffers((games, files): Data) -> usize {
+    let items = games.games() + files.iter().map(PositionFile::groups).sum::<u64>();
+    let positions = items * u64::from(games.rules().typical_plies());
+    (games.blocks().len() + files.len()).min(positions.div_ceil(BUFFER_POSITIONS) as usize)
+}
+
+/// All that is in the buffer with this `number` of an `epoch`, block by block.
+pub(crate) fn buffer(
+    data: Data<'_>,
+    seed: u64,
+    epoch: u64,
+    number: usize,
+) -> Result<Vec<TrainingItem<'_>>, FileError> {
+    let (games, files) =
+        (data.0.blocks().iter().map(Part::Games), data.1.iter().map(Part::Positions));
+    let mut parts = Vec::from_iter(games.chain(files));
+    parts.shuffle(&mut stream(seed, "blocks", epoch));
+    read(parts.into_iter().skip(number).step_by(buffers(data)).collect())
+}
+
+fn read<'a>(parts: Vec<Part<'a>>) -> Result<Vec<TrainingItem<'a>>, FileError> {
     let read = |part: Part<'a>| -> Result<Vec<_>, FileError> {
         Ok(match part {
             Part::Games(block) => {

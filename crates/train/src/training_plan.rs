@@ -16,12 +16,9 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::samples::Samples;
-use crate::shuffle_buffer::{Part, TrainingItem, read};
+use crate::shuffle_buffer::{TrainingItem, buffer, buffers};
 use crate::step::Scratch;
 use crate::{Device, Loss, Model, Schedule, TrainError, Training};
-
-/// About the most positions in a shuffle buffer, which take 70 MB.
-const BUFFER_POSITIONS: u64 = 8 << 20;
 
 /// So many features tell how often weights from a file have seen even their rare ones.
 const TELLING_FEATURES: usize = 64 << 20;
@@ -137,18 +134,9 @@ impl TrainingPlan {
         }
 
         let epoch = standing.epochs.len() as u64;
-        let mut blocks: Vec<_> = data
-            .blocks()
-            .iter()
-            .map(Part::Games)
-            .chain(position_files.iter().map(Part::Positions))
-            .collect();
-        blocks.shuffle(&mut stream(self.seed, "blocks", epoch));
-        let items = data.games() + position_files.iter().map(PositionFile::groups).sum::<u64>();
-        let positions = items * u64::from(data.rules().typical_plies());
-        let buffers = blocks.len().min(positions.div_ceil(BUFFER_POSITIONS) as usize);
+        let buffers = buffers((data, position_files));
         let mut random = stream(self.seed, "bag", epoch << 32 | standing.buffer as u64);
-        let mut games = read(blocks.into_iter().skip(standing.buffer).step_by(buffers).collect())?;
+        let mut games = buffer((data, position_files), self.seed, epoch, standing.buffer)?;
         games.shuffle(&mut random);
         games.truncate((self.games - standing.games).try_into().unwrap_or(usize::MAX));
 

@@ -77,7 +77,7 @@ fn portable_sum(tables: &Tables, pairs: &[Pair], indices: &[u16]) -> Pair {
 #[cfg(test)]
 mod tests {
     use outflank_game::random::stream;
-    use outflank_game::simd::{Kernel, Portable};
+    use outflank_game::simd::Kernel;
     use rand::RngExt;
 
     use super::*;
@@ -97,10 +97,8 @@ mod tests {
                 found.map(|(late, early)| 23 * i32::from(late) + 41 * i32::from(early)).sum();
             let tables = Tables::new(&firsts, 0);
             for kernel in Kernel::available() {
-                let sum = match kernel {
-                    Kernel::Avx2(simd) => tables.sum(simd, &pairs, &indices),
-                    Kernel::Portable => tables.sum(Portable, &pairs, &indices),
-                };
+                let sum =
+                    outflank_game::with_simd!(kernel, |simd| tables.sum(simd, &pairs, &indices));
                 assert_eq!(sum.blend([23, 41]), plain, "{kernel}");
             }
         }

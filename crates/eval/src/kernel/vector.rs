@@ -111,9 +111,10 @@ mod tests {
         let drawn = (0..200).map(|_| from_fn(|_| Vector(from_fn(|_| random.random()))));
         for vectors in drawn.chain([[Vector([i16::MIN; Vector::LANES]); 4]]) {
             for kernel in Kernel::available() {
-                if let Kernel::Avx2(simd) = kernel {
-                    assert_eq!(all(simd, vectors), all(Portable, vectors));
-                }
+                assert_eq!(
+                    outflank_game::with_simd!(kernel, |simd| all(simd, vectors)),
+                    all(Portable, vectors)
+                );
             }
         }
         let [two, three] = [2, -3].map(|lane| Vector([lane; Vector::LANES]));

@@ -9,7 +9,7 @@ use crate::ops::prelude::*;
 #[derive(Args, Clone, Debug, Default)]
 #[command(
     after_help = "The error is the distance of the engine's score from the true one. A move counts as best \
-    if it keeps the best score."
+    if it keeps the best score, and its loss is what it gives away against perfect play."
 )]
 pub struct AccuracyConfig {
     /// Positions with their scores, as in OBF, or games with exact scores, as in WTHOR
@@ -47,13 +47,10 @@ pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> 
             listed - positions.len()
         ));
     }
-    let accuracy = Accuracy::of(
-        &*player.player(),
-        &rules,
-        &positions,
-        &shipped::or_untrained(&rules),
-        control,
-    );
+    let (player, guide) = (player.player(), shipped::or_untrained(&rules));
+    let accuracy = engines::crowded([player.crowding()], || {
+        Accuracy::of(&*player, &rules, &positions, &guide, control)
+    });
     check_stop(control, "nothing was kept")?;
     accuracy.map_err(|why| Error::new(ErrorKind::Engine, why))
 }

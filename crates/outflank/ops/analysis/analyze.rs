@@ -95,7 +95,8 @@ pub fn analyze(config: &AnalyzeConfig, control: &Control) -> Result<AnalyzeRepor
     if !keeps && config.kifu.as_ref().is_some_and(|path| path == "-") {
         return Ok(AnalyzeReport::default());
     }
-    let analysed = review(&games, &Judges::new(&config.engine, &games, control)?, keeps, control)?;
+    let judges = Judges::new(&config.engine, &games, control)?;
+    let analysed = engines::crowded(judges.crowding(), || review(&games, &judges, keeps, control))?;
     output::save(html.as_ref(), || report(&analysed.games) + "\n")?;
     output::save(csv.as_ref(), || MoveTable(&analysed.games).to_string())?;
     Ok(analysed)
@@ -116,6 +117,7 @@ fn review(
             for review in
                 batch.par_iter().map(|game| judge.review(game.clone(), control)).collect::<Vec<_>>()
             {
+                judges.check()?;
                 let Some(review) = review else {
                     ensure!(done > 0, Stopped, "interrupted before a game was finished");
                     return Ok(report);

@@ -1,13 +1,14 @@
 //! The engine of `analyze`, for files that may mix several games.
 
 use outflank_analysis::Judge;
-use outflank_engine::SearchPlayer;
+use outflank_engine::{Crowding, Player, SearchPlayer, Settings};
 use outflank_records::Record;
 
 use crate::ops::prelude::*;
 
 /// Each takes weights of its own.
 const MOST_RULES: usize = 100;
+const MODEL_DEPTH: u32 = 4;
 
 /// Weights for every game of some records.
 pub struct Judges(Vec<SearchPlayer>);
@@ -27,10 +28,26 @@ impl Judges {
                     Some(game.board.rules()),
                     control,
                 )?;
-                judges.0.push(engines::analysing(player)?);
+                let mut searcher = engines::analysing(player)?;
+                let Settings { depth, nodes, time, .. } = searcher.settings;
+                // The usual effort would take a user's model minutes for each game.
+                if searcher.weights.is_foreign() && (depth, nodes, time) == (None, None, None) {
+                    searcher.settings.depth = Some(MODEL_DEPTH);
+                }
+                judges.0.push(searcher);
             }
         }
         Ok(judges)
+    }
+
+    /// Fails if a user's model has.
+    pub fn check(&self) -> Result<()> {
+        self.0.iter().try_for_each(engines::check_model)
+    }
+
+    /// What many searches at once do to each.
+    pub fn crowding(&self) -> impl Iterator<Item = Crowding> {
+        self.0.iter().map(SearchPlayer::crowding)
     }
 
     fn place(&self, game: &Record) -> Option<usize> {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use outflank_arena::Settings;
-use outflank_engine::{Clock, Engine, Player, StartError, pinned_inputs};
+use outflank_engine::{Clock, Crowding, Engine, Player, StartError, pinned_inputs};
 use outflank_players::Spec;
 
 use crate::ops::prelude::*;
@@ -54,6 +54,10 @@ impl Player for Member {
 
     fn clock(&self) -> Option<Clock> {
         self.player.as_ref()?.clock()
+    }
+
+    fn crowding(&self) -> Crowding {
+        self.player.as_ref().map_or(Crowding::Indifferent, |player| player.crowding())
     }
 
     fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError> {

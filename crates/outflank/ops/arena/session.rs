@@ -61,10 +61,12 @@ impl Session<'_> {
         folder.as_mut().map_or(Ok(()), |folder| settle(folder, tournament, openings))?;
         let (mut watch, before) = (Watch::new(tournament, *finish, control), tournament.games());
         if !watch.has_verdict(&tournament.tallies()[0]) {
-            tournament.play(openings, finish.rounds, control, |pair, tally| {
-                folder.as_mut().map_or(Ok(()), |folder| folder.append(pair))?;
-                watch.show(pair, tally);
-                Ok(if watch.has_verdict(tally) { Break(()) } else { Continue(()) })
+            engines::crowded(tournament.crowding(), || {
+                tournament.play(openings, finish.rounds, control, |pair, tally| {
+                    folder.as_mut().map_or(Ok(()), |folder| folder.append(pair))?;
+                    watch.show(pair, tally);
+                    Ok(if watch.has_verdict(tally) { Break(()) } else { Continue(()) })
+                })
             })?;
         }
         folder.as_mut().map_or(Ok(()), |folder| settle(folder, tournament, openings))?;
@@ -180,6 +182,8 @@ impl Split for Session<'_> {
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {
         // An engine on this node may not be the one that the folder was begun with.
         MATCH_FOLDER.confirm(self.folder(), &self.settings)?;
-        Ok(self.tournament.play_part(self.folder(), units, control)?)
+        Ok(engines::crowded(self.tournament.crowding(), || {
+            self.tournament.play_part(self.folder(), units, control)
+        })?)
     }
 }

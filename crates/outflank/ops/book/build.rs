@@ -81,6 +81,7 @@ pub fn build_book(config: &BuildBookConfig, control: &Control) -> Result<BuildBo
     let partial =
         PartialBook::open(out, unscored.fingerprint(), searcher.identity(), config.force)?;
     let Some(bytes) = unscored.score(&searcher, &partial, control)? else {
+        engines::check_model(&searcher)?;
         bail!(Stopped, "interrupted; the same command resumes");
     };
     let summary = Book::from_bytes(&bytes).at(out)?.summary().clone();

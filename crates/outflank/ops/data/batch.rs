@@ -5,7 +5,7 @@ use std::ops::Range;
 use outflank_cluster::{Next, Order};
 use outflank_data::{DataSummary, Dataset, GameRecord, Inventory};
 use outflank_job::Goal;
-use outflank_selfplay::{BatchConfig, Worker};
+use outflank_selfplay::{BatchConfig, Filled, Worker};
 
 use super::selfplay::SelfplayReport;
 use crate::ops::cluster::{ClusterReport, Forecast, Split, Turn, seconds_each};
@@ -41,6 +41,12 @@ impl<'a> Batch<'a> {
             seconds: self.began.elapsed().as_secs_f64(),
         }
     }
+    /// Plays those of the games with these `numbers` that are missing.
+    pub fn fill(&self, numbers: Range<u64>, control: &Control) -> Result<Filled> {
+        let fill = || self.config.fill(self.folder, numbers, control);
+        Ok(engines::crowded([self.config.player.crowding()], fill)?)
+    }
+
     /// The files of a finished folder with one chunk.
     pub const FEWEST_FILES: u64 = OTHER_FILES + 1;
 
@@ -132,7 +138,6 @@ impl Split for Batch<'_> {
     }
 
     fn play(&mut self, units: Range<u64>, control: &Control) -> Result<()> {
-        self.config.fill(self.folder, units, control)?;
-        Ok(())
+        self.fill(units, control).map(drop)
     }
 }

@@ -10,7 +10,7 @@ pub struct ExportConfig {
     /// A weights file, a run folder for its best, or default
     #[arg(value_name = "WEIGHTS")]
     pub weights: PathBuf,
-    /// The folder for weights.safetensors, description.json and positions.json
+    /// The folder for weights.safetensors, description.json and two files more
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
@@ -34,7 +34,7 @@ pub fn export(config: &ExportConfig, _: &Control) -> Result<ExportReport> {
     ensure!(
         config.out != Path::new("-") && !config.out.is_file(),
         Usage,
-        "‹out› must be a folder, as there are three files"
+        "‹out› must be a folder, as there are several files"
     );
     let weights = engines::weights(&config.weights, config.game.rules())?;
     let files = FILES.map(|name| config.out.join(name));

@@ -47,6 +47,7 @@ impl Records {
             Some(Kind::Selfplay) => "self-play games",
             Some(Kind::Transcripts) => "transcripts",
             Some(Kind::Obf) => "OBF positions",
+            Some(Kind::Npy) => "positions for NumPy",
             Some(Kind::Egaroucid) => "Egaroucid's training positions",
             Some(Kind::Wthor) => "WTHOR games",
             Some(Kind::WthorNames) => "names for WTHOR games",

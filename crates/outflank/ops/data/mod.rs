@@ -3,8 +3,11 @@
 mod batch;
 pub mod convert;
 pub mod export;
+pub mod import;
 pub mod info;
 mod info_records;
+pub mod label;
+mod label_journal;
 pub mod randomness;
 pub mod rescore;
 pub mod selfplay;

@@ -74,6 +74,7 @@ pub fn rescore(config: &RescoreConfig, control: &Control) -> Result<RescoreRepor
     let rescoring =
         Rescoring { data, searcher: &engines::analysing(player)?, endings: config.endings };
     let filled = rescoring.fill(&config.out, control)?;
+    engines::check_model(rescoring.searcher)?;
     check_stop(control, "the same command resumes")?;
     let (folder, seconds) = (config.out.clone(), began.elapsed().as_secs_f64());
     Ok(RescoreReport { folder, games: filled.total, rescored: filled.played, seconds })

@@ -71,7 +71,7 @@ pub fn selfplay(config: &SelfplayConfig, control: &Control) -> Result<SelfplayRe
     config.with_batch(control, |batch| {
         batch.config.set_goal(&config.out, config.games)?;
         let numbers = config.shard.map_or(0..config.games, |shard| shard.of(config.games));
-        let filled = batch.config.fill(&config.out, numbers.clone(), control)?;
+        let filled = batch.fill(numbers.clone(), control)?;
         if filled.damaged > 0 {
             control.warn(format_args!(
                 "removed {}, to play those games again",

@@ -52,6 +52,7 @@ impl Api {
             json!({"move": mv.to_string(), "score": score, "text": text})
         };
         let moves = engine.judge.candidates(&board, usize::MAX, &engine.control);
+        engine.weights.check().map_err(Refusal::bad)?;
         Ok(Response::json(&json!({
             "moves": moves.iter().map(scored).collect::<Vec<_>>(),
             "trained": engine.is_trained(),
@@ -64,6 +65,7 @@ impl Api {
         let engine =
             self.engines.get(&self.options, game.board.rules(), question.weights.as_ref())?;
         let verdicts = engine.verdicts(&game.board);
+        engine.weights.check().map_err(Refusal::bad)?;
         Ok(Review::new(game, verdicts, Vec::new()))
     }
 

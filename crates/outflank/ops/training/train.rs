@@ -1,6 +1,5 @@
 //! `train`.
 
-use outflank_records::{LeftOut, TrainingData};
 use outflank_train::Trainer;
 
 use super::model::{Device, ModelConfig};
@@ -55,7 +54,8 @@ pub fn train(config: &TrainConfig, control: &Control) -> Result<TrainReport> {
     );
     let device = &config.device.open(control)?;
     let _output = output::claim([out], *force)?;
-    let data = &config.read(control)?;
+    let options = input::options(config.game.rules(), config.skip_invalid, control);
+    let data = &input::trainable(&config.data, options, config.opening_plies)?;
     let rules = data.games().rules();
     let (from, (stored_seed, begun)) = (model.origin(Some(rules))?, Trainer::begun(out)?.unzip());
     if stored_seed.is_none() {
@@ -86,29 +86,4 @@ pub fn train(config: &TrainConfig, control: &Control) -> Result<TrainReport> {
         seconds: began.elapsed().as_secs_f64(),
         epochs,
     })
-}
-
-impl TrainConfig {
-    fn read(&self, control: &Control) -> Result<TrainingData> {
-        let options = input::options(self.game.rules(), self.skip_invalid, control);
-        let data = input::training_data(&self.data, options, self.opening_plies, |_| true)?;
-        let LeftOut { unfinished, unscored } = data.left_out();
-        if unfinished > 0 {
-            control.note(format_args!(
-                "unfinished games, of which only stored scores are used: {}",
-                count(unfinished)
-            ));
-        }
-        if unscored > 0 {
-            control
-                .note(format_args!("positions left out for lack of a score: {}", count(unscored)));
-        }
-        ensure!(
-            data.size() > 0,
-            Input,
-            "{}: training needs finished games, or positions with scores",
-            self.data[0].display()
-        );
-        Ok(data)
-    }
 }

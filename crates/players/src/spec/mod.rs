@@ -9,8 +9,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use outflank_engine::Baseline;
-use outflank_eval::{WEIGHTS, Weights};
+use outflank_eval::{Model, WEIGHTS, Weights};
 use outflank_job::RunFolder;
+use outflank_onnx::Onnx;
 
 pub(crate) use options::{Key, Options};
 use outflank_protocol::Protocol;
@@ -72,6 +73,8 @@ pub struct Spec {
     pub(crate) options: Options,
     /// Weights in memory, which stand in for those that the source names.
     pub(crate) weights: Option<Arc<Weights>>,
+    /// The same for a user's model.
+    pub(crate) model: Option<Arc<dyn Model>>,
 }
 
 impl Spec {
@@ -91,6 +94,12 @@ impl Spec {
         Self { source, weights: Some(weights), ..self }
     }
 
+    /// The same search with a user's model. If it names no weights, it is called `model`.
+    pub fn with_model(self, model: Arc<dyn Model>) -> Self {
+        let source = self.source.or_else(|| Some(Source::Path("model".into())));
+        Self { source, model: Some(model), ..self }
+    }
+
     /// The same engine without any `name=`.
     pub fn unnamed(mut self) -> Self {
         self.options.remove(Key::Name);
@@ -106,7 +115,8 @@ impl Spec {
 
     /// Whether it says which game it is for, by its weights.
     pub fn names_game(&self) -> bool {
-        self.weights.is_some() || self.path().is_some()
+        self.weights.is_some()
+            || self.model.is_none() && self.path().is_some_and(|path| !Onnx::claims(path))
     }
 
     /// Whether it names an outside program.

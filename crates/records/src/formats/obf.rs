@@ -16,7 +16,7 @@ pub(super) enum ObfError {
     Move(#[from] ParseMoveError),
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
-    #[error("{text:?} is not a score: write a whole number within ±{max}, as in g8:+4;")]
+    #[error("{text:?} is not a score: write a number within ±{max}, as in g8:+4;")]
     Score { text: String, max: Margin },
     #[error("two numbers stand without a move; write a fraction with a point, as in +3.5")]
     TwoScores,
@@ -25,28 +25,27 @@ pub(super) enum ObfError {
 /// The position of a `diagram`, and the `items` after it: moves with their margins, or one score.
 pub(super) fn parse(rules: &Rules, diagram: &str, items: &str) -> Result<ScoredPosition, ObfError> {
     let board = rules.parse_diagram(diagram)?;
-    let (mut scores, mut alone) = (Vec::new(), None);
+    let (mut scores, mut alone) = (Vec::<(Move, f64)>::new(), None);
     let items = items.split(':').map(str::trim).collect::<Vec<_>>().join(":");
     for item in items.split(is_separator).filter(|item| !item.is_empty()) {
         match item.split_once(':') {
             // Edax fills a list up with this.
             Some(("--", "-127")) => {}
             Some((mv, text)) => {
-                let (mv, margin) = (mv.parse()?, parse_score(text, rules, |it| it.fract() == 0.0)?);
+                let (mv, margin) = (mv.parse()?, parse_score(text, rules)?);
                 board.clone().play(mv)?;
-                scores.push((mv, margin as Margin));
+                scores.push((mv, margin));
             }
             None if alone.is_some() => return Err(ObfError::TwoScores),
-            None => alone = Some(parse_score(item, rules, |_| true)?),
+            None => alone = Some(parse_score(item, rules)?),
         }
     }
-    let best = scores.iter().map(|&(_, margin)| f64::from(margin)).chain(alone).reduce(f64::max);
-    Ok(ScoredPosition {
-        scores,
-        best,
-        exact: best.is_some_and(|it| it.fract() == 0.0),
-        ..board.into()
-    })
+    let margins = scores.iter().map(|&(_, margin)| margin).chain(alone);
+    let best = margins.clone().reduce(f64::max);
+    // A fraction shows that the scores are estimates.
+    let exact = best.is_some() && margins.clone().all(|margin| margin.fract() == 0.0);
+    let scores = scores.into_iter().filter(|_| exact).map(|(mv, it)| (mv, it as Margin)).collect();
+    Ok(ScoredPosition { scores, best, exact, ..board.into() })
 }
 
 /// A position of Egaroucid's, whose `X` is the side to move and so becomes Black.
@@ -56,13 +55,13 @@ pub(super) fn parse_labelled(
     label: &str,
 ) -> Result<ScoredPosition, ObfError> {
     let board = rules.parse_diagram(&format!("{cells} X"))?;
-    Ok(ScoredPosition { best: Some(parse_score(label, rules, |_| true)?), ..board.into() })
+    Ok(ScoredPosition { best: Some(parse_score(label, rules)?), ..board.into() })
 }
 
-fn parse_score(text: &str, rules: &Rules, fits: fn(f64) -> bool) -> Result<f64, ObfError> {
+fn parse_score(text: &str, rules: &Rules) -> Result<f64, ObfError> {
     const QUOTED_CHARS: usize = 20;
     let max = rules.shape().max_margin;
-    let margin = parse_number(text).filter(|&it| fits(it) && it.abs() <= max.into());
+    let margin = parse_number(text).filter(|&it| it.abs() <= max.into());
     let error = || ObfError::Score { text: text.chars().take(QUOTED_CHARS).collect(), max };
     margin.ok_or_else(error)
 }

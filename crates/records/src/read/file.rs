@@ -7,17 +7,16 @@ use outflank_text::{Bytes, CsvReader, GZIP_MAGIC, PREAMBLE_LINES, Text, is_comme
 use serde::Serialize;
 
 use super::Games;
-use crate::formats::{Parser, listing, pgn, table, tagged, wthor};
+use crate::formats::{Parser, listing, npy, pgn, table, tagged, wthor};
 
 /// Files that may be mistaken for records, by their first bytes.
-const OTHER_FILES: [(&[u8], &str); 7] = [
+const OTHER_FILES: [(&[u8], &str); 6] = [
     (GZIP_MAGIC, "packed twice; unpack it first"),
     (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
     (b"BZh9", "packed with bzip2; unpack it, or pipe it in with bzcat"),
     (b"\xFD7zXZ", "packed with xz; unpack it, or pipe it in with xzcat"),
     (b"\x28\xB5\x2F\xFD", "packed with Zstandard; unpack it, or pipe it in with zstdcat"),
     (b"OFLCHUNK", "a chunk, which is read only from a plain file; name that file"),
-    (b"\x93NUMPY", "a NumPy array, which Outflank only writes; give the games that it was made of"),
 ];
 
 pub(super) const UNKNOWN: &str = "holds neither transcripts, such as f5d6c3, nor OBF positions, \
@@ -50,6 +49,8 @@ pub enum Kind {
     Sgf,
     /// A table with a game or a position in each row.
     Csv,
+    /// Positions as an array for NumPy.
+    Npy,
 }
 
 /// What a file turns out to be.
@@ -72,6 +73,13 @@ pub(super) fn open(
     }
     if let Some(kind) = wthor::recognise(&head) {
         return Ok(Opened::Records(kind, Box::new(wthor::Base::new(source, path)?)));
+    }
+    if head.starts_with(npy::MAGIC) {
+        let why = "this NumPy array has other fields than `convert` and `label` write for this game; \
+                   if it is of another, name that with ‹game›";
+        let records = npy::Records::new(source, games)?;
+        return Ok(records
+            .map_or(Opened::Other(why.into()), |it| Opened::Records(Kind::Npy, Box::new(it))));
     }
     let text = Text::new(source, &head)?;
     if text.rest().contains('\0') {

@@ -6,7 +6,7 @@ mod wide;
 
 pub(crate) use narrow::Narrow;
 use outflank_game::simd::Simd;
-use outflank_game::{Action, COUNTS, Cell, CellSet, Game, Margin, Move, hash_words};
+use outflank_game::{Action, COUNTS, Cell, CellSet, Children, Game, Margin, Move, hash_pair};
 pub(crate) use wide::{Tables, Wide};
 
 /// The geometry of a board. Hot methods are `#[inline(always)]`.
@@ -69,7 +69,22 @@ pub(crate) trait Grid: Clone + Send + Sync + 'static {
     fn stable(&self, own: Self::Cells, _other: Self::Cells) -> Self::Cells {
         own & self.corners()
     }
+
+    /// Makes all the children of some `moves` at once, if a kernel can. `sign` is −1 where fewer
+    /// discs win.
+    #[inline(always)]
+    fn expand(
+        &self,
+        _: Discs<Self::Cells>,
+        _moves: Self::Cells,
+        _sign: Margin,
+        _: &mut Brood<Self::Cells>,
+    ) -> Option<()> {
+        None
+    }
 }
+
+type Brood<C> = Children<Discs<C>, Placements<C>>;
 
 /// The discs of the player to move, and of the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -229,7 +244,7 @@ impl<B: Grid> Game for Flipping<B> {
 
     #[inline(always)]
     fn hash(&self, discs: &Self::Position) -> u64 {
-        hash_words(discs.own.words().chain(discs.other.words()))
+        hash_pair([discs.own, discs.other])
     }
 
     #[inline(always)]
@@ -270,7 +285,35 @@ impl<B: Grid> Game for Flipping<B> {
         child: &Self::Position,
         replies: &Self::Actions,
     ) -> i32 {
-        self.solver_order(*discs, action.0.into(), *child, replies.0)
+        self.solver_order(
+            self.grid.odd_regions(self.empty(*discs)),
+            action.0.into(),
+            *child,
+            replies.0,
+        )
+    }
+
+    #[inline(always)]
+    fn expand(
+        &self,
+        discs: &Self::Position,
+        actions: Self::Actions,
+        children: &mut Brood<B::Cells>,
+    ) {
+        if self.grid.expand(*discs, actions.0, self.sign, children).is_some() {
+            return;
+        }
+        let odd = self.grid.odd_regions(self.empty(*discs));
+        for (number, bit) in actions.0.bits().enumerate() {
+            let child = discs.placed(bit, self.grid.flips(discs.own, discs.other, bit));
+            let replies = self.actions(&child);
+            children.set(
+                number,
+                Action(bit as u16),
+                (child, replies),
+                self.solver_order(odd, bit, child, replies.0),
+            );
+        }
     }
 
     #[inline(always)]
@@ -279,7 +322,13 @@ impl<B: Grid> Game for Flipping<B> {
     }
 
     #[inline(always)]
-    fn solve_tail(&self, discs: &Self::Position, alpha: Margin, nodes: &mut u64) -> Margin {
-        self.tail(*discs, alpha, nodes)
+    fn solve_tail(
+        &self,
+        discs: &Self::Position,
+        actions: &Self::Actions,
+        alpha: Margin,
+        nodes: &mut u64,
+    ) -> Margin {
+        self.tail(*discs, actions.0, alpha, nodes)
     }
 }

@@ -15,18 +15,19 @@ pub const MAX_EMPTIES: u32 = 5;
 const NO_MOVE: Margin = -1000;
 
 // The terms of the solver's move order, tuned on node counts.
-const PER_REPLY: i32 = -256;
-const PER_CORNER_REPLY: i32 = -256;
-const PER_OPEN_CELL: i32 = -32;
-const FOR_CORNER: i32 = 160;
-const FOR_ODD_REGION: i32 = 64;
+pub const PER_REPLY: i32 = -256;
+pub const PER_CORNER_REPLY: i32 = -256;
+pub const PER_OPEN_CELL: i32 = -32;
+pub const FOR_CORNER: i32 = 160;
+pub const FOR_ODD_REGION: i32 = 64;
 
 impl<B: Grid> Flipping<B> {
-    /// Fastest first: moves that leave few replies, now and later, have small trees.
+    /// Fastest first: moves that leave few replies, now and later, have small trees. `odd` has the
+    /// empty cells of the parent's odd regions.
     #[inline(always)]
     pub(super) fn solver_order(
         &self,
-        discs: Discs<B::Cells>,
+        odd: B::Cells,
         bit: u32,
         child: Discs<B::Cells>,
         replies: B::Cells,
@@ -37,7 +38,7 @@ impl<B: Grid> Flipping<B> {
             + PER_CORNER_REPLY * self.sign * (replies & corners).count() as i32
             + PER_OPEN_CELL * open.count() as i32
             + FOR_CORNER * self.sign * i32::from(corners.has(bit))
-            + FOR_ODD_REGION * i32::from(self.grid.odd_regions(self.empty(discs)).has(bit))
+            + FOR_ODD_REGION * i32::from(odd.has(bit))
     }
 
     /// The bound from discs that are lost for good, if it is at most `alpha`.
@@ -59,44 +60,100 @@ impl<B: Grid> Flipping<B> {
 
     /// Searches up to [`MAX_EMPTIES`] empty cells, those of odd regions first. The window for the
     /// other player is `!alpha`, which is `-alpha - 1`.
-    pub(super) fn tail(&self, discs: Discs<B::Cells>, alpha: Margin, nodes: &mut u64) -> Margin {
+    pub(super) fn tail(
+        &self,
+        discs: Discs<B::Cells>,
+        moves: B::Cells,
+        alpha: Margin,
+        nodes: &mut u64,
+    ) -> Margin {
         self.grid.simd().enter(
             #[inline(always)]
-            || {
-                let empty = self.empty(discs);
-                let odd = self.grid.odd_regions(empty);
-                *nodes += 1;
-                let moves = self.grid.moves(discs.own, discs.other);
-                if moves.is_empty() {
-                    return match self.grid.moves(discs.other, discs.own).is_empty() {
-                        true => self.final_margin(discs),
-                        false => -self.tail(discs.passed(), !alpha, nodes),
-                    };
-                }
-                if let Some(bound) = self.stability_ceiling(discs, alpha) {
-                    return bound;
-                }
-                let (mut best, mut left) = (NO_MOVE, moves);
-                while best <= alpha && !left.is_empty() {
-                    let bit = first_of(odd, left);
-                    left = left ^ B::Cells::single(bit);
-                    let child = discs.placed(bit, self.grid.flips(discs.own, discs.other, bit));
-                    let margin = if empty.count() == 4 {
-                        let rest = empty ^ B::Cells::single(bit);
-                        self.last_three(
-                            child,
-                            !alpha,
-                            in_order(self.grid.odd_regions(rest), rest),
+            move || {
+                // Counted in a register, and four empty cells are searched without a call.
+                let mut visited = 0;
+                let margin = self.try_moves(
+                    (discs, moves),
+                    alpha,
+                    &mut visited,
+                    #[inline(always)]
+                    |child, alpha, nodes| {
+                        let moves = self.grid.moves(child.own, child.other);
+                        if self.empty(child).count() != 4 {
+                            return self.other_tail(child, moves, alpha, nodes);
+                        }
+                        self.try_moves(
+                            (child, moves),
+                            alpha,
                             nodes,
+                            #[inline(always)]
+                            |child, alpha, nodes| {
+                                let rest = self.empty(child);
+                                self.last_three(
+                                    child,
+                                    alpha,
+                                    in_order(self.grid.odd_regions(rest), rest),
+                                    nodes,
+                                )
+                            },
                         )
-                    } else {
-                        self.tail(child, !alpha, nodes)
-                    };
-                    best = best.max(-margin);
-                }
-                best
+                    },
+                );
+                *nodes += visited;
+                margin
             },
         )
+    }
+
+    /// [`Self::tail`] for the rare position that the solver does not enter with five empty cells.
+    #[inline(always)]
+    fn other_tail(
+        &self,
+        discs: Discs<B::Cells>,
+        moves: B::Cells,
+        alpha: Margin,
+        nodes: &mut u64,
+    ) -> Margin {
+        let mut visited = 0;
+        let margin = self.tail(discs, moves, alpha, &mut visited);
+        *nodes += visited;
+        margin
+    }
+
+    /// Searches the `moves` of a position, or after a pass those of the other player, with `next`
+    /// below them.
+    #[inline(always)]
+    fn try_moves(
+        &self,
+        (mut discs, mut moves): (Discs<B::Cells>, B::Cells),
+        mut alpha: Margin,
+        nodes: &mut u64,
+        next: impl Fn(Discs<B::Cells>, Margin, &mut u64) -> Margin,
+    ) -> Margin {
+        *nodes += 1;
+        let mut sign = 1;
+        if moves.is_empty() {
+            moves = self.grid.moves(discs.other, discs.own);
+            if moves.is_empty() {
+                return self.final_margin(discs);
+            }
+            (discs, alpha, sign) = (discs.passed(), !alpha, -1);
+            *nodes += 1;
+        }
+        if let Some(bound) = self.stability_ceiling(discs, alpha) {
+            return sign * bound;
+        }
+        let (odd, mut best) = (self.grid.odd_regions(self.empty(discs)), NO_MOVE);
+        while best <= alpha && !moves.is_empty() {
+            let bit = first_of(odd, moves);
+            moves = moves ^ B::Cells::single(bit);
+            best = best.max(-next(
+                discs.placed(bit, self.grid.flips(discs.own, discs.other, bit)),
+                !alpha,
+                nodes,
+            ));
+        }
+        sign * best
     }
 
     /// With so few cells left, trying each is cheaper than finding the legal ones.

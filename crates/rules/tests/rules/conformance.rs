@@ -200,7 +200,7 @@ fn check_shortcuts<G: Game>(game: &G, record: &Board) {
                 assert!(value <= ceiling && ceiling <= alpha, "{board:?} {alpha}");
             }
             if game.horizon(&position) <= G::TAIL {
-                let bound = game.solve_tail(&position, alpha, &mut 0);
+                let bound = game.solve_tail(&position, &game.actions(&position), alpha, &mut 0);
                 let range = if value > alpha { alpha + 1..=value } else { value..=alpha };
                 assert!(range.contains(&bound), "{board:?} {alpha}: {bound} for {value}");
             }

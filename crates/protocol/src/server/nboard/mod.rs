@@ -142,6 +142,7 @@ impl<W: Write> Session<'_, W> {
         }
         let query = Query { clock: clocks[board.side()], ..query };
         let analysis = self.engine.analyse(&board, &query, &mut |_| {});
+        self.engine.check().map_err(|why| why.to_string())?;
         let best = analysis.lines.first().and_then(|line| line.moves.first());
         let (mv, seconds) =
             (move_text(*best.unwrap_or(&Move::Pass)), began.elapsed().as_secs_f64());
@@ -159,6 +160,7 @@ impl<W: Write> Session<'_, W> {
             said = self.out.say(self.out.search_lines(analysis) + &nodestats(analysis, began));
         };
         self.engine.analyse(&board, &query, &mut report);
+        self.engine.check().map_err(|why| why.to_string())?;
         said?;
         Ok(self.out.say("status")?)
     }
@@ -173,6 +175,7 @@ impl<W: Write> Session<'_, W> {
             // NBoard's graph takes these scores as Black's.
             let score =
                 position.side().sign() * self.engine.analyse(&position, &query, &mut |_| {}).score;
+            self.engine.check().map_err(|why| why.to_string())?;
             if stop.load(Ordering::Relaxed) {
                 break;
             }

@@ -6,7 +6,8 @@ use std::mem::transmute;
 
 use outflank_game::simd::Avx2;
 
-use super::{INNER_FILES, Rays, STEPS};
+use super::stability::LANDINGS;
+use super::{INNER_FILES, RAYS, STEPS};
 
 #[inline(always)]
 const fn lanes(words: [u64; 4]) -> __m256i {
@@ -52,7 +53,8 @@ pub fn run_ends(proof: Avx2, own: u64, other: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn flips(proof: Avx2, own: u64, other: u64, rays: &Rays) -> u64 {
+pub fn flips(proof: Avx2, own: u64, other: u64, bit: usize) -> u64 {
+    let rays = &RAYS[bit];
     // SAFETY: the token proves AVX2.
     unsafe {
         let (own, other) = (lanes([own; 4]), lanes([other; 4]));
@@ -78,5 +80,31 @@ pub fn flips(proof: Avx2, own: u64, other: u64, rays: &Rays) -> u64 {
         let down = _mm256_andnot_si256(shadow, _mm256_and_si256(ray, closed));
 
         union(proof, _mm256_or_si256(up, down))
+    }
+}
+
+#[inline(always)]
+pub fn stable(proof: Avx2, own: u64, empty: u64, between: [u64; 4]) -> u64 {
+    let one = const { steps(1) };
+    // SAFETY: the token proves AVX2.
+    unsafe {
+        let (mut not_first, mut not_last) = (lanes(LANDINGS[0]), lanes(LANDINGS[1]));
+        let [mut up, mut down] = [lanes([empty; 4]); 2];
+        for step in const { [steps(1), steps(2), steps(4)] } {
+            up = _mm256_or_si256(up, _mm256_and_si256(not_first, _mm256_sllv_epi64(up, step)));
+            down = _mm256_or_si256(down, _mm256_and_si256(not_last, _mm256_srlv_epi64(down, step)));
+            not_first = _mm256_and_si256(not_first, _mm256_sllv_epi64(not_first, step));
+            not_last = _mm256_and_si256(not_last, _mm256_srlv_epi64(not_last, step));
+        }
+        let exposed = _mm256_and_si256(lanes(between), _mm256_or_si256(up, down));
+        let (mut stable, mut grown) = (0, own & !union(proof, exposed));
+        while grown != stable {
+            stable = grown;
+            let seeds = lanes([stable; 4]);
+            let beside =
+                _mm256_or_si256(_mm256_sllv_epi64(seeds, one), _mm256_srlv_epi64(seeds, one));
+            grown = own & !union(proof, _mm256_andnot_si256(beside, exposed));
+        }
+        stable
     }
 }

@@ -6,14 +6,18 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+mod avx512;
 mod last;
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
 mod portable;
 mod stability;
 
 use outflank_game::simd::Simd;
-use outflank_game::{Cell, CellSet};
+use outflank_game::{Cell, CellSet, Margin};
 
-use super::Grid;
+use super::{Brood, Discs, Grid};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
@@ -49,12 +53,15 @@ static RAYS: [Rays; 64] = {
     rays
 };
 
-/// Calls the function of that name in the kernel that `$simd` stands for.
+/// Calls the function of that name in the kernel that `$simd`, an `S`, stands for.
 macro_rules! kernel {
     ($simd:expr, $function:ident($($argument:expr),*)) => {
-        match $simd.avx2() {
+        match ($simd.avx2(), $simd.neon()) {
+            _ if S::HAS_ZMM  => avx512::$function($simd, $($argument),*),
             #[cfg(target_arch = "x86_64")]
-            Some(proof) => avx2::$function(proof, $($argument),*),
+            (Some(proof), _) => avx2::$function(proof, $($argument),*),
+            #[cfg(target_arch = "aarch64")]
+            (_, Some(proof)) => neon::$function(proof, $($argument),*),
             _ => portable::$function($($argument),*),
         }
     };
@@ -66,6 +73,8 @@ pub(crate) struct Narrow<S> {
     simd: S,
     cells: u64,
     corners: u64,
+    /// For each of [`STEPS`], the cells that have a cell on both sides along it.
+    between: [u64; 4],
     /// No line has a hole between two of its cells.
     convex: bool,
 }
@@ -80,7 +89,7 @@ impl<S: Simd> Narrow<S> {
         let convex = (!cells).bits().map(|hole| &RAYS[hole as usize]).all(|Rays { up, down }| {
             up.iter().zip(down).all(|(up, down)| up & cells == 0 || down & cells == 0)
         });
-        Self { simd, cells, corners, convex }
+        Self { simd, cells, corners, between: STEPS.map(between), convex }
     }
 }
 
@@ -115,7 +124,7 @@ impl<S: Simd> Grid for Narrow<S> {
 
     #[inline(always)]
     fn flips(&self, own: u64, other: u64, bit: u32) -> u64 {
-        kernel!(self.simd, flips(own, other, &RAYS[bit as usize % 64]))
+        kernel!(self.simd, flips(own, other, bit as usize % 64))
     }
 
     #[inline(always)]
@@ -146,17 +155,35 @@ impl<S: Simd> Grid for Narrow<S> {
 
     #[inline(always)]
     fn stable(&self, own: u64, other: u64) -> u64 {
-        stability::stable(own, self.cells & !(own | other), self.cells)
+        let empty = self.cells & !(own | other);
+        match self.simd.avx2() {
+            #[cfg(target_arch = "x86_64")]
+            Some(proof) => avx2::stable(proof, own, empty, self.between),
+            _ => stability::stable(own, empty, self.between),
+        }
+    }
+
+    #[inline(always)]
+    fn expand(
+        &self,
+        discs: Discs<u64>,
+        moves: u64,
+        sign: Margin,
+        brood: &mut Brood<u64>,
+    ) -> Option<()> {
+        if S::HAS_ZMM { avx512::expand(self, discs, moves, sign, brood) } else { None }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use outflank_game::random::stream;
-    use outflank_game::simd::{Kernel, Portable};
+    use outflank_game::simd::{EmulatedAvx512, Kernel, Portable};
+    use outflank_game::{Action, Children, Game, with_simd};
     use rand::Rng;
 
     use super::*;
+    use crate::flipping::{Flipping, Placements};
 
     /// The rule as it is written, cell by cell.
     fn plain_flips(own: u64, other: u64, bit: u32) -> u64 {
@@ -196,10 +223,51 @@ mod tests {
     #[test]
     fn every_kernel_follows_the_rule() {
         for kernel in Kernel::available() {
-            match kernel {
-                Kernel::Avx2(simd) => agrees_with_the_plain_rule(Narrow::new(simd, u64::MAX)),
-                Kernel::Portable => agrees_with_the_plain_rule(Narrow::new(Portable, u64::MAX)),
+            with_simd!(kernel, |simd| agrees_with_the_plain_rule(Narrow::new(simd, u64::MAX)));
+        }
+    }
+
+    /// The children, and the bounds and nodes of the last moves, in random positions.
+    fn endings(simd: impl Simd) -> Vec<String> {
+        let (mut random, mut found) = (stream(4, "test", 0), Vec::new());
+        for round in 0..6000 {
+            let cells = [u64::MAX, u64::MAX, 0x3F3F_3F3F_3F3F, !(1 << 18), 0x0F0F_0F0F][round % 5];
+            let game = Flipping::new(Narrow::new(simd, cells), [0; 2], round % 7 == 0);
+            let (mut filled, empties) = (cells, [4, 5, 5, 12][round % 4]);
+            while (cells ^ filled).count() < empties {
+                filled &= !(1 << (random.next_u32() % 64));
             }
+            // A lopsided board has many passes.
+            let own = filled & (0..=round % 3).fold(u64::MAX, |own, _| own & random.next_u64());
+            let discs = Discs { own, other: filled ^ own };
+            let discs = if round / 4 % 2 == 0 { discs } else { discs.passed() };
+            let (mut nodes, alpha, moves) =
+                (0, (random.next_u32() % 129) as Margin - 64, game.actions(&discs));
+            let bound = (empties <= 5).then(|| game.solve_tail(&discs, &moves, alpha, &mut nodes));
+            let mut brood = Children {
+                positions: [discs; _],
+                replies: [Placements(0); _],
+                promises: [0; _],
+                actions: [Action::NONE; _],
+            };
+            game.expand(&discs, moves, &mut brood);
+            let child = |at: usize| {
+                (brood.positions[at], brood.replies[at].0, brood.promises[at], brood.actions[at])
+            };
+            found.push(format!(
+                "{discs:x?} {bound:?} {nodes} {:x?}",
+                Vec::from_iter((0..moves.len()).map(child))
+            ));
+        }
+        found
+    }
+
+    #[test]
+    fn every_kernel_ends_games_as_the_portable_one_does() {
+        let native = Kernel::available().into_iter().map(|it| with_simd!(it, |simd| endings(simd)));
+        let expected = endings(Portable);
+        for found in native.chain([endings(EmulatedAvx512)]) {
+            found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
         }
     }
 
@@ -226,6 +294,12 @@ mod tests {
             let mut own = filled & (random.next_u64() | random.next_u64());
             let mut other = filled & !own;
             let stable = grid.stable(own, other);
+            for kernel in Kernel::available() {
+                assert_eq!(
+                    with_simd!(kernel, |simd| Narrow::new(simd, grid.cells).stable(own, other)),
+                    stable
+                );
+            }
             found += stable.count();
             for bit in (grid.cells & !filled).bits() {
                 let (mover, waiter) = match random.next_u32() % 2 {

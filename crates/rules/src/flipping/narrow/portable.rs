@@ -1,6 +1,6 @@
 //! The 8×8 kernels in plain Rust.
 
-use super::{INNER_FILES, Rays, STEPS};
+use super::{INNER_FILES, RAYS, STEPS};
 
 /// The cells just behind a run of the other's discs that begins next to an own disc.
 #[inline(always)]
@@ -23,10 +23,10 @@ pub fn run_ends(own: u64, other: u64) -> u64 {
     ends
 }
 
-/// The runs of the other's discs that begin `rays` and end at an own disc.
+/// The runs of the other's discs that begin next to `bit` and end at an own disc.
 #[inline(always)]
-pub fn flips(own: u64, other: u64, rays: &Rays) -> u64 {
-    let mut flips = 0;
+pub fn flips(own: u64, other: u64, bit: usize) -> u64 {
+    let (rays, mut flips) = (&RAYS[bit], 0);
     for ray in rays.up {
         let stops = ray & !other;
         let closer = stops & stops.wrapping_neg() & own;

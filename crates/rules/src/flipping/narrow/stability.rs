@@ -1,23 +1,20 @@
 //! Discs that can never be flipped.
 
-use super::{FILE_A, FILE_H, INNER_FILES};
+use super::{FILE_A, FILE_H, STEPS};
+
+/// For each of [`STEPS`], the cells on which a step up may land, and one down.
+pub const LANDINGS: [[u64; 4]; 2] =
+    [[!FILE_A, u64::MAX, !FILE_A, !FILE_H], [!FILE_H, u64::MAX, !FILE_H, !FILE_A]];
 
 /// The own discs that, along each axis, lie in a full line or next to the rim, to a missing cell
-/// or to another such disc.
+/// or to another such disc. `between` has the cells that have a cell on both sides along each.
 #[inline(always)]
-pub fn stable(own: u64, empty: u64, cells: u64) -> u64 {
-    let safe_along = |step: u32, not_first: u64, not_last: u64| {
-        let inner = not_first & not_last & cells << step & cells >> step;
-        !(inner & lines_through(empty, step, not_first, not_last))
-    };
-    let safe = [
-        (1, safe_along(1, !FILE_A, !FILE_H)),
-        (8, safe_along(8, u64::MAX, u64::MAX)),
-        (9, safe_along(9, !FILE_A, !FILE_H)),
-        (7, safe_along(7, !FILE_H, !FILE_A)),
-    ];
-    // A shift that wraps round the side lands outside `INNER_FILES`, where its axis is safe anyway.
-    debug_assert_eq!(safe[0].1 | INNER_FILES, u64::MAX);
+pub fn stable(own: u64, empty: u64, between: [u64; 4]) -> u64 {
+    let safe: [_; 4] = std::array::from_fn(|axis| {
+        let open = lines_through(empty, STEPS[axis], LANDINGS[0][axis], LANDINGS[1][axis]);
+        (STEPS[axis], !(between[axis] & open))
+    });
+    // A shift that wraps round the side lands on the rim, where its axis is safe anyway.
     let mut stable = 0;
     loop {
         let mut grown = own;

@@ -1,4 +1,6 @@
 //! The command line. It parses arguments into an operation's settings, calls it, and prints.
+//!
+//! It is part of the library so that the Python package can carry it too.
 
 mod call;
 mod commands;
@@ -8,14 +10,15 @@ mod manual;
 mod signals;
 mod terminal;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
+use crate::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use outflank::ErrorKind;
 
 /// Self-play training, search and Elo matches for Othello and its relatives.
 #[derive(Parser)]
-#[command(version = version(), max_term_width = 100)]
+#[command(name = "outflank", version = version(), max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
@@ -30,7 +33,7 @@ fn version() -> &'static str {
 /// Why a command failed, and the exit status that says so.
 struct Failure(u8, String);
 
-impl<E: Into<outflank::Error>> From<E> for Failure {
+impl<E: Into<crate::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
         let status = match error.kind() {
@@ -42,14 +45,17 @@ impl<E: Into<outflank::Error>> From<E> for Failure {
     }
 }
 
-fn main() -> ExitCode {
+/// Runs the command of some `arguments`, and gives its exit status. `program` is what jobs on a
+/// cluster are to run.
+pub fn main(arguments: Vec<OsString>, program: Option<PathBuf>) -> u8 {
     signals::survive_file_limit();
-    let matches = help::grouped(Cli::command()).get_matches();
-    match Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit()).command.run() {
-        Ok(()) | Err(Failure(0, _)) => ExitCode::SUCCESS,
+    let matches = help::grouped(Cli::command()).get_matches_from(arguments);
+    let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|why| why.exit());
+    match command.run(&program.unwrap_or_else(|| "outflank".into())) {
+        Ok(()) | Err(Failure(0, _)) => 0,
         Err(Failure(status, why)) => {
             terminal::note(format_args!("error: {why}"));
-            ExitCode::from(status)
+            status
         }
     }
 }

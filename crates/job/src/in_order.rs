@@ -11,7 +11,7 @@ use rayon::prelude::*;
 /// breaks or something fails. Then `halt` is raised, on which `work` should give up with `None`.
 ///
 /// Short games end first, and they are not a fair sample: a sequential test must not see them early.
-pub(crate) fn in_order<T, R: Send, E: Send>(
+pub fn in_order<T, R: Send, E: Send>(
     tasks: impl Iterator<Item = T> + Send,
     halt: &AtomicBool,
     work: impl Fn(T) -> Result<Option<R>, E> + Sync,
