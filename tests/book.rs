@@ -1,4 +1,4 @@
-//! `book build`, `book show` and `book=`, as users call them.
+//! The commands of `book`, and `book=`, as users call them.
 
 mod common;
 
@@ -170,4 +170,54 @@ fn verify_finds_a_damaged_book() {
     bytes[40] ^= 1;
     scratch.write("a.book", bytes);
     scratch.refuses("verify .", 1, &["damaged: 1"]);
+}
+
+#[test]
+fn openings_are_named_and_the_export_has_every_position() {
+    let scratch = with_book("");
+    assert_eq!(page(&scratch, "f5d6")["opening"], "Perpendicular");
+    assert!(scratch.text("book show a.book --moves f5").contains("Diagonal"));
+    let text = scratch.text("book export a.book");
+    let mut table = csv::Reader::from_reader(text.as_bytes());
+    let all: Vec<_> = table.records().map(Result::unwrap).collect();
+    assert_eq!(scratch.json("info a.book")["files"][0]["positions"], all.len());
+    for row in all {
+        let page = page(&scratch, &row[0]);
+        assert_eq!(row[1], format!("{:.2}", page["score"].as_f64().unwrap()));
+        assert_eq!(
+            json!([row[2], row[3].parse::<u64>().unwrap()]),
+            json!([page["line"][0], page["games"]])
+        );
+    }
+}
+
+#[test]
+fn a_book_grows_at_the_end_of_its_best_line_and_keeps_its_games() {
+    let scratch = with_book("");
+    let (before, original) = (page(&scratch, ""), fs::read(scratch.path("a.book")).unwrap());
+    scratch.refuses(
+        "book grow a.book --time 1ms --engine default,depth=2",
+        2,
+        &["depth=3", "--out"],
+    );
+    let copy = scratch.json("book grow a.book --time 1ms --engine default,depth=2 --out b.book");
+    assert!(copy["engine"].as_str().unwrap().contains("depth=2"));
+    assert_eq!(fs::read(scratch.path("a.book")).unwrap(), original);
+
+    let grown = scratch.json("book grow a.book --time 1ms --threads 4");
+    assert!(grown["grown"].as_u64().unwrap() >= 1);
+    let line =
+        Vec::from_iter(before["line"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    let leaf = page(&scratch, &line.concat());
+    assert!(leaf["score"].is_number() && leaf["games"] == 0, "{leaf}");
+    assert_eq!(counts(&page(&scratch, "")), counts(&before));
+}
+
+#[test]
+fn a_book_that_grows_to_the_end_of_a_small_game_has_its_true_score() {
+    let scratch = Scratch::new();
+    scratch.write("games.txt", "othello,size=4 b1\n".repeat(2));
+    scratch.text("book build games.txt --out a.book --engine untrained,depth=1,exact=0");
+    scratch.text("book grow a.book --time 1h --engine untrained");
+    assert_eq!(page(&scratch, "")["score"], -10.0);
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 fn an_export_describes_its_weights_and_overwrites_nothing() {
     let scratch = Scratch::new();
     let line = format!("export {} --out files", stored("neural-run-v1/gen-0001.weights"));
-    assert_eq!(scratch.json(&line)["files"].as_array().unwrap().len(), 3);
+    assert_eq!(scratch.json(&line)["files"].as_array().unwrap().len(), 4);
     let read = |name| serde_json::from_str::<Value>(&scratch.read(name)).unwrap();
     let description = read("files/description.json");
     assert_eq!((&description["version"], &description["model"]), (&1.into(), &"neural".into()));

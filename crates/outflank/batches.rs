@@ -40,9 +40,9 @@ pub struct BatchesConfig {
     /// Leave out the first N plies of games in other formats
     #[arg(long, default_value_t)]
     pub opening_plies: usize,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game [default: what the files say, else othello]
     #[arg(long)]
     pub game: Option<Game>,
@@ -65,7 +65,7 @@ pub fn batches(config: &BatchesConfig, control: &Control) -> Result<Batches> {
     within("size", size, 1..=1 << 20)?;
     within("epochs", epochs, 1..=10_000)?;
     within("lambda", lambda, 0.0..=1.0)?;
-    let options = input::options(config.game.rules(), config.skip_invalid, control);
+    let options = config.records.options(config.game.rules(), control);
     let data = input::trainable(&config.data, options, config.opening_plies)?;
     let rules = data.games().rules().clone();
     let weights =

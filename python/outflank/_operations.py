@@ -10,6 +10,7 @@ from outflank._results import Report
 __all__ = [
     "accuracy",
     "analyze",
+    "balance",
     "batches",
     "bench",
     "build_book",
@@ -17,7 +18,9 @@ __all__ = [
     "compare",
     "convert",
     "export",
+    "export_book",
     "games",
+    "grow_book",
     "import_",
     "info",
     "label",
@@ -512,6 +515,9 @@ def train(
     out: Name,
     epochs: int | None = None,
     opening_plies: int | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     seed: int | None = None,
@@ -532,6 +538,10 @@ def train(
     epochs: Passes over the data
     opening_plies: Do not train on the first N plies of games in other formats, for games
         that begin at random
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -557,6 +567,9 @@ def train(
             "out": out,
             "epochs": epochs,
             "opening_plies": opening_plies,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
             "seed": seed,
@@ -631,6 +644,9 @@ def rescore(
     out: Name,
     engine: Engine | Name | None = None,
     endings: bool = False,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     threads: int | None = None,
@@ -643,6 +659,10 @@ def rescore(
     out: The folder for the games with their new scores. Running again resumes
     engine: The search [default: default,depth=6,exact=14,prune=4]
     endings: Only solve the endings, from the engine's exact=, and keep the earlier scores
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -657,6 +677,9 @@ def rescore(
             "out": out,
             "engine": engine,
             "endings": endings,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
         },
@@ -674,6 +697,9 @@ def label(
     min_empties: int | None = None,
     max_empties: int | None = None,
     unique: bool = False,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     force: bool = False,
@@ -691,6 +717,10 @@ def label(
     min_empties: Keep only positions with at least N empty cells
     max_empties: Keep only positions with at most N empty cells
     unique: Drop positions that repeat an earlier one, also when turned or mirrored
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -711,6 +741,9 @@ def label(
             "min_empties": min_empties,
             "max_empties": max_empties,
             "unique": unique,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
             "force": force,
@@ -721,6 +754,9 @@ def label(
 def rate(
     results: Name | Sequence[Name],
     *,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     anchor: Value | Sequence[Value] | None = None,
     anchor_elo: float | Sequence[float] | None = None,
@@ -734,6 +770,10 @@ def rate(
 
     results: Match folders or folders of them, games with names in any format, or CSV files
         with the columns black, white and margin (Black's final lead)
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     anchor: A player whose rating is fixed; may be repeated. Each interval is then that of
@@ -749,6 +789,9 @@ def rate(
         quiet,
         {
             "results": results,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "anchor": anchor,
             "anchor_elo": anchor_elo,
@@ -831,6 +874,9 @@ def analyze(
     *,
     only: Value | None = None,
     imposed: int | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     moves: Value | None = None,
@@ -840,6 +886,7 @@ def analyze(
     html: Name | None = None,
     csv: Name | None = None,
     kifu: Name | None = None,
+    puzzles: Name | None = None,
     force: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -851,6 +898,10 @@ def analyze(
     only: Only these of the files' games, counting from 1: 7, 10-20 or 10-
     imposed: The first N plies were given to the players, as the 8 of an XOT game, and are
         nobody's mistakes [default: what the file says]
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -863,6 +914,8 @@ def analyze(
     html: Also write a page with a graph and diagrams; - prints only that
     csv: Also write a table with a row for each move; - prints only that
     kifu: Also draw one game's numbered discs as SVG; - prints only that
+    puzzles: With player, also write the worst moments as positions in OBF; - prints only
+        that
     force: Overwrite the output if it exists
     """
     return _call.call(
@@ -873,6 +926,9 @@ def analyze(
             "files": files,
             "only": only,
             "imposed": imposed,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
             "moves": moves,
@@ -882,6 +938,7 @@ def analyze(
             "html": html,
             "csv": csv,
             "kifu": kifu,
+            "puzzles": puzzles,
             "force": force,
         },
     )
@@ -897,6 +954,9 @@ def solve(
     wld: bool = False,
     weights: Name | None = None,
     hash: int | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -915,6 +975,10 @@ def solve(
     weights: The weights that order the moves; they change the time, never the score
         [default: the shipped ones, if the game has any]
     hash: The size of the hash table [default: 16 to 256, by the number of empty cells]
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     """
@@ -931,6 +995,9 @@ def solve(
             "wld": wld,
             "weights": weights,
             "hash": hash,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
         },
     )
@@ -940,6 +1007,9 @@ def accuracy(
     file: Name,
     *,
     engine: Engine | Name | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     threads: int | None = None,
@@ -949,6 +1019,10 @@ def accuracy(
 
     file: Positions with their scores, as in OBF, or games with exact scores, as in WTHOR
     engine: The engine and its limits [default: default,depth=4,exact=0]
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -958,7 +1032,15 @@ def accuracy(
         "accuracy",
         threads,
         quiet,
-        {"file": file, "engine": engine, "skip_invalid": skip_invalid, "game": game},
+        {
+            "file": file,
+            "engine": engine,
+            "player": player,
+            "event": event,
+            "date": date,
+            "skip_invalid": skip_invalid,
+            "game": game,
+        },
     )
 
 
@@ -969,6 +1051,9 @@ def build_book(
     plies: int | None = None,
     min_games: int | None = None,
     engine: Engine | Name | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     force: bool = False,
@@ -982,6 +1067,10 @@ def build_book(
     plies: How many plies of each game to take
     min_games: Keep the positions that occur in at least N games
     engine: The search that scores them [default: default,depth=8]
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
@@ -998,10 +1087,80 @@ def build_book(
             "plies": plies,
             "min_games": min_games,
             "engine": engine,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
             "force": force,
         },
+    )
+
+
+def grow_book(
+    book: Name,
+    *,
+    time: Value,
+    engine: Engine | Name | None = None,
+    out: Name | None = None,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Report:
+    """Add the most promising positions that a book lacks, for a given time.
+
+    book: The book
+    time: How long to search, such as 90s or 2h
+    engine: The weights that scored the book. Others, or other limits, score all of it anew
+        [default: default, with the book's limits]
+    out: The book to write [default: the same file]
+    force: Overwrite the output if it exists
+    """
+    return _call.call(
+        "book grow",
+        threads,
+        quiet,
+        {"book": book, "time": time, "engine": engine, "out": out, "force": force},
+    )
+
+
+def export_book(
+    book: Name,
+    *,
+    out: Name | None = None,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Report:
+    """Write a book as text, with a row for each position.
+
+    book: The book
+    out: The CSV file to write; - is stdout
+    force: Overwrite the output if it exists
+    """
+    return _call.call("book export", threads, quiet, {"book": book, "out": out, "force": force})
+
+
+def balance(
+    *,
+    game: Game | Name | None = None,
+    engine: Engine | Name | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Report:
+    """Say whether a board is fair, and solve it if it is small.
+
+    game: The game: a name from `outflank games` with options, or a board file [default:
+        that of the engine, else othello]
+    engine: The strongest play; weaker settings of it play too [default:
+        default,nodes=10000]
+    games: The games at each strength [default: 500, or fewer if they are long]
+    seed: The seed of all random choices [default: a new one]
+    """
+    return _call.call(
+        "balance", threads, quiet, {"game": game, "engine": engine, "games": games, "seed": seed}
     )
 
 
@@ -1033,6 +1192,9 @@ def show_book(
 def info(
     files: Name | Sequence[Name],
     *,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     threads: int | None = None,
@@ -1042,13 +1204,27 @@ def info(
 
     files: Weights or default, books, run or match folders, or games and positions in any
         format
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game: a name from `outflank games` with options, or a board file [default:
         what the files say, else othello]
     """
     return _call.call(
-        "info", threads, quiet, {"files": files, "skip_invalid": skip_invalid, "game": game}
+        "info",
+        threads,
+        quiet,
+        {
+            "files": files,
+            "player": player,
+            "event": event,
+            "date": date,
+            "skip_invalid": skip_invalid,
+            "game": game,
+        },
     )
 
 
@@ -1061,6 +1237,9 @@ def convert(
     max_empties: int | None = None,
     unique: bool = False,
     sample: Value | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     seed: int | None = None,
     game: Game | Name | None = None,
@@ -1078,6 +1257,10 @@ def convert(
     unique: Drop games or positions that repeat an earlier one, also when turned or mirrored
     sample: Keep a random part of what is left: a count such as 1000, or a share such as
         0.01
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     seed: The seed of sample [default: a new one]
@@ -1097,6 +1280,9 @@ def convert(
             "max_empties": max_empties,
             "unique": unique,
             "sample": sample,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "seed": seed,
             "game": game,
@@ -1261,6 +1447,9 @@ def batches(
     lambda_: float | None = None,
     weights: Name | None = None,
     opening_plies: int | None = None,
+    player: Value | None = None,
+    event: Value | None = None,
+    date: Value | None = None,
     skip_invalid: bool = False,
     game: Game | Name | None = None,
     seed: int | None = None,
@@ -1278,6 +1467,10 @@ def batches(
     weights: The weights whose patterns the features are [default: the shipped ones, else
         those of a new network]
     opening_plies: Leave out the first N plies of games in other formats
+    player: Only the games of this player: the whole name, in any case and order of words
+    event: Only the games of events whose names have these words
+    date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06
+        or 2019..
     skip_invalid: Leave out and count invalid games and positions, instead of stopping at
         the first
     game: The game [default: what the files say, else othello]
@@ -1294,6 +1487,9 @@ def batches(
             "lambda": lambda_,
             "weights": weights,
             "opening_plies": opening_plies,
+            "player": player,
+            "event": event,
+            "date": date,
             "skip_invalid": skip_invalid,
             "game": game,
             "seed": seed,

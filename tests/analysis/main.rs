@@ -1,10 +1,12 @@
-//! `analyze`, `play` and `serve`.
+//! `analyze`, `balance`, `play` and `serve`.
 
 mod analyze;
+mod balance;
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
 mod play;
+mod player;
 mod serve;
 mod verdicts;
 

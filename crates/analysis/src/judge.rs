@@ -16,9 +16,6 @@ use crate::effort::settings_for;
 use crate::unit::rounded;
 use crate::{Review, spell};
 
-/// How many moves a review offers where a game breaks off.
-const CANDIDATES: usize = 3;
-
 /// A move that was played, against the best one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Verdict {
@@ -63,6 +60,9 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// How many moves a review offers where a game breaks off.
+    pub const CANDIDATES: usize = 3;
+
     /// A judge whose effort is the default one unless `settings` has a depth, nodes or a time.
     pub fn new(weights: Arc<Weights>, settings: Settings) -> Self {
         Self { pool: Pool::new(weights), settings, longest: None }
@@ -82,14 +82,14 @@ impl Judge {
         };
         let (verdicts, next): (Option<Vec<_>>, _) = rayon::join(
             || board.moves().par_iter().enumerate().with_max_len(1).map(verdict).collect(),
-            || self.candidates(board, CANDIDATES, control),
+            || self.candidates(board, Self::CANDIDATES, control),
         );
         verdicts.filter(|_| !control.is_stopped()).map(|all| Review::new(game, all, next))
     }
 
     /// The `most` best moves, best first; none at the end of the game.
     pub fn candidates(&self, board: &Board, most: usize, control: &Control) -> Vec<Candidate> {
-        if board.margin().is_some() {
+        if board.margin().is_some() || most == 0 {
             return Vec::new();
         }
         let (best, mut moves) =

@@ -1,7 +1,8 @@
 //! Where games were won and lost.
 //!
 //! A [`Judge`] gives a [`Verdict`] on each move of a game. A [`Review`] adds what a coach would
-//! say of them, and is shown as text, CSV, JSON or a page. [`Accuracy`] judges an engine instead.
+//! say of them, and is shown as text, CSV, JSON or a page, and a [`Profile`] sums up one
+//! player's reviews. [`Accuracy`] judges an engine instead, and [`Balance`] a board.
 //!
 //! ```
 //! # use {outflank_job::Control, std::sync::Arc};
@@ -14,12 +15,14 @@
 //! ```
 
 mod accuracy;
+mod balance;
 mod coach;
 mod diagram;
 mod effort;
 mod judge;
 mod openings;
 mod output;
+mod profile;
 mod review;
 mod score_sheet;
 mod spell;
@@ -27,12 +30,14 @@ mod totals;
 mod unit;
 
 pub use accuracy::Accuracy;
+pub use balance::{Balance, Level};
 pub use coach::{Figures, Holdings, Parity};
 pub use diagram::kifu;
 pub use judge::{Candidate, Judge, Verdict};
 pub use openings::opening;
 pub use output::{Digest, Graph, MoveTable, report};
+pub use profile::{Profile, Profiler, Share, Slip};
 pub use review::{Review, Step};
-pub use score_sheet::{Turn, turns};
+pub use score_sheet::{Turn, recorded, turns};
 pub use totals::{Players, Totals};
 pub use unit::{Grade, Unit};

@@ -94,7 +94,9 @@ pub struct Review {
     pub next: Vec<Candidate>,
     /// The sign of Black's result in the record, which may be a resignation or a loss on time.
     #[serde(skip)]
-    pub(crate) stated: Option<i32>,
+    pub(crate) result: Option<i32>,
+    #[serde(skip)]
+    recorded: Option<String>,
     /// The game itself.
     #[serde(skip)]
     pub board: Board,
@@ -120,7 +122,8 @@ impl Review {
             turning_point: None,
             moves,
             next,
-            stated: game.outcome().map(|outcome| outcome.sign()),
+            result: game.outcome().map(|outcome| outcome.sign()),
+            recorded: score_sheet::recorded(&game),
             board: game.board,
         };
         review.turning_point = review.find_turning_point();
@@ -180,12 +183,11 @@ impl Review {
     /// The game, the opening and the result, in a line.
     pub(crate) fn outline(&self) -> String {
         let opening = self.opening.map(|name| format!(", {name} opening")).unwrap_or_default();
-        let stated = match self.stated.filter(|&sign| self.margin.map(i32::signum) != Some(sign)) {
-            Some(0) => " It is recorded as a draw.",
-            Some(1) => " It is recorded as a win for Black.",
-            Some(_) => " It is recorded as a win for White.",
-            None => "",
-        };
-        format!("{}{opening}. {}.{stated}", self.game, score_sheet::standing(&self.board))
+        let sentences = [
+            Some(format!("{}{opening}. {}.", self.game, score_sheet::standing(&self.board))),
+            self.board.ending().filter(|_| self.board.empties() > 0),
+            self.recorded.as_ref().map(|result| format!("It is recorded as {result}.")),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
     }
 }

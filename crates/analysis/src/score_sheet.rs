@@ -1,7 +1,7 @@
 //! What a score sheet says: who played, where, and the numbered moves.
 
 use outflank_game::{Color, Family, Move};
-use outflank_records::{Details, Origin, Record};
+use outflank_records::{Details, Origin, Outcome, Record};
 use outflank_rules::Board;
 use serde::Serialize;
 
@@ -44,6 +44,21 @@ pub(crate) fn standing(board: &Board) -> String {
     match board.rules().shape().family {
         Family::Aligning => board.status(),
         _ => format!("{}, {black}–{white} on the board", board.status()),
+    }
+}
+
+/// The result that a game's file states, such as `a win for White`, unless the board shows it too.
+pub fn recorded(game: &Record) -> Option<String> {
+    let (stated, played) = (game.stated?, game.board.margin());
+    let winner = if stated.sign() > 0 { Color::Black } else { Color::White }.name();
+    match stated {
+        Outcome::Margin(margin) if played == Some(margin) => None,
+        Outcome::Winner(side) if played.is_some_and(|it| it.signum() == side.sign()) => None,
+        Outcome::Margin(0) => Some("a draw".into()),
+        Outcome::Margin(margin) if played.is_some() => {
+            Some(format!("a win for {winner} by {}", margin.abs()))
+        }
+        _ => Some(format!("a win for {winner}")),
     }
 }
 

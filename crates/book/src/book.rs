@@ -27,10 +27,17 @@ pub struct Summary {
     pub games: u64,
     /// How many plies of each.
     pub plies: usize,
-    /// The fewest games in which each position occurs.
+    /// The fewest games in which each of their positions occurs.
     pub min_games: u32,
+    /// The positions that were added by search, and are in no game.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub grown: usize,
     /// The identity of the engine that searched.
     pub engine: String,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// The games in which a position occurs, and the results of those that have one.

@@ -132,7 +132,8 @@ mod tests {
     #[test]
     fn positions_that_do_not_follow_from_their_parents_are_refused() {
         let (game, engine) = (Rules::othello(), String::new());
-        let summary = Summary { game, positions: 2, games: 1, plies: 1, min_games: 1, engine };
+        let summary =
+            Summary { game, positions: 2, games: 1, plies: 1, min_games: 1, grown: 0, engine };
         let stored = |parent, step: &str| Stored {
             parent,
             step: step.parse().ok(),

@@ -1,22 +1,23 @@
 //! Opening books.
 //!
-//! [`PositionCounts`] counts the early positions of games, merged under symmetry. [`UnscoredBook`] keeps the
+//! [`PositionCounts`] counts the early positions of games, merged under symmetry. A [`Tree`] keeps the
 //! common ones, searches the best way out of the book from each, and negamaxes those scores to the
-//! root. The result is a [`Book`], with which a [`BookPlayer`] engine plays.
+//! root. The result is a [`Book`], which can grow, and with which a [`BookPlayer`] engine plays.
 
 mod book;
 mod file;
+mod grow;
 mod partial;
 mod player;
 mod position_counts;
-mod unscored;
+mod tree;
 
 pub use book::{Book, BookMove, Counts, Summary};
 pub use file::BOOK;
 pub use partial::PartialBook;
 pub use player::BookPlayer;
 pub use position_counts::PositionCounts;
-pub use unscored::UnscoredBook;
+pub use tree::Tree;
 
 /// A book holds at most so many positions, which take about a gigabyte while it is made.
 const MAX_POSITIONS: usize = 2_000_000;

@@ -2,19 +2,16 @@
 
 use std::path::Path;
 
-use outflank_game::{Move, Score};
 use outflank_job::{Job, Manifest};
 use outflank_store::{At, FileError, Format, write_whole};
 use serde::{Deserialize, Serialize};
 
 use crate::file::{decode_move, encode_move};
+use crate::tree::Exit;
 
 const FOLDER: Manifest = Manifest { name: "book", file: "book.toml", version: 1 };
 const SEARCHES: Format =
     Format { name: "searches", magic: *b"OFLKPART", version: 1, max_bytes: 1 << 30 };
-
-/// A position's best move that leaves the book, if any does, and its score.
-type Exit = Option<(Move, Score)>;
 
 /// The folder beside a book that keeps them.
 pub struct PartialBook(Job);

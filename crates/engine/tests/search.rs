@@ -91,7 +91,9 @@ fn without_pruning_the_search_equals_minimax() {
                 for depth in [1, deepest] {
                     let found =
                         analyse(&weights, Settings::fixed(depth, 0), board, Query::default());
-                    let expected = minimax(&mut judge, board, depth);
+                    // A full board is solved, although its panels may still slide.
+                    let reach = if board.empties() == 0 { MAX_DEPTH } else { depth };
+                    let expected = minimax(&mut judge, board, reach);
                     assert_eq!(
                         found.score.clamp(-max, max),
                         expected,

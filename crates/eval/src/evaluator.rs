@@ -32,7 +32,13 @@ impl Unfolded {
     }
 
     #[inline(always)]
-    fn evaluate(&self, simd: impl Simd, stage: u32, indices: &[u16], counts: [u32; COUNTS]) -> Score {
+    fn evaluate(
+        &self,
+        simd: impl Simd,
+        stage: u32,
+        indices: &[u16],
+        counts: [u32; COUNTS],
+    ) -> Score {
         match self {
             Self::Pattern(sum) => sum.evaluate(simd, stage, indices, counts),
             Self::Relu(sum) => sum.evaluate(simd, stage, indices, counts),
@@ -134,13 +140,20 @@ mod tests {
         let relu = [8, 24, 56].map(|width| Some((Activation::Relu, width)));
         let squared = [16, 48, 120].map(|width| Some((Activation::Squared, width)));
         for model in [None].into_iter().chain(relu).chain(squared) {
-            let mut noise = |count| Vec::from_iter((0..count).map(|_| random.random_range(-127..=127)));
+            let mut noise =
+                |count| Vec::from_iter((0..count).map(|_| random.random_range(-127..=127)));
             let values = noise(PHASE_POINTS * parameters);
             let mut weights = Weights::new(&rules, layout.clone(), values, Vec::new());
             if let Some((activation, width)) = model {
                 let layers = Layers::without_hidden(width, noise(PHASE_POINTS * width));
                 let (rows, row_scale) = (noise(parameters * width).into(), 32.0);
-                weights = weights.with_network(Network { activation, layers, row_scale, samples: 0, rows });
+                weights = weights.with_network(Network {
+                    activation,
+                    layers,
+                    row_scale,
+                    samples: 0,
+                    rows,
+                });
             }
             let unfolded = Unfolded::new(&weights);
             for _ in 0..200 {
@@ -151,9 +164,14 @@ mod tests {
                 let counts = layout.count_tables().map(|at| at as u32 + random.random_range(0..16));
                 let stage = random.random_range(0..=16);
                 let due = unfolded.evaluate(Portable, stage, &indices, counts);
-                assert_eq!(unfolded.evaluate(EmulatedAvx512, stage, &indices, counts), due, "{model:?}");
+                assert_eq!(
+                    unfolded.evaluate(EmulatedAvx512, stage, &indices, counts),
+                    due,
+                    "{model:?}"
+                );
                 for kernel in Kernel::available() {
-                    let found = with_simd!(kernel, |simd| unfolded.evaluate(simd, stage, &indices, counts));
+                    let found =
+                        with_simd!(kernel, |simd| unfolded.evaluate(simd, stage, &indices, counts));
                     assert_eq!(found, due, "{model:?} on {kernel}");
                 }
             }

@@ -145,6 +145,13 @@ pub(crate) fn rounded(number: f64, decimals: i32) -> f64 {
     (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
 }
 
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 fn read_rows<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, FileError> {
     let damaged = |error: csv::Error| Problem::Damaged("run", error.to_string()).at(path);
     csv::Reader::from_reader(read_text(path)?.as_bytes())

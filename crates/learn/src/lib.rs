@@ -7,8 +7,10 @@
 #![cfg_attr(not(feature = "train"), allow(dead_code, reason = "only a run writes its folder"))]
 
 mod history;
+mod strength;
 
 pub use history::{Generation, History};
+pub use strength::{AgainstDefault, KnownEngine, RecentGain};
 
 #[cfg(feature = "train")]
 mod budget;
@@ -33,9 +35,9 @@ mod settings;
 #[cfg(feature = "train")]
 mod state;
 #[cfg(feature = "train")]
-mod strength;
-#[cfg(feature = "train")]
 mod training;
+#[cfg(feature = "train")]
+mod yardstick;
 
 #[cfg(feature = "train")]
 pub use {
@@ -47,5 +49,5 @@ pub use {
     schedule::{MAX_GENERATIONS, Totals, suited_width},
     settings::Settings,
     state::{GenerationPlan, State},
-    strength::{AgainstDefault, KnownEngine, RecentGain, Yardstick},
+    yardstick::Yardstick,
 };

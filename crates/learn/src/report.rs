@@ -6,7 +6,8 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 use outflank_game::Cell;
 
-use crate::{AgainstDefault, Generation, History, RecentGain, Settings};
+use crate::history::grouped;
+use crate::{AgainstDefault, Generation, History, Settings};
 
 /// The page of a run whose latest weights give the cells that `worth`.
 pub fn page(
@@ -15,7 +16,7 @@ pub fn page(
     worth: &BTreeMap<Cell, f64>,
     against: Option<&AgainstDefault>,
 ) -> String {
-    let (game, best, last) = (&settings.game, history.best(), history.last());
+    let (game, last) = (&settings.game, history.last());
     let zero = if settings.teacher.is_some() {
         "the teacher"
     } else if settings.from.is_some() {
@@ -25,13 +26,9 @@ pub fn page(
     };
     let body = html! {
         p {
-            "After " (last.generation) " generations, " (grouped(last.games)) " games and "
-            (format!("{:.0}", last.seconds)) " seconds, the best is "
-            strong { "generation " (best.generation) ", at " (elo(best)) " Elo" } "."
+            "The run has " (last.generation) " generations, from " (grouped(last.games)) " games in "
+            (format!("{:.0}", last.seconds)) " seconds. " (history.summary(against))
         }
-        @if best.generation == 0 { p { "No generation has passed the weights that the run began with. The latest is at " (elo(last)) " Elo." } }
-        @if let Some(against) = against { p { "Its strength: " (against) "." } }
-        @if let Some(gain) = RecentGain::of(history) { p { "The trend of the run: " (gain) "." } }
         h2 { "Strength" }
         (Generation::chart(history.generations()))
         p.note {
@@ -67,13 +64,6 @@ pub fn page(
 
 fn elo(row: &Generation) -> String {
     format!("{:+.0} ± {:.0}", row.elo, row.elo_error)
-}
-
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 type Column = (&'static str, fn(&Generation) -> Option<f64>);

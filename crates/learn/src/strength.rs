@@ -1,37 +1,19 @@
 //! How strong a run has become, in figures that mean something outside it.
 
 use std::fmt;
-use std::sync::Arc;
 
-use outflank_arena::{Openings, play_pairs};
-use outflank_engine::{SearchPlayer, Settings as SearchSettings};
-use outflank_eval::Weights;
-use outflank_job::{Control, Manifest, RunFolder};
-use outflank_stats::Samples;
+use outflank_job::{Manifest, RunFolder};
 use outflank_store::FileError;
 use serde::{Deserialize, Serialize};
 
-use crate::history::rounded;
-use crate::report::grouped;
-use crate::schedule::{is_wide, like_cost};
-use crate::{History, LearnError, State};
+use crate::History;
+use crate::history::{grouped, rounded};
 
-const FILE: Manifest = Manifest { name: "strength", file: "against-default.toml", version: 1 };
-
-/// The match has a pair of games for so many games of the run, which costs a few hundredths of it.
-const GAMES_PER_PAIR: u64 = 400;
-const PAIRS: (u64, u64) = (10, 2000);
+pub(crate) const FILE: Manifest =
+    Manifest { name: "strength", file: "against-default.toml", version: 1 };
 
 /// Two engines are level if their difference is within an interval of no more Elo than this.
 const LEVEL: f64 = 50.0;
-
-/// The weights that ship for a game, and other engines' Elo against them at equal depth 4.
-pub struct Yardstick {
-    /// The weights.
-    pub weights: Arc<Weights>,
-    /// The engines.
-    pub known: &'static [(&'static str, f64)],
-}
 
 /// The match of a run's best generation against the shipped weights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,57 +48,12 @@ pub struct KnownEngine {
 }
 
 impl AgainstDefault {
+    /// The name of its file in a run folder.
+    pub const FILE_NAME: &str = FILE.file;
+
     /// That of a run, unless another generation has become the best since.
     pub fn read(folder: &RunFolder, history: &History) -> Result<Option<Self>, FileError> {
         Ok(FILE.read(folder.path())?.filter(|it: &Self| it.generation == history.best().generation))
-    }
-
-    /// Plays the match and keeps it in the folder, unless it is there already or is stopped.
-    pub(crate) fn play(
-        state: &State,
-        yardstick: &Yardstick,
-        control: &Control,
-    ) -> Result<(), LearnError> {
-        let State { folder, history, settings, .. } = state;
-        let (generation, default) = (history.best().generation, yardstick.weights.fingerprint());
-        let (depth, exact) =
-            if is_wide(&settings.game) { (2, 0) } else { (4, like_cost(&settings.game, 10)) };
-        let pairs = (history.last().games / GAMES_PER_PAIR).clamp(PAIRS.0, PAIRS.1);
-        // One that cannot be read only means playing again.
-        let stored = Self::read(folder, history).ok().flatten();
-        if stored.is_some_and(|it| it.default == default && it.games >= 2 * pairs) {
-            return Ok(());
-        }
-
-        let player = |name: &str, weights, depth| SearchPlayer {
-            name: name.into(),
-            weights,
-            settings: SearchSettings::fixed(depth, exact),
-        };
-        let best = player("best", Weights::load(&folder.weights(generation))?.into(), depth);
-        // Against themselves, any few games give the exact figure.
-        let pairs = if best.weights.fingerprint() == default { PAIRS.0 } else { pairs };
-        let [shipped, judge] =
-            [depth, depth / 2].map(|it| player("default", yardstick.weights.clone(), it));
-        let mut openings = Openings::balanced(&settings.game, settings.seed, &judge);
-        let tally =
-            play_pairs([&best, &shipped], openings.first(pairs as usize)?, settings.seed, control)?;
-        let Some(estimate) = tally.pairs.estimate().filter(|_| !control.is_stopped()) else {
-            return Ok(());
-        };
-        let known =
-            yardstick.known.iter().map(|&(name, elo)| KnownEngine { name: name.into(), elo });
-        let result = Self {
-            generation,
-            elo: rounded(estimate.elo, 1),
-            elo_error: rounded(estimate.elo_error, 1),
-            games: tally.all.games(),
-            score: rounded(tally.distinct.score().unwrap_or(0.5), 4),
-            depth,
-            default: default.into(),
-            known: known.collect(),
-        };
-        Ok(FILE.replace(folder.path(), &result)?)
     }
 }
 
@@ -183,5 +120,25 @@ impl fmt::Display for RecentGain {
             _ => "no gain that its matches can detect",
         };
         write!(f, "{verdict}: {elo:+.0} ± {elo_error:.0} Elo since generation {since}")
+    }
+}
+
+impl History {
+    /// How strong the run is and whether it still gains, in two or three sentences.
+    pub fn summary(&self, against: Option<&AgainstDefault>) -> String {
+        let best = self.best();
+        let lead = match (best.generation, self.last().generation) {
+            (_, 0) => return "Its first generation is not finished.".into(),
+            (0, _) => "No generation has passed the weights that the run began with.".into(),
+            (number, _) => format!(
+                "The best is generation {number}, {:+.0} ± {:.0} Elo above where the run began.",
+                best.elo, best.elo_error
+            ),
+        };
+        let strength = against.map(|it| format!(" Its strength: {it}.")).unwrap_or_default();
+        let trend = RecentGain::of(self).map(|gain| gain.to_string());
+        let trend =
+            trend.as_deref().unwrap_or("it is too early to say whether the run still gains");
+        format!("{lead}{strength} {}{}.", trend[..1].to_uppercase(), &trend[1..])
     }
 }

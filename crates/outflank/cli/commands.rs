@@ -57,7 +57,7 @@ pub enum Command {
     Solve(Threads<Json<ops::SolveConfig>>),
     /// Measure an engine's errors on solved positions
     Accuracy(Threads<Json<ops::AccuracyConfig>>),
-    /// Build an opening book from games, or look into one
+    /// Build an opening book from games, grow it, or look into it
     #[command(subcommand)]
     Book(Book),
     /// Say what files and folders hold, and check them
@@ -80,6 +80,8 @@ pub enum Command {
     CheckEngine(Json<ops::CheckEngineConfig>),
     /// List the games and their options
     Games(Json<NoSettings>),
+    /// Say whether a board is fair, and solve it if it is small
+    Balance(Threads<Json<ops::BalanceConfig>>),
     /// Draw a position and list its legal moves
     Show(Json<ops::ShowConfig>),
     /// Count the move sequences of a given length, to check or time the rules
@@ -103,6 +105,10 @@ pub enum Command {
 pub enum Book {
     /// Make a book of the openings of some games, and score it by search
     Build(Threads<Json<ops::BuildBookConfig>>),
+    /// Add the most promising positions that a book lacks, for a given time
+    Grow(Threads<Json<ops::GrowBookConfig>>),
+    /// Write a book as text, with a row for each position
+    Export(Json<ops::ExportBookConfig>),
     /// List a book's moves in a position, with their scores and results
     Show(Json<ops::ShowBookConfig>),
 }
@@ -188,6 +194,15 @@ impl Command {
             Self::Book(Book::Build(args)) => {
                 _ = args.install()?.call().stoppable().print(ops::build_book)?
             }
+            Self::Book(Book::Grow(args)) => {
+                _ = args.install()?.call().stoppable().print(ops::grow_book)?
+            }
+            Self::Book(Book::Export(args)) => {
+                let mut call = args.call();
+                call.prints = call.config.out != Path::new("-");
+                call.print(ops::export_book)?;
+            }
+            Self::Balance(args) => _ = args.install()?.call().print(ops::balance)?,
             Self::Book(Book::Show(args)) => _ = args.call().print(ops::show_book)?,
             Self::Info(args) => _ = args.install()?.call().print(ops::info)?,
             Self::Convert(config) => convert(config)?,
@@ -241,10 +256,12 @@ fn play_match(Gate { config, gate }: MatchArgs, program: &Path) -> Result<(), Fa
 
 fn analyze(mut args: Json<ops::AnalyzeConfig>) -> Result<(), Failure> {
     args.config.brief = !args.json;
-    let mut call = args.call().stoppable().beside(|it| [&it.html, &it.csv, &it.kifu])?;
+    let mut call =
+        args.call().stoppable().beside(|it| [&it.html, &it.csv, &it.kifu, &it.puzzles])?;
     call.advice = "the output has the games that were finished; --only takes up the rest";
-    let ops::AnalyzeConfig { html, csv, kifu, .. } = &call.config;
-    if call.parts == Parts::Shown && [html, csv, kifu].iter().all(|path| path.is_none()) {
+    let ops::AnalyzeConfig { html, csv, kifu, records, .. } = &call.config;
+    let only_prints = [html, csv, kifu].iter().all(|path| path.is_none());
+    if call.parts == Parts::Shown && only_prints && records.player.is_none() {
         call.parts = Parts::Only;
     }
     call.print(ops::analyze).map(drop)

@@ -8,7 +8,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Analyse and play", &["analyze", "serve", "play", "solve", "accuracy", "book"]),
     ("Work with files", &["info", "convert", "export", "import", "status", "verify"]),
     ("Connect other programs", &["gtp", "nboard", "check-engine"]),
-    ("Rules and tools", &["games", "show", "perft", "bench", "completions"]),
+    ("Rules and tools", &["games", "balance", "show", "perft", "bench", "completions"]),
 ];
 
 /// The same `program` with that help, since clap has only one list of commands.

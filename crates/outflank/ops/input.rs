@@ -1,7 +1,9 @@
 //! Games and positions from users' files, in any format.
 
 use outflank_data::Dataset;
-use outflank_records::{Entry, LeftOut, ReadOptions, Reader, Skipped, Sources, TrainingData};
+use outflank_records::{
+    Entry, Filter, LeftOut, Period, ReadOptions, Reader, Skipped, Sources, TrainingData,
+};
 
 use super::prelude::*;
 
@@ -16,7 +18,35 @@ const MAX_HELD: usize = 5_000_000;
 /// How to read records, which must all be of `game` if there is one.
 pub fn options(game: Option<&Rules>, skip_invalid: bool, control: &Control) -> ReadOptions {
     let (one_game, control) = (game.is_some(), control.clone());
-    ReadOptions { game: game.cloned(), one_game, skip_invalid, results_only: false, control }
+    ReadOptions { game: game.cloned(), one_game, skip_invalid, control, ..ReadOptions::default() }
+}
+
+/// Which of the files' records an operation takes.
+#[derive(Args, Clone, Debug, Default)]
+pub struct RecordsConfig {
+    /// Only the games of this player: the whole name, in any case and order of words
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub player: Option<String>,
+    /// Only the games of events whose names have these words
+    #[arg(long, value_name = "WORDS")]
+    pub event: Option<String>,
+    /// Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06 or 2019..
+    #[arg(long, value_name = "DATES")]
+    pub date: Option<Period>,
+    /// Leave out and count invalid games and positions, instead of stopping at the first
+    #[arg(long)]
+    pub skip_invalid: bool,
+}
+
+impl RecordsConfig {
+    pub(crate) fn filter(&self) -> Filter {
+        Filter { player: self.player.clone(), event: self.event.clone(), date: self.date }
+    }
+
+    /// How to read those records, which must all be of `game` if there is one.
+    pub(crate) fn options(&self, game: Option<&Rules>, control: &Control) -> ReadOptions {
+        ReadOptions { filter: self.filter(), ..options(game, self.skip_invalid, control) }
+    }
 }
 
 /// What `keep` makes of each record at `path`. There is at least one, and all are of one game.
@@ -45,9 +75,12 @@ pub fn training_data(
 ) -> Result<TrainingData> {
     ensure!(!paths.is_empty(), Usage, "give at least one folder or file of games");
     let (mut sources, control) = (Sources::find(paths)?, options.control.clone());
-    let folders = sources.take_selfplay();
+    // Self-play has no names and dates, so a filter is left to pass over it.
+    let folders = if options.filter.is_empty() { sources.take_selfplay() } else { Vec::new() };
     // Where there are no games at all, the dataset says so.
-    let folders = if folders.is_empty() && !sources.has_other_files() { paths } else { &folders };
+    let has_nothing =
+        folders.is_empty() && sources.selfplay.is_empty() && !sources.has_other_files();
+    let folders = if has_nothing { paths } else { &folders };
     let selfplay = (!folders.is_empty()).then(|| Dataset::open(folders)).transpose()?;
     let game = match &selfplay {
         Some(data) => Some(options.game.map(Game).confirm(data.rules(), &folders[0])?),

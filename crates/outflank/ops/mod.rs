@@ -47,12 +47,15 @@ mod arena {
     pub mod tournament;
 }
 mod board {
+    pub mod balance;
     pub mod games;
     pub mod perft;
     pub mod show;
 }
 mod book {
     pub mod build;
+    pub mod export;
+    pub mod grow;
     pub mod show;
 }
 mod cluster;
@@ -90,6 +93,7 @@ pub(crate) mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use smart_default::SmartDefault;
 
+    pub use super::input::RecordsConfig;
     pub(super) use super::output;
     pub use super::output::{count, counted};
     pub use super::settings::{GameSetting, check_stop, seed_or, within};
@@ -112,10 +116,13 @@ pub use arena::setup::ArenaConfig;
 pub use arena::sprt::{SprtConfig, SprtModel};
 pub use arena::stats::{StatsConfig, stats};
 pub use arena::tournament::{TournamentConfig, TournamentReport, tournament};
+pub use board::balance::{BalanceConfig, BalanceReport, balance};
 pub use board::games::{GamesReport, games};
 pub use board::perft::{PerftConfig, PerftReport, perft};
 pub use board::show::{ShowConfig, ShowReport, show};
-pub use book::build::{BuildBookConfig, BuildBookReport, build_book};
+pub use book::build::{BookReport, BuildBookConfig, build_book};
+pub use book::export::{ExportBookConfig, ExportBookReport, export_book};
+pub use book::grow::{GrowBookConfig, grow_book};
 pub use book::show::{ShowBookConfig, ShowBookReport, show_book};
 pub use cluster::{
     ClusterConfig, ClusterReport, ForecastReport, JobConfig, Scheduler, StatusConfig, StatusReport,
@@ -130,10 +137,13 @@ pub use data::randomness::RandomnessConfig;
 pub use data::rescore::{RescoreConfig, RescoreReport, rescore};
 pub use data::selfplay::{SelfplayConfig, SelfplayReport, selfplay};
 pub use data::verify::{VerifyConfig, VerifyReport, verify};
+pub use input::RecordsConfig;
 pub use outflank_analysis::{
-    Accuracy, Candidate, Grade, Players, Review, Step, Totals, Verdict as MoveVerdict,
+    Accuracy, Balance, Candidate, Grade, Players, Profile, Review, Share, Slip, Step, Totals,
+    Verdict as MoveVerdict,
 };
 pub use outflank_arena::{Standing, Standings};
+pub use outflank_records::Period;
 pub use outflank_selfplay::Shard;
 pub use outflank_stats::Verdict;
 pub use protocol::check_engine::{CheckEngineConfig, CheckEngineReport, check_engine};

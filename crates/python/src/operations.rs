@@ -217,6 +217,9 @@ operations! {
         "solve" ops::SolveConfig => ops::solve;
         "accuracy" ops::AccuracyConfig => ops::accuracy;
         "book build" ops::BuildBookConfig => ops::build_book;
+        "book grow" ops::GrowBookConfig => ops::grow_book;
+        "book export" ops::ExportBookConfig => ops::export_book;
+        "balance" ops::BalanceConfig => ops::balance;
         "book show" ops::ShowBookConfig => ops::show_book;
         "info" ops::InfoConfig => ops::info;
         "convert" ops::ConvertConfig => ops::convert;

@@ -6,8 +6,10 @@
 
 mod entry;
 mod export;
+mod filter;
 mod formats;
 mod labelled;
+mod period;
 mod read;
 mod replay;
 mod select;
@@ -19,9 +21,11 @@ mod write;
 
 pub use entry::{Details, Entry, Origin, Outcome, Record, ScoredPosition, Theory};
 pub use export::{Export, ExportError, Exported};
-pub use formats::wthor::{NAME_FILES, NameFile, count_names};
+pub use filter::Filter;
+pub use formats::wthor::{NAME_FILES, NameFile, count_names, numbered_names};
 pub use formats::{Unfit, ggf};
 pub use labelled::{Labelled, write_labelled};
+pub use period::{Period, PeriodError};
 pub use read::{Kind, ReadError, ReadOptions, Reader, Sources, Square};
 pub use replay::Visit;
 pub use select::{Amount, AmountError, Sample};

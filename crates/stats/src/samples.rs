@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::Estimate;
+use crate::{Estimate, Z95};
 
 /// Counts of independent samples whose scores are evenly spaced from 0 to 1.
 pub trait Samples {
@@ -67,6 +67,21 @@ impl Wdl {
     /// The share of the points, if there was a game.
     pub fn score(self) -> Option<f64> {
         (self.games() > 0).then(|| self.points() / (self.points() + self.reversed().points()))
+    }
+
+    /// How far the interval of that share reaches from it, on its longer side. It is Wilson's, so
+    /// that a few equal results do not look certain.
+    ///
+    /// ```
+    /// # use outflank_stats::Wdl;
+    /// let error = |wins, losses| Wdl { wins, draws: 0, losses }.score_error().unwrap();
+    /// assert_eq!(format!("{:.3} {:.3}", error(50, 50), error(10, 0)), "0.096 0.278");
+    /// ```
+    pub fn score_error(self) -> Option<f64> {
+        let (score, games) = (self.score()?, self.games() as f64);
+        let (variance, pull) = (moments(scored(&self.counts()).into_iter()).1, Z95 * Z95 / games);
+        let half_width = (pull * (variance + pull / 4.0)).sqrt();
+        Some((half_width + pull * (score - 0.5).abs()) / (1.0 + pull))
     }
 
     /// The same games as the opponent sees them.

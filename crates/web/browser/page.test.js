@@ -1,53 +1,31 @@
 // The page as people use it. `tests/analysis/browser.rs` runs these.
 
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { GAME, analyse, anyMove, choose, plies, says, stage, target } from "./stage.js";
-
-/** @typedef {import("playwright-core").Page} Page */
+import {
+  GAME,
+  OUTFLANK,
+  analyse,
+  anyMove,
+  choose,
+  plies,
+  saved,
+  says,
+  target,
+  testStage,
+  withFriend,
+} from "./stage.js";
 
 const SCRIPT = "<script>alert(1)</script><img src=x>";
 const PGN = `[Black "${SCRIPT}"]\n[White "=1+1"]\n[Event "<i>Cup</i>"]\n\n${GAME}\n`;
 
-const folder = mkdtempSync(join(tmpdir(), "outflank-"));
-const run = join(folder, "runs", "small");
-cpSync(new URL("../../../tests/files/run-v1", import.meta.url), run, { recursive: true });
-const site = await stage(["runs", "--engine", "default,depth=2,exact=10"], folder);
-after(async () => {
-  await site.close();
-  rmSync(folder, { recursive: true });
-});
-
-/**
- * @param {string} name
- * @param {(page: Page) => Promise<void>} steps
- * @param {import("playwright-core").BrowserContextOptions} [options]
- */
-function onPage(name, steps, options) {
-  test(name, async () => {
-    const page = await site.open(options);
-    await steps(page).finally(() => page.close());
-    assert.deepEqual(site.faults.splice(0), []);
-  });
-}
-
-/**
- * @param {Page} page
- * @param {string} format
- */
-async function saved(page, format) {
-  await page.getByRole("button", { name: "Save" }).click();
-  await page.selectOption("#format", format);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  return readFileSync(await download.path(), "utf8");
-}
+const { run, onPage } = await testStage();
 
 onPage("two people play a whole game with a pass", async (page) => {
-  await page.selectOption("#you", "both");
+  await withFriend(page);
   for (const [index, move] of (GAME.match(/../g) ?? []).entries()) {
     if (index === 57) await says(page, "#status", "White passed. Black to move");
     await target(page, move).click();
@@ -72,7 +50,7 @@ onPage("the engine answers a move in every preset", async (page) => {
 });
 
 onPage("panels slide, and a player may pass at will", async (page) => {
-  await page.selectOption("#you", "both");
+  await withFriend(page);
   await choose(page, "ming-mang");
   await page.click("#pass");
   await says(page, "#status", "Black passed. White to move");
@@ -88,7 +66,7 @@ onPage("the keyboard plays, takes back and steps, and a reload keeps the game", 
   await page.keyboard.press("Enter");
   await plies(page, 4);
   await page.keyboard.type("a1\n");
-  await says(page, "#notice", "“a1” is not a legal move here");
+  await says(page, "#notice", "“a1” is not a legal move here: a disc there would flip nothing");
   await page.locator("#undo").press("Enter");
   await plies(page, 2);
   await page.keyboard.press("ArrowLeft");
@@ -154,7 +132,8 @@ onPage("names stay text on the page and in all that is saved", async (page) => {
   await analyse(page, PGN + PGN);
   await says(page, "#about", "<i>Cup</i>");
   assert.deepEqual(await page.locator(".player span").allTextContents(), [SCRIPT, "=1+1"]);
-  assert.equal(await page.locator("#opened option").first().innerText(), `1. ${SCRIPT} – =1+1`);
+  const listed = await page.locator("#opened option").first().innerText();
+  assert.equal(listed, `1. ${SCRIPT} – =1+1 · Black +6 · <i>Cup</i>`);
   assert.equal(await page.locator("main script, main img, main i").count(), 0);
   assert.match(await saved(page, "csv"), /,white,'=1\+1,f4,/);
   for (const format of ["pgn", "ggf", "sgf"]) {
@@ -172,18 +151,20 @@ onPage("names stay text on the page and in all that is saved", async (page) => {
 
 onPage("a run's curve grows, and its generations play to the end", async (page) => {
   await page.click("#to-runs");
-  await says(page, "#cards", "othello,size=4");
+  await says(page, "#cards", /othello,size=4.*pattern.*not running/);
   assert.equal(await page.locator(".chart .dot").count(), 2);
   const history = join(run, "generations.csv");
   const heads = readFileSync(history, "utf8").split("\n")[0].split(",");
   /** @type {Record<string, number>} */
   const row = { generation: 2, games: 400, elo: 321, elo_error: 45 };
   appendFileSync(history, heads.map((head) => row[head] ?? 0).join(",") + "\n");
-  await says(page, "#cards", "321 ± 45");
+  await says(page, "#cards", /best is generation 2, \+321 ± 45.*2, the best/);
+  await page.selectOption("#axis", "games");
+  await says(page, ".chart .label", "games");
   assert.equal(await page.locator(".chart .dot").count(), 3);
 
   await page.getByRole("button", { name: "Play generation 1" }).click();
-  await says(page, "#white-name", "Generation 1");
+  await says(page, "#white-name", "runs/small, generation 1");
   const over = page.locator("#status", { hasText: /wins|Draw/ });
   for (;;) {
     await target(page).or(over).first().waitFor();
@@ -206,3 +187,50 @@ onPage(
   },
   { viewport: { width: 340, height: 700 }, hasTouch: true },
 );
+
+onPage(
+  "a phone on its side shows the whole board",
+  async (page) => {
+    const box = await page.locator("#board svg").boundingBox();
+    assert.ok(box && box.height > 280 && box.y + box.height <= 360, JSON.stringify(box));
+  },
+  { viewport: { width: 740, height: 360 } },
+);
+
+onPage("the rules, an ending and a refusal are explained", async (page) => {
+  await withFriend(page);
+  await choose(page, "ming-mang");
+  await page.click("#help summary");
+  await says(page, "#how", /Goal.*empty\sregions.*Moves.*Marks/);
+  await page.locator("#board").press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await page.locator(".target:not(.piece):focus").waitFor();
+  await page.click('[data-place="d4"]');
+  await says(page, "#notice", "along its row or column");
+  await analyse(page, "ming-mang a7-b7 pass pass");
+  await says(page, "#reason", /Both players passed.*Black has 1 more/);
+  await analyse(page, "miracle-five a1 a9 b1 b9 c1 c9 d1 e9 f1 g9 e1");
+  await says(page, "#reason", "6 in a row do not win");
+  await analyse(page, "miracle-five a1 a9 b1 b9 c1 c9 d1 e9 e1");
+  await page.locator(".five:not(.too-long)").waitFor({ state: "attached" });
+});
+
+onPage("a file's list outlasts a reload, and takes WTHOR's names", async (page) => {
+  const base = join(run, "..", "base");
+  execFileSync(OUTFLANK, ["convert", "-", "--to", "wthor", "--out", `${base}.wtb`], {
+    input: `[Black "Ada"]\n[White "Max"]\n[Event "Cup"]\n\n${GAME}\n\n`.repeat(2),
+    stdio: "pipe",
+  });
+  await page.setInputFiles("#file", `${base}.wtb`);
+  await says(page, "#black-name", "player 1");
+  await page.setInputFiles("#file", [`${base}.jou`, `${base}.trn`]);
+  await says(page, "#about", "Cup");
+  await page.reload();
+  await says(page, "#opened", "2. Ada – Max · Black +6 · Cup");
+  await page.locator("#review[aria-busy=false]").waitFor();
+  await page.keyboard.press("?");
+  await says(page, "#return", /Move \d+ of 60/);
+  const losses = await page.locator("#sheet small:last-child").allInnerTexts();
+  const most = Math.max(...losses.map((text) => Number(text.slice(1))));
+  await says(page, "#verdict", `loses ${most}`);
+});

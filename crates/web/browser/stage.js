@@ -2,8 +2,13 @@
 // OUTFLANK names the program, and CHROMIUM the browser if that is not Debian's.
 
 import { spawn } from "node:child_process";
+import assert from "node:assert/strict";
 import { once } from "node:events";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -52,6 +57,44 @@ export async function stage(args, cwd = ".") {
   };
 }
 
+/** A stage with one stored run, `runs/small`, which lasts until the tests of a file are over. */
+export async function testStage() {
+  const folder = mkdtempSync(join(tmpdir(), "outflank-"));
+  const run = join(folder, "runs", "small");
+  cpSync(new URL("../../../tests/files/run-v1", import.meta.url), run, { recursive: true });
+  const site = await stage(["runs", "--engine", "default,depth=2,exact=10"], folder);
+  after(async () => {
+    await site.close();
+    rmSync(folder, { recursive: true });
+  });
+  /**
+   * @param {string} name
+   * @param {(page: Page) => Promise<void>} steps
+   * @param {import("playwright-core").BrowserContextOptions} [options]
+   */
+  function onPage(name, steps, options) {
+    test(name, async () => {
+      const page = await site.open(options);
+      await steps(page).finally(() => page.close());
+      assert.deepEqual(site.faults.splice(0), []);
+    });
+  }
+  return { run, onPage };
+}
+
+/**
+ * @param {Page} page
+ * @param {string} format
+ * @param {boolean} variation
+ */
+export async function saved(page, format, variation = false) {
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.selectOption("#format", format);
+  if (variation) await page.check("#tried");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  return readFileSync(await download.path(), "utf8");
+}
+
 /**
  * What can be pressed on the board now: the named move or piece, or else the first.
  * @param {Page} page
@@ -91,7 +134,17 @@ export function plies(page, count) {
  */
 export async function choose(page, rules) {
   await page.selectOption("#games", rules);
+  if (await page.isVisible("#pending")) await page.click("#new");
   await says(page, "#about", new RegExp(`^${rules}$`));
+}
+
+/**
+ * Lets two people play a game in which nobody has moved yet.
+ * @param {Page} page
+ */
+export async function withFriend(page) {
+  await page.selectOption("#you", "both");
+  await says(page, "#black-name", /^Black$/);
 }
 
 /**

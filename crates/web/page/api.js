@@ -11,27 +11,29 @@ import { change, state, watch } from "./state.js";
  */
 export async function call(name, question = {}, headers = {}) {
   const body = question instanceof Blob ? question : JSON.stringify(question);
-  const response = await fetch(`/api/${name}`, { method: "POST", body, headers }).catch(() => {
-    throw new Error("the server does not answer; is outflank serve still running?");
-  });
+  const response = await fetch(`/api/${name}`, { method: "POST", body, headers }).catch(() => null);
+  if (state.offline !== !response) change({ offline: !response });
+  if (!response) throw new Error("the server does not answer");
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
 
 /** @param {unknown} error */
 export function report(error) {
-  change({ notice: error instanceof Error ? error.message : String(error) });
+  // A server that has gone has a sign of its own, which stays.
+  if (!state.offline) change({ notice: error instanceof Error ? error.message : String(error) });
 }
 
 /**
  * Keeps the answer to a question up to date, with one call at a time. A call that fails is made
- * again when its notice has been dismissed.
+ * again when its notice has been dismissed, or the server is back.
  * @template {keyof Answers} C
  * @param {C} name
  * @param {() => object | null} question What to ask now, if anything.
  * @param {{isWhole?: (answer: Answers[C]) => boolean, pause?: number}} options Whether there is no
  *   need to ask again, and the least milliseconds that an answer takes.
- * @returns {() => Answers[C] | null} The answer to the present question, if it has come.
+ * @returns {(() => Answers[C] | null) & {hasFailed: () => boolean}} The answer to the present
+ *   question, if it has come.
  */
 export function follow(name, question, { isWhole = () => true, pause = 0 } = {}) {
   /** @type {{key: string, answer: Answers[C] | null} | null} */
@@ -41,7 +43,7 @@ export function follow(name, question, { isWhole = () => true, pause = 0 } = {})
 
   watch(async () => {
     const [asked, have] = [question(), current()];
-    const isSettled = have && (have.answer ? isWhole(have.answer) : state.notice);
+    const isSettled = have && (have.answer ? isWhole(have.answer) : state.notice || state.offline);
     if (busy || !asked || isSettled) return;
     const key = JSON.stringify(asked);
     const waited = new Promise((resolve) => setTimeout(resolve, pause));
@@ -57,5 +59,6 @@ export function follow(name, question, { isWhole = () => true, pause = 0 } = {})
     busy = false;
     change();
   });
-  return () => current()?.answer ?? null;
+  const hasFailed = () => current()?.answer === null;
+  return Object.assign(() => current()?.answer ?? null, { hasFailed });
 }

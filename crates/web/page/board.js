@@ -2,7 +2,8 @@
 
 import { isEngine, position, scores } from "./answers.js";
 import { part, picture, redraw, shape } from "./dom.js";
-import { move } from "./play.js";
+import { isPresent } from "./games.js";
+import { move, refuse } from "./play.js";
 import { change, state, watch } from "./state.js";
 
 const RADIUS = 18;
@@ -10,7 +11,7 @@ const RADIUS = 18;
 const MOST_PLATES = 24;
 
 const frame = part("board");
-const [discLayer, moveLayer] = [shape("g"), shape("g")];
+const [discLayer, cellLayer, moveLayer] = [shape("g"), shape("g"), shape("g")];
 /** The colours that were drawn last, by cell. @type {Map<string, Side>} */
 let before = new Map();
 
@@ -34,6 +35,30 @@ function drawLast({ at, from, piece }) {
     shape("circle", { cx: x, cy: y, r: 4, class: kind });
   if (!from) return [dot(at, "last")];
   return piece ? [dot(from, "left"), dot(at, "last")] : [dot(from, "left")];
+}
+
+/** @param {Position} now */
+function drawRow({ row, over }) {
+  const points = row.map(({ x, y }) => `${x},${y}`).join(" ");
+  return row.length ? [shape("polyline", { points, class: over ? "five" : "five too-long" })] : [];
+}
+
+/**
+ * A cell under the targets, which says why it is none.
+ * @param {Position["cells"][number]} place
+ */
+function drawCell({ cell, at }) {
+  const node = shape("circle", { r: 21, cx: at.x, cy: at.y, class: "reach", "data-place": cell });
+  node.onclick = ({ detail }) => {
+    const now = position();
+    if (!now || isEngine(now.side) || detail > 1) return;
+    const isOwn = now.discs.some((disc) => disc.cell === cell && disc.color === now.side);
+    if (state.piece) refuse(`${state.piece}-${cell}`);
+    else if (isOwn && now.targets.some(({ piece }) => piece)) {
+      change({ notice: `the piece on ${cell} has nowhere to go` });
+    } else refuse(cell);
+  };
+  return node;
 }
 
 /**
@@ -99,19 +124,21 @@ watch(() => {
   const now = position();
   frame.setAttribute("aria-busy", String(!now));
   if (!now) return;
+  frame.classList.toggle("away", !isPresent());
   const focused = targetNodes().find((node) => node === document.activeElement);
   redraw(frame, now.board, () => {
     const svg = picture(now.board);
     svg.setAttribute("role", "group");
     // A title would pop up over the game.
     svg.querySelector("title")?.remove();
-    svg.append(discLayer, moveLayer);
+    cellLayer.replaceChildren(...now.cells.map(drawCell));
+    svg.append(discLayer, cellLayer, moveLayer);
     return [svg];
   });
-  redraw(discLayer, [now.discs, now.last], () => {
+  redraw(discLayer, [now.discs, now.last, now.row], () => {
     const discs = now.discs.map(drawDisc);
     before = new Map(now.discs.map(({ cell, color }) => [cell, color]));
-    return [...discs, ...(now.last ? drawLast(now.last) : [])];
+    return [...discs, ...drawRow(now), ...(now.last ? drawLast(now.last) : [])];
   });
   const shown = [now.targets, now.side, isEngine(now.side), state.piece, scores()];
   redraw(moveLayer, shown, () => drawTargets(now));
@@ -122,12 +149,18 @@ watch(() => {
 });
 
 frame.addEventListener("keydown", (event) => {
-  const nodes = targetNodes();
+  const choices = () => targetNodes().filter((node) => !(state.piece && node.matches(".piece")));
+  const [nodes, held] = [choices(), state.piece];
   const at = nodes.findIndex((node) => node === document.activeElement);
   if (event.key === "ArrowDown") nodes[(at + 1) % nodes.length]?.focus();
   else if (event.key === "ArrowUp") nodes.at(Math.max(at, 0) - 1)?.focus();
   else if (event.key === "Enter" || event.key === " ") nodes[at]?.dispatchEvent(new Event("click"));
   else if (event.key === "Escape") change({ piece: null });
   else return;
+  if (state.piece && !held) choices()[0]?.focus();
+  if (event.key === "Escape")
+    choices()
+      .find((node) => node.dataset.target === held)
+      ?.focus();
   event.preventDefault();
 });

@@ -3,7 +3,8 @@
 import { call, report } from "./api.js";
 import "./board.js";
 import { capital, part } from "./dom.js";
-import { newGame, offerGames } from "./play.js";
+import { offerGames } from "./next.js";
+import { newGame } from "./play.js";
 import { takeRecords } from "./records.js";
 import "./review.js";
 import { watchRuns } from "./runs.js";
@@ -14,7 +15,13 @@ import { offerWeights } from "./weights.js";
 
 const VIEWS = /** @type {const} */ (["play", "review", "runs"]);
 
-for (const view of VIEWS) part(`to-${view}`).onclick = () => change({ view, piece: null });
+for (const view of VIEWS) {
+  part(`to-${view}`).onclick = () => {
+    const goesOn = view === "play" && state.view !== "play";
+    const present = goesOn ? { variation: null, ply: state.game.moves.length } : {};
+    change({ view, piece: null, ...present });
+  };
+}
 part("dismiss").onclick = () => change({ notice: "" });
 
 watch(() => {
@@ -26,15 +33,20 @@ watch(() => {
   part("table").hidden = state.view === "runs";
   part("message").textContent = capital(state.notice);
   part("notice").hidden = !state.notice;
+  part("offline").hidden = !state.offline;
 });
 
 try {
   const setup = await call("setup");
+  if (!restore()) await newGame({ ...state.next, rules: setup.rules });
   offerGames(setup);
-  offerWeights("opponent", setup);
-  offerWeights("analyst", setup);
+  offerWeights(
+    "analyst",
+    setup,
+    () => ({ rules: state.game.rules, pick: state.analyst }),
+    (analyst) => change({ analyst, notice: "" }),
+  );
   takeRecords(setup);
-  if (!restore()) await newGame(setup.rules);
   watchRuns();
 } catch (error) {
   report(error);

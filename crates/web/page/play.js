@@ -1,59 +1,82 @@
-// Playing: the choice of game and opponent, moves, and the engine's replies.
+// Playing: beginning a game, moves, and the engine's replies.
 
 import { isEngine, position, scores } from "./answers.js";
 import { call, follow, report } from "./api.js";
-import { element, find, part, redraw } from "./dom.js";
-import { NOBODY, branched, change, goTo, kept, state, tryMoves, watch } from "./state.js";
+import { part } from "./dom.js";
+import {
+  CLEARED,
+  goTo,
+  isPresent,
+  line,
+  movesSoFar,
+  replace,
+  tryMoves,
+  withMoves,
+} from "./games.js";
+import { NOBODY, change, state, watch } from "./state.js";
+
+/** @typedef {import("./state.js").State["next"]} Settings */
 
 /** Time to see one's own discs turn over. */
 const PAUSE = matchMedia("(prefers-reduced-motion)").matches ? 0 : 550;
-const OTHER_RULES = "other rules…";
 
-const [games, you, level] = ["games", "you", "level"].map((id) => find(id, HTMLSelectElement));
-const [spec, hints] = ["spec", "hints"].map((id) => find(id, HTMLInputElement));
+const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 
 /**
- * Begins to play, and puts the players' names on the game.
- * @param {Partial<import("./state.js").State>} changes
- */
-export function sitDown(changes) {
-  const next = { ...state, ...changes };
-  const generation = next.opponent?.generation ?? null;
-  const who = generation === null ? "Outflank" : `Generation ${generation}`;
-  const engine = `${who}, level ${next.level + 1}`;
-  const name = (/** @type {Side} */ side) =>
-    next.you === "both" ? null : next.you === side ? "You" : engine;
-  const game = { ...next.game, details: { ...NOBODY, black: name("black"), white: name("white") } };
-  change({ ...changes, game, view: "play", seated: true, piece: null, notice: "" });
-}
-
-/**
- * What changes when another game comes on the board. Weights serve only their own rules.
+ * Begins to play a game, and puts the players' names on it.
  * @param {Game} game
+ * @param {Settings} settings
+ * @param {number} seed
+ * @param {boolean} touched
  */
-export function arrival(game) {
-  const weights = game.rules === state.game.rules ? {} : { opponent: null, analyst: null };
-  return { ...weights, game, ply: 0, main: null, piece: null, notice: "" };
+function sitDown(game, { rules, you, level, opponent: picked }, seed, touched) {
+  // A run's best may change during the game.
+  const best = state.runs.find((run) => run.name === picked?.run)?.best ?? null;
+  const pick = picked && { ...picked, generation: picked.generation ?? best };
+  const opponent = rules === game.rules ? pick : null;
+  const who = opponent ? `${opponent.run}, generation ${opponent.generation}` : "Outflank";
+  const name = (/** @type {Side} */ side) =>
+    you === "both" ? null : you === side ? "You" : `${who}, level ${level + 1}`;
+  const details = { ...NOBODY, black: name("black"), white: name("white") };
+  const seat = { you, level, opponent, seed };
+  replace({ game: { ...game, details }, seat, listed: null, touched }, "play");
 }
 
 /**
- * @param {string} rules
- * @param {Partial<import("./state.js").State>} changes
+ * Begins a game, unless other settings are chosen meanwhile.
+ * @param {Settings} settings
  */
-export async function newGame(rules, changes = {}) {
-  const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  const game = await call("start", { rules, seed }).catch(report);
-  if (game) sitDown({ ...arrival(game), seed, ...changes });
+export async function newGame(settings = state.next) {
+  const [{ next }, seed] = [state, newSeed()];
+  const game = await call("start", { rules: settings.rules, seed }).catch(report);
+  if (!game || next !== state.next) return;
+  change({ next: { ...settings, rules: game.rules } });
+  sitDown(game, state.next, seed, false);
 }
 
 /**
- * Plays on from the position shown, as the side to move there.
+ * Begins a game at the position shown, as the side to move there. The moves so far are not its
+ * players' own.
  * @param {Side} side
  * @param {string[]} moves
  */
 export function takeOver(side, moves = []) {
-  const [{ ply }, you] = [state, state.you === "both" ? state.you : side];
-  sitDown({ game: branched(ply, moves), ply: ply + moves.length, main: kept(ply), you });
+  const game = { ...withMoves([...movesSoFar(), ...moves]), imposed: state.ply };
+  sitDown(game, { ...state.next, you: state.next.you === "both" ? "both" : side }, newSeed(), true);
+}
+
+/**
+ * Gives the game that is being played other moves. Unless they only go on from its last position,
+ * or take back a move of a game that is not over, it is kept as it was.
+ * @param {string[]} moves
+ */
+function playOn(moves) {
+  const [game, { seat }] = [withMoves(moves), state];
+  if (isPresent() && !position()?.over) {
+    change({ game, ply: moves.length, touched: true, ...CLEARED });
+  } else {
+    replace({ game, seat, listed: null, touched: true }, "play");
+  }
 }
 
 /**
@@ -64,13 +87,24 @@ export function move(name) {
   const [now, { ply }] = [position(), state];
   if (!now) return;
   if (state.view === "review") {
-    if (state.game.moves[ply] === name) goTo(ply + 1);
+    if (line().moves[ply] === name) goTo(ply + 1);
     else tryMoves(ply, [name]);
-  } else if (state.seated) {
-    change({ game: branched(ply, [name]), ply: ply + 1, piece: null, notice: "" });
+  } else if (state.seat) {
+    playOn([...movesSoFar(), name]);
   } else {
     takeOver(now.side, [name]);
   }
+}
+
+/**
+ * Says why a move is not allowed.
+ * @param {string} name
+ */
+export async function refuse(name) {
+  const question = { game: withMoves(movesSoFar()), move: name };
+  const why = await call("refusal", question).catch(() => null);
+  const spelling = "write a cell such as f5, a piece's move such as a2-c2, or pass";
+  change({ notice: `“${name}” is not a legal move here: ${why ?? spelling}` });
 }
 
 /** The plies before the last move that a person chose, or −1. */
@@ -79,54 +113,28 @@ function lastChoice() {
   return turns.findLastIndex((turn) => turn.number !== null && !isEngine(turn.side));
 }
 
-const reply = follow(
+export const reply = follow(
   "reply",
   () => {
-    const [now, { game, ply, level, opponent, seed }] = [position(), state];
-    const goesOn = state.view === "play" && state.seated && ply === game.moves.length;
-    const isDue = goesOn && now && !now.over && (now.must_pass || isEngine(now.side));
-    return isDue ? { game, level, weights: opponent, seed: (seed + ply) >>> 0 } : null;
+    const [now, { game, seat, ply }] = [position(), state];
+    if (!seat || !now || now.over || state.view !== "play" || !isPresent()) return null;
+    const { level, opponent: weights, seed } = seat;
+    const isDue = now.must_pass || isEngine(now.side);
+    return isDue ? { game, level, weights, seed: (seed + ply) >>> 0 } : null;
   },
   { pause: PAUSE },
 );
 
 watch(() => {
-  const [answer, { ply }] = [reply(), state];
+  const [answer, { ply, game }] = [reply(), state];
   const trained = (answer ?? scores())?.trained;
   if (trained !== undefined || !ply) part("untrained").hidden = trained ?? true;
-  if (answer) change({ game: branched(ply, [answer.move]), ply: ply + 1 });
+  part("undo").setAttribute("aria-disabled", String(lastChoice() < 0));
+  if (answer) change({ game: withMoves([...game.moves, answer.move]), ply: ply + 1 });
 });
 
-/** @param {Setup} setup */
-export function offerGames({ presets, rules: own, levels }) {
-  level.append(...levels.map((name, at) => element("option", {}, `${at + 1}: ${name}`)));
-  watch(() => {
-    const { rules } = state.game;
-    const ofRuns = state.runs.flatMap((run) => run.rules ?? []);
-    const names = new Set([...presets.map(({ name }) => name), own, ...ofRuns, rules, OTHER_RULES]);
-    redraw(games, [...names], () => [...names].map((name) => element("option", {}, name)));
-    games.value = part("other").hidden ? rules : OTHER_RULES;
-    part("rules").textContent = presets.find(({ name }) => name === games.value)?.about ?? "";
-    [you.value, level.selectedIndex, hints.checked] = [state.you, state.level, state.hints];
-    level.disabled = state.you === "both";
-    part("undo").setAttribute("aria-disabled", String(lastChoice() < 0));
-  });
-}
-
-games.onchange = () => {
-  part("other").hidden = games.value !== OTHER_RULES;
-  if (part("other").hidden) newGame(games.value);
-  else change();
-};
-const restart = () => newGame((!part("other").hidden && spec.value.trim()) || state.game.rules);
-spec.addEventListener("keydown", ({ key }) => key === "Enter" && restart());
-part("new").onclick = restart;
-you.onchange = () =>
-  (state.seated ? sitDown : change)({ you: /** @type {Side | "both"} */ (you.value) });
-level.onchange = () => (state.seated ? sitDown : change)({ level: level.selectedIndex });
-hints.onchange = () => change({ hints: hints.checked });
 part("undo").onclick = () => {
   const ply = lastChoice();
-  if (ply >= 0 && state.seated) change({ game: branched(ply), ply, piece: null, notice: "" });
+  if (ply >= 0 && state.seat) playOn(state.game.moves.slice(0, ply));
   else if (ply >= 0) goTo(ply);
 };

@@ -2,7 +2,8 @@
 
 import { position, review } from "./answers.js";
 import { button, element, part, redraw } from "./dom.js";
-import { goTo, state, watch } from "./state.js";
+import { goTo, shared } from "./games.js";
+import { state, watch } from "./state.js";
 
 const sheet = part("sheet");
 
@@ -12,14 +13,14 @@ const sheet = part("sheet");
  */
 function drawTurn({ number, side, move }, index) {
   const step = review()?.steps[index];
-  const isTried = state.main && index >= state.main.ply;
+  const isTried = state.variation && index >= shared(state.variation);
   const kinds = [side, step?.grade ?? "", isTried ? "tried" : ""];
   const node = button("", () => goTo(index + 1), { class: kinds.join(" "), tabindex: -1 });
   node.append(
     element("small", {}, String(number ?? "")),
     element("span", { class: `chip ${side}` }),
     element("span", {}, move),
-    element("small", {}, step?.loss ? `−${step.loss}` : ""),
+    element("small", {}, step?.loss_text ? `−${step.loss_text}` : ""),
   );
   return node;
 }
@@ -30,8 +31,11 @@ watch(() => {
   const { rules, details } = state.game;
   const about = [rules, now.opening && `${now.opening} opening`, details.event ?? details.site];
   part("about").textContent = [...about, details.date].filter(Boolean).join(" · ");
+  redraw(part("how"), now.help, () =>
+    now.help.map(([head, text]) => element("p", {}, element("b", {}, `${head}. `), text)),
+  );
 
-  const shown = [now.turns, review()?.steps, state.main?.ply];
+  const shown = [now.turns, review()?.steps, state.variation];
   redraw(sheet, shown, () => now.turns.map(drawTurn));
   const [was, current] = [sheet.querySelector("[aria-current]"), sheet.children[state.ply - 1]];
   if (was === current) return;

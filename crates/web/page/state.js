@@ -1,42 +1,64 @@
 // All that the page knows. Whatever is drawn or asked of the server follows from it.
 
 /**
- * @typedef {object} State
- * @property {View} view
- * @property {Game} game
- * @property {number} ply How many of its moves the board shows.
- * @property {{game: Game, ply: number} | null} main The game itself, while other moves are tried.
+ * Who plays a game here. It is settled when the game begins.
+ * @typedef {object} Seat
  * @property {Side | "both"} you
- * @property {boolean} seated Whether the game is being played here, and not only looked at.
  * @property {number} level
- * @property {number} seed
  * @property {WeightsPick | null} opponent
+ * @property {number} seed
+ */
+
+/**
+ * A game, and all that belongs to it.
+ * @typedef {object} Table
+ * @property {Game} game
+ * @property {Seat | null} seat None for a record that was opened.
+ * @property {number | null} listed Its place among the games of the file.
+ * @property {boolean} touched Whether a person has moved in it, or has chosen its position.
+ */
+
+/**
+ * @typedef {object} Rest
+ * @property {View} view
+ * @property {string[] | null} variation Moves from the start that are tried instead of the game's.
+ * @property {number} ply How many moves of the variation, or else of the game, the board shows.
+ * @property {Omit<Seat, "seed"> & {rules: string}} next The settings of the next game.
+ * @property {Table[]} earlier The games that others have replaced, the latest first.
  * @property {WeightsPick | null} analyst
  * @property {boolean} hints
  * @property {string | null} piece The cell of the piece that is about to move.
+ * @property {"time" | "games"} axis
  * @property {Run[]} runs
+ * @property {Chart[]} charts
+ * @property {boolean} offline
  * @property {string} notice
  */
 
-const STORAGE = "outflank-1";
+/** @typedef {Table & Rest} State */
+
+const STORAGE = "outflank-2";
 
 export const NOBODY = { black: null, white: null, event: null, site: null, date: null };
 
 /** @type {Readonly<State>} */
 export const state = {
-  view: "play",
   game: { rules: "othello", start: "", moves: [], details: NOBODY, imposed: 0, stated: null },
+  seat: null,
+  listed: null,
+  touched: false,
+  view: "play",
+  variation: null,
   ply: 0,
-  main: null,
-  you: "black",
-  seated: true,
-  level: 2,
-  seed: 0,
-  opponent: null,
+  next: { rules: "othello", you: "black", level: 2, opponent: null },
+  earlier: [],
   analyst: null,
   hints: false,
   piece: null,
+  axis: "time",
   runs: [],
+  charts: [],
+  offline: false,
   notice: "",
 };
 
@@ -60,7 +82,8 @@ export function start() {
   started = true;
   change();
   addEventListener("pagehide", () => {
-    sessionStorage.setItem(STORAGE, JSON.stringify({ ...state, runs: [], notice: "" }));
+    const passing = { runs: [], charts: [], offline: false, notice: "" };
+    sessionStorage.setItem(STORAGE, JSON.stringify({ ...state, ...passing }));
   });
 }
 
@@ -69,39 +92,4 @@ export function restore() {
   const saved = sessionStorage.getItem(STORAGE);
   if (saved) change(JSON.parse(saved));
   return saved !== null;
-}
-
-/** @param {number} ply */
-export function goTo(ply) {
-  change({ ply: Math.max(0, Math.min(ply, state.game.moves.length)), piece: null, notice: "" });
-}
-
-/**
- * The game with other moves after its first plies.
- * @param {number} ply
- * @param {string[]} moves
- */
-export function branched(ply, moves = []) {
-  const { game } = state;
-  const imposed = Math.min(game.imposed, ply);
-  return { ...game, moves: [...game.moves.slice(0, ply), ...moves], imposed, stated: null };
-}
-
-/**
- * The game to come back to, after leaving it at `ply`.
- * @param {number} ply
- */
-export function kept(ply) {
-  const main = state.main ?? { game: state.game, ply };
-  return { ...main, ply: Math.min(main.ply, ply) };
-}
-
-/**
- * Tries other moves, keeping the game to come back to, and shows the first of them.
- * @param {number} ply
- * @param {string[]} moves
- */
-export function tryMoves(ply, moves) {
-  const main = state.main || ply < state.game.moves.length ? kept(ply) : null;
-  change({ game: branched(ply, moves), ply: ply + 1, main, piece: null, notice: "" });
 }

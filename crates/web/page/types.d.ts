@@ -1,4 +1,4 @@
-// What the server answers, as `src/api` writes it.
+// What the server answers, as the library's `ops/serve` writes it.
 
 type Side = "black" | "white";
 type View = "play" | "review" | "runs";
@@ -16,7 +16,13 @@ interface Game {
   details: Record<Side | "event" | "site" | "date", string | null>;
   imposed: number;
   /** The result that its file stated, as Black's margin or only the sign of that. */
-  stated: { margin: number; known: boolean } | null;
+  stated: { margin: number; known: boolean; awarded: boolean } | null;
+}
+
+/** A game of a file. */
+interface Listed {
+  game: Game;
+  result: string | null;
 }
 
 /** A run's generation, or its best. */
@@ -29,7 +35,7 @@ interface Setup {
   rules: string;
   presets: { name: string; about: string }[];
   engine: { name: string; rules: string };
-  levels: string[];
+  levels: { name: string; searches: boolean }[];
   max_bytes: number;
 }
 
@@ -58,7 +64,16 @@ interface Position {
   board: string;
   discs: Disc[];
   targets: Course[];
+  cells: { cell: string; at: Point }[];
+  /** Five or more in a row. */
+  row: Point[];
   last: Course | null;
+  /** Why the game is over, or is not although it looks so. */
+  reason: string | null;
+  /** The result in its file, where the board does not show that. */
+  recorded: string | null;
+  /** How to play, as titles and texts. */
+  help: [string, string][];
   side: Side;
   status: string;
   over: boolean;
@@ -75,7 +90,7 @@ interface Position {
 
 interface Scores {
   /** Best first. */
-  moves: { move: string; score: number; text: string }[];
+  moves: { move: string; score: number; text: string; line: string[] }[];
   trained: boolean;
 }
 
@@ -83,8 +98,9 @@ interface Step {
   label: string;
   grade: "mistake" | "blunder" | null;
   turning: boolean;
+  loss: number;
   /** Empty if it loses nothing. */
-  loss: string;
+  loss_text: string;
   comment: string;
   better: string[];
 }
@@ -108,20 +124,29 @@ interface Generation {
 interface Run {
   name: string;
   rules?: string;
+  model?: string;
+  state: string;
+  best?: number;
+  summary: string;
   generations: Generation[];
-  /** In SVG. */
-  chart?: string;
-  error?: string;
+}
+
+/** The runs of one game. */
+interface Chart {
+  rules: string;
+  svg: string;
 }
 
 interface Answers {
   setup: Setup;
-  runs: Run[];
+  runs: { runs: Run[]; charts: Chart[] };
+  refusal: string | null;
+  names: [string, string | null][];
   start: Game;
   position: Position;
   reply: { move: string; trained: boolean };
   scores: Scores;
   review: Review;
-  open: { games: Game[]; notes: string[] };
+  open: { games: Listed[]; notes: string[] };
   save: string;
 }

@@ -1,8 +1,7 @@
-// Menus of the weights that serve the game on the board.
+// Menus of the weights that serve a game.
 
 import { element, find, redraw } from "./dom.js";
-import { sitDown } from "./play.js";
-import { change, state, watch } from "./state.js";
+import { state, watch } from "./state.js";
 
 /**
  * @param {string} label
@@ -13,28 +12,27 @@ const option = (label, pick) => element("option", { value: JSON.stringify(pick) 
 /** @param {Run} run */
 function group({ name, generations }) {
   const each = generations.map(({ generation, elo }) =>
-    option(`generation ${generation}, ${Math.round(elo)} Elo`, { run: name, generation }),
+    option(`${name}, generation ${generation}, ${Math.round(elo)} Elo`, { run: name, generation }),
   );
   const best = option(`best of ${name}`, { run: name, generation: null });
   return element("optgroup", { label: name }, best, ...each.reverse());
 }
 
 /**
- * @param {"opponent" | "analyst"} role
+ * @param {string} id
  * @param {Setup} setup
+ * @param {() => {rules: string, pick: WeightsPick | null}} current
+ * @param {(pick: WeightsPick | null) => void} choose
  */
-export function offerWeights(role, { engine }) {
-  const menu = find(role, HTMLSelectElement);
-  menu.onchange = () => {
-    const renames = role === "opponent" && state.seated;
-    (renames ? sitDown : change)({ [role]: JSON.parse(menu.value), notice: "" });
-  };
+export function offerWeights(id, { engine }, current, choose) {
+  const menu = find(id, HTMLSelectElement);
+  menu.onchange = () => choose(JSON.parse(menu.value));
   watch(() => {
-    const { rules } = state.game;
+    const { rules, pick } = current();
     const runs = state.runs.filter((run) => run.rules === rules && run.generations.length);
     const own = option(engine.rules === rules ? engine.name : "default", null);
     redraw(menu, [rules, runs], () => [own, ...runs.map(group)]);
-    menu.value = JSON.stringify(state[role]);
-    menu.closest("label")?.toggleAttribute("hidden", !runs.length && !state[role]);
+    menu.value = JSON.stringify(pick);
+    menu.closest("label")?.toggleAttribute("hidden", !runs.length && !pick);
   });
 }

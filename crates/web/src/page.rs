@@ -9,8 +9,8 @@ macro_rules! files {
 #[rustfmt::skip]
 const FILES: &[(&str, &str)] = &files![
     "index.html", "icon.svg", "style.css", "panels.css", "board.css", "main.js", "answers.js",
-    "api.js", "board.js", "dom.js", "play.js", "records.js", "review.js", "runs.js", "sheet.js",
-    "state.js", "table.js", "weights.js"
+    "api.js", "board.js", "dom.js", "games.js", "next.js", "play.js", "records.js", "review.js",
+    "runs.js", "sheet.js", "state.js", "table.js", "weights.js"
 ];
 
 pub fn file(path: &str) -> Result<Response, Refusal> {

@@ -2,13 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use outflank_rules::Board;
 use outflank_text::guarded;
 
-use crate::{Figures, Grade, Holdings, Review, Step, spell};
+use crate::{Figures, Grade, Holdings, Review, Step, spell, turns};
 
 const COLUMNS: &str = "game,number,side,player,move,best,score,loss,exact,imposed,grade,\
     turning_point,line,black_mobility,white_mobility,black_frontier,white_frontier,black_stable,\
-    white_stable,odd_regions,corners_given,opening";
+    white_stable,odd_regions,corners_given,opening,board";
 
 /// Reviews in CSV.
 pub struct MoveTable<'a>(pub &'a [Review]);
@@ -32,13 +33,14 @@ fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 fn rows(game: u64, review: &Review) -> Vec<Vec<String>> {
-    let steps = review.moves.iter().map(|step| row(game, review, Some(step)));
-    steps.chain(review.board.moves().is_empty().then(|| row(game, review, None))).collect()
+    let (last, steps) = (&review.board, review.moves.iter().zip(turns(&review.board)));
+    let steps = steps.map(|(step, (_, before))| row(game, review, Some(step), &before));
+    steps.chain(last.moves().is_empty().then(|| row(game, review, None, last))).collect()
 }
 
-/// The row of a `step`, or else of the position at which the game stops.
-fn row(game: u64, review: &Review, step: Option<&Step>) -> Vec<String> {
-    let side = step.map_or(review.board.side(), |step| step.turn.side);
+/// The row of a `board`, and of the `step` that was played on it if there is one.
+fn row(game: u64, review: &Review, step: Option<&Step>, board: &Board) -> Vec<String> {
+    let side = board.side();
     let player = if side.sign() > 0 { &review.black } else { &review.white };
     let (score, exact, line) = match (step, review.next.first()) {
         (Some(Step { verdict, .. }), _) => (verdict.score, verdict.exact, &verdict.line[..]),
@@ -70,6 +72,7 @@ fn row(game: u64, review: &Review, step: Option<&Step>) -> Vec<String> {
     row.extend([
         or_blank(step.map(|step| spell::spaced(&step.corners_given))),
         or_blank(review.opening),
+        board.diagram(),
     ]);
     row
 }

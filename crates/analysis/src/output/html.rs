@@ -4,17 +4,18 @@ use maud::{Markup, PreEscaped, html};
 
 use super::{Graph, HEADS, KEY, shown_line};
 use crate::diagram::choice;
-use crate::{Players, Review, Step, Totals, kifu};
+use crate::{Players, Profile, Review, Step, Totals, kifu};
 
 /// The mistakes of a game that get a diagram.
 const MOST_DIAGRAMS: usize = 6;
 /// On a page of more games than this, only turning points get one.
 const FEW_GAMES: usize = 20;
 
-/// The page of some games. Several come after a table of their players, and fold away.
-pub fn report(reviews: &[Review]) -> String {
+/// The page of some games. Several come after a table of their players, or after the `profile` of
+/// one, and fold away.
+pub fn report(reviews: &[Review], profile: Option<&Profile>) -> String {
     let style = html! { style { (PreEscaped(include_str!("report.css"))) } };
-    if let [review] = reviews {
+    if let ([review], None) = (reviews, profile) {
         let body = html! { (style) (review.section(MOST_DIAGRAMS)) };
         return outflank_chart::page(&review.title(), body);
     }
@@ -23,7 +24,8 @@ pub fn report(reviews: &[Review]) -> String {
     let diagrams = if reviews.len() <= FEW_GAMES { MOST_DIAGRAMS } else { 1 };
     let body = html! {
         (style)
-        @if !players.ranked().is_empty() { (totals(&players.ranked(), 0)) }
+        @if let Some(profile) = profile { (profile.section()) }
+        @else if !players.ranked().is_empty() { (totals(&players.ranked(), 0)) }
         h2 { "Games" }
         @for review in reviews {
             details.game {
@@ -32,7 +34,8 @@ pub fn report(reviews: &[Review]) -> String {
             }
         }
     };
-    outflank_chart::page(&format!("{} games", reviews.len()), body)
+    let title = profile.map_or(format!("{} games", reviews.len()), |it| it.player.clone());
+    outflank_chart::page(&title, body)
 }
 
 /// The players' totals from the column `first` on.

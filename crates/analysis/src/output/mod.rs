@@ -3,6 +3,7 @@
 mod csv;
 mod graph;
 mod html;
+mod profile;
 mod text;
 
 pub use graph::Graph;

@@ -11,7 +11,7 @@ use crate::{Players, Review, Step, Totals};
 pub struct Digest<'a>(pub &'a Review);
 
 /// Writes rows in columns, of which those `left` are flush left. Columns of a title alone are left out.
-fn table(f: &mut Formatter<'_>, rows: &[Vec<String>], left: &[usize]) -> fmt::Result {
+pub(super) fn table(f: &mut Formatter<'_>, rows: &[Vec<String>], left: &[usize]) -> fmt::Result {
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let is_used = |&column: &usize| rows[1..].iter().any(|row| !row[column].is_empty());
     let columns: Vec<_> = (0..rows[0].len()).filter(is_used).map(|at| (at, width(at))).collect();

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 
 use super::{Comparison, Difference, Group, Milestone};
-use crate::report::grouped;
+use crate::history::grouped;
 
 impl Comparison {
     /// A page that needs nothing else.

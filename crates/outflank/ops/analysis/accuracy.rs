@@ -18,9 +18,9 @@ pub struct AccuracyConfig {
     /// The engine and its limits [default: default,depth=4,exact=0]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -30,7 +30,7 @@ pub struct AccuracyConfig {
 pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> {
     let spec = engines::spec_or(&config.engine, "depth=4,exact=0");
     let game = engines::stated_game(&spec, config.game.rules())?;
-    let options = input::options(game.as_ref(), config.skip_invalid, control);
+    let options = config.records.options(game.as_ref(), control);
     let mut positions = input::read(&config.file, options, Entry::into_position)?;
     let ((rules, player), listed) =
         (engines::one(&spec, Some(positions[0].board.rules()))?, positions.len());

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 
-use outflank_analysis::{Digest, MoveTable, Players, Review, kifu, report};
+use outflank_analysis::{Digest, MoveTable, Players, Profile, Profiler, Review, kifu, report};
 use outflank_records::{Reader, Record};
 use rayon::prelude::*;
 
@@ -29,9 +29,9 @@ pub struct AnalyzeConfig {
     /// mistakes [default: what the file says]
     #[arg(long, value_name = "N")]
     pub imposed: Option<usize>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game, and without files the moves or the position.
     #[command(flatten)]
     pub board: BoardConfig,
@@ -51,6 +51,9 @@ pub struct AnalyzeConfig {
     /// Also draw one game's numbered discs as SVG; - prints only that
     #[arg(long, value_name = "FILE")]
     pub kifu: Option<PathBuf>,
+    /// With --player, also write the worst moments as positions in OBF; - prints only that
+    #[arg(long, value_name = "FILE")]
+    pub puzzles: Option<PathBuf>,
     /// Overwrite the output if it exists
     #[arg(long)]
     pub force: bool,
@@ -67,6 +70,9 @@ pub struct AnalyzeReport {
     pub games: Vec<Review>,
     /// Each player's totals.
     pub players: Players,
+    /// What the games say of the player that was asked for.
+    #[serde(flatten)]
+    pub profile: Option<Profile>,
     #[serde(skip)]
     has_several: bool,
 }
@@ -82,8 +88,16 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 /// Shows where games were won and lost.
 pub fn analyze(config: &AnalyzeConfig, control: &Control) -> Result<AnalyzeReport> {
     config.board.check_beside(!config.files.is_empty() || config.only.is_some())?;
-    let AnalyzeConfig { html, csv, .. } = config;
-    let _outputs = output::claim([html, csv, &config.kifu].into_iter().flatten(), config.force)?;
+    let (AnalyzeConfig { html, csv, puzzles, .. }, player) =
+        (config, config.records.player.as_deref());
+    ensure!(
+        !config.files.is_empty() || config.records.filter().is_empty(),
+        Usage,
+        "‹player›, ‹event› and ‹date› choose among the games of a file"
+    );
+    ensure!(puzzles.is_none() || player.is_some(), Usage, "‹puzzles› needs ‹player›");
+    let outputs = [html, csv, &config.kifu, puzzles].into_iter().flatten();
+    let _outputs = output::claim(outputs, config.force)?;
     let (games, keeps) = (config.read(control)?, !config.brief || html.is_some() || csv.is_some());
     ensure!(
         config.kifu.is_none() || games.len() == 1,
@@ -96,22 +110,29 @@ pub fn analyze(config: &AnalyzeConfig, control: &Control) -> Result<AnalyzeRepor
         return Ok(AnalyzeReport::default());
     }
     let judges = Judges::new(&config.engine, &games, control)?;
-    let analysed = engines::crowded(judges.crowding(), || review(&games, &judges, keeps, control))?;
-    output::save(html.as_ref(), || report(&analysed.games) + "\n")?;
+    let analysed =
+        engines::crowded(judges.crowding(), || review(&games, &judges, player, keeps, control))?;
+    output::save(html.as_ref(), || report(&analysed.games, analysed.profile.as_ref()) + "\n")?;
+    if let Some((path, profile)) = puzzles.as_ref().zip(analysed.profile.as_ref()) {
+        output::to_file(path, |out| Ok(profile.write_puzzles(out)?))?;
+    }
     output::save(csv.as_ref(), || MoveTable(&analysed.games).to_string())?;
     Ok(analysed)
 }
 
-/// Reviews a few games at a time until it is stopped, and tells of each in order.
+/// Reviews a few games at a time until it is stopped, and tells of each in order. For a `player` it
+/// sums them up instead.
 fn review(
     games: &[Record],
     judges: &Judges,
+    player: Option<&str>,
     keeps: bool,
     control: &Control,
 ) -> Result<AnalyzeReport> {
     let (mut report, mut done) =
         (AnalyzeReport { has_several: games.len() > 1, ..Default::default() }, 0);
-    for (judge, stretch) in judges.share(games) {
+    let mut profiler = Profiler::default();
+    'games: for (judge, stretch) in judges.share(games) {
         for batch in stretch.chunks(rayon::current_num_threads()) {
             control.progress("games", done, games.len() as u64, "");
             for review in
@@ -120,9 +141,12 @@ fn review(
                 judges.check()?;
                 let Some(review) = review else {
                     ensure!(done > 0, Stopped, "interrupted before a game was finished");
-                    return Ok(report);
+                    break 'games;
                 };
-                if report.has_several {
+                if let Some(name) = player {
+                    let sides = games[done as usize].details.sides_of(name);
+                    sides.into_iter().for_each(|side| profiler.add(&review, side));
+                } else if report.has_several {
                     control.partial(Digest(&review));
                     control.partial("");
                 } else {
@@ -134,7 +158,7 @@ fn review(
             }
         }
     }
-    Ok(report)
+    Ok(AnalyzeReport { profile: player.map(|_| profiler.finish()), ..report })
 }
 
 impl AnalyzeConfig {
@@ -151,8 +175,7 @@ impl AnalyzeConfig {
 
     fn read_files(&self, game: Option<&Rules>, control: &Control) -> Result<Vec<Record>> {
         let wanted = self.only.clone().unwrap_or(1..=usize::MAX);
-        let mut reader =
-            Reader::open(&self.files, input::options(game, self.skip_invalid, control))?;
+        let mut reader = Reader::open(&self.files, self.records.options(game, control))?;
         let (mut games, mut seen) = (Vec::new(), 0);
         for entry in reader.by_ref().take(*wanted.end()) {
             let entry = entry?;
@@ -177,6 +200,10 @@ impl AnalyzeConfig {
 
 impl fmt::Display for AnalyzeReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.has_several { self.players.fmt(f) } else { Ok(()) }
+        match &self.profile {
+            Some(profile) => profile.fmt(f),
+            None if self.has_several => self.players.fmt(f),
+            None => Ok(()),
+        }
     }
 }

@@ -51,9 +51,9 @@ pub struct SolveConfig {
     /// The size of the hash table [default: 16 to 256, by the number of empty cells]
     #[arg(long, value_name = "MB")]
     pub hash: Option<usize>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
 }
 
 /// Positions with their results under perfect play.
@@ -114,11 +114,9 @@ pub fn solve(config: &SolveConfig, control: &Control) -> Result<SolveReport> {
         config.weights.as_deref().map(|path| engines::weights(path, game.as_ref())).transpose()?;
     let game = game.as_ref().or(weights.as_deref().map(Weights::rules));
     let problems = match &config.file {
-        Some(path) => input::read(
-            path,
-            input::options(game, config.skip_invalid, control),
-            Entry::into_position,
-        )?,
+        Some(path) => {
+            input::read(path, config.records.options(game, control), Entry::into_position)?
+        }
         None => vec![config.board.board(&game.cloned().unwrap_or_else(Rules::othello))?.into()],
     };
     let weights = weights.unwrap_or_else(|| shipped::or_untrained(problems[0].board.rules()));

@@ -16,9 +16,9 @@ pub struct RateConfig {
     /// columns black, white and margin (Black's final lead)
     #[arg(value_name = "RESULTS", required = true)]
     pub results: Vec<PathBuf>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The rating list.
     #[command(flatten)]
     pub list: ListConfig,
@@ -53,8 +53,7 @@ pub fn rate(config: &RateConfig, control: &Control) -> Result<Standings> {
     sources.drop_repeats();
     // Self-play has no players to rate.
     sources.take_selfplay();
-    let options =
-        ReadOptions { results_only: true, ..input::options(None, config.skip_invalid, control) };
+    let options = ReadOptions { results_only: true, ..config.records.options(None, control) };
     let mut reader = Reader::new(sources, options).or_nothing();
     let results = Results::read(&mut reader)?;
     let first = config.results.first().map_or(Path::new("‹results›"), PathBuf::as_path).display();

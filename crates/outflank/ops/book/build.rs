@@ -1,6 +1,6 @@
 //! `book build`.
 
-use outflank_book::{Book, PartialBook, PositionCounts, Summary, UnscoredBook};
+use outflank_book::{Book, PartialBook, PositionCounts, Summary, Tree};
 use outflank_engine::Player;
 use outflank_records::{ReadOptions, Reader};
 use outflank_store::At;
@@ -31,9 +31,9 @@ pub struct BuildBookConfig {
     /// The search that scores them [default: default,depth=8]
     #[arg(long, value_name = "ENGINE")]
     pub engine: Option<EngineSpec>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -42,17 +42,24 @@ pub struct BuildBookConfig {
     pub force: bool,
 }
 
-/// A book that was built.
+/// A book that was written.
 #[derive(Serialize)]
-pub struct BuildBookReport {
+pub struct BookReport {
     book: String,
     #[serde(flatten)]
     summary: Summary,
     seconds: f64,
 }
 
+impl BookReport {
+    pub(super) fn new(path: &Path, book: &Book, began: Instant) -> Self {
+        let (summary, seconds) = (book.summary().clone(), began.elapsed().as_secs_f64());
+        Self { book: path.display().to_string(), summary, seconds }
+    }
+}
+
 /// Makes a book of the openings of some games, and scores it by search.
-pub fn build_book(config: &BuildBookConfig, control: &Control) -> Result<BuildBookReport> {
+pub fn build_book(config: &BuildBookConfig, control: &Control) -> Result<BookReport> {
     let (began, out, spec) =
         (Instant::now(), &config.out, engines::spec_or(&config.engine, "depth=8"));
     within("plies", config.plies, 1..=256)?;
@@ -61,10 +68,7 @@ pub fn build_book(config: &BuildBookConfig, control: &Control) -> Result<BuildBo
     let _output = output::claim([out], config.force)?;
 
     let game = engines::stated_game(&spec, config.game.rules())?;
-    let options = ReadOptions {
-        one_game: true,
-        ..input::options(game.as_ref(), config.skip_invalid, control)
-    };
+    let options = ReadOptions { one_game: true, ..config.records.options(game.as_ref(), control) };
     let mut reader = Reader::open(&config.files, options)?;
     let counts = PositionCounts::gather(reader.by_ref(), config.plies);
     input::report(reader.skipped(), control);
@@ -77,32 +81,29 @@ pub fn build_book(config: &BuildBookConfig, control: &Control) -> Result<BuildBo
     }
 
     let searcher = engines::analysing(engines::one(&spec, Some(counts.rules()))?.1)?;
-    let unscored = UnscoredBook::new(counts, config.min_games)?;
-    let partial =
-        PartialBook::open(out, unscored.fingerprint(), searcher.identity(), config.force)?;
-    let Some(bytes) = unscored.score(&searcher, &partial, control)? else {
+    let tree = Tree::of_games(counts, config.min_games)?;
+    let partial = PartialBook::open(out, tree.fingerprint(), searcher.identity(), config.force)?;
+    let Some(bytes) = tree.score(&searcher, &partial, control)? else {
         engines::check_model(&searcher)?;
         bail!(Stopped, "interrupted; the same command resumes");
     };
-    let summary = Book::from_bytes(&bytes).at(out)?.summary().clone();
+    let book = Book::from_bytes(&bytes).at(out)?;
     output::save(Some(out), || bytes)?;
     partial.remove()?;
-    Ok(BuildBookReport {
-        book: out.display().to_string(),
-        summary,
-        seconds: began.elapsed().as_secs_f64(),
-    })
+    Ok(BookReport::new(out, &book, began))
 }
 
 /// A book's size and origin in a line.
-pub fn describe(Summary { positions, games, plies, min_games, .. }: &Summary) -> String {
-    let (positions, games) = (count(*positions as u64), count(*games));
+pub fn describe(Summary { positions, games, plies, min_games, grown, .. }: &Summary) -> String {
+    let (played, games) = (count(positions.saturating_sub(*grown) as u64), count(*games));
+    let more = format!(", and {} found by search", count(*grown as u64));
+    let more = if *grown > 0 { &more } else { "" };
     format!(
-        "{positions} positions up to ply {plies}, each in at least {min_games} of {games} games"
+        "{played} positions up to ply {plies}, each in at least {min_games} of {games} games{more}"
     )
 }
 
-impl fmt::Display for BuildBookReport {
+impl fmt::Display for BookReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {} ({:.1} s)", self.book, describe(&self.summary), self.seconds)
     }

@@ -1,5 +1,6 @@
 //! `book show`.
 
+use outflank_analysis::opening;
 use outflank_book::{Book, BookMove, Counts};
 use outflank_game::Move;
 
@@ -22,6 +23,7 @@ pub struct ShowBookConfig {
 #[derive(Serialize)]
 pub struct ShowBookReport {
     side: String,
+    opening: Option<&'static str>,
     /// None if the book lacks the position.
     score: Option<f64>,
     #[serde(flatten)]
@@ -35,7 +37,10 @@ struct Row {
     #[serde(rename = "move")]
     mv: String,
     score: f64,
-    /// All 0 for the move that leaves the book.
+    leaves_book: bool,
+    /// The opening that it begins, if it begins one.
+    opening: Option<&'static str>,
+    /// All 0 for the move that leaves the book, and for those that a search has added.
     #[serde(flatten)]
     counts: Counts,
 }
@@ -46,13 +51,20 @@ pub fn show_book(config: &ShowBookConfig, _: &Control) -> Result<ShowBookReport>
     let rules = config.board.game.confirm(&book.summary().game, &config.book)?;
     let (board, scale) = (config.board.board(&rules)?, rules.scale());
     let (score, counts) = book.position(&board).unzip();
+    let begun = |mv| {
+        let mut child = board.clone();
+        child.play(mv).ok().and_then(|()| opening(&child)).filter(|&it| Some(it) != opening(&board))
+    };
     let row = |BookMove { mv, score, counts }| Row {
         mv: mv.to_string(),
+        leaves_book: counts.is_none(),
+        opening: begun(mv),
         score: scale.margin(score),
         counts: counts.unwrap_or_default(),
     };
     Ok(ShowBookReport {
         side: board.side().to_string(),
+        opening: opening(&board),
         score: score.map(|score| scale.margin(score)),
         counts: counts.unwrap_or_default(),
         moves: book.moves(&board).into_iter().map(row).collect(),
@@ -68,11 +80,14 @@ impl fmt::Display for ShowBookReport {
             "{} to move      score      games        won      drawn       lost",
             self.side
         )?;
-        writeln!(f, "{:14} {score:+9.2}{}", "this position", columns(self.counts))?;
-        for Row { mv, score, counts } in &self.moves {
-            let rest =
-                if counts.games > 0 { columns(*counts) } else { "      leaves the book".into() };
-            writeln!(f, "  {mv:12} {score:+9.2}{rest}")?;
+        let mut row = |name: &str, score: f64, rest: String, opening: Option<&str>| {
+            let line = format!("{name:14} {score:+9.2}{rest:44}  {}", opening.unwrap_or(""));
+            writeln!(f, "{}", line.trim_end())
+        };
+        row("this position", score, columns(self.counts), self.opening)?;
+        for Row { mv, score, leaves_book, opening, counts } in &self.moves {
+            let rest = if *leaves_book { "      leaves the book".into() } else { columns(*counts) };
+            row(&format!("  {mv}"), *score, rest, *opening)?;
         }
         if self.line.is_empty() { Ok(()) } else { write!(f, "best line: {}", self.line.join(" ")) }
     }

@@ -36,9 +36,9 @@ pub struct ConvertConfig {
     /// Keep a random part of what is left: a count such as 1000, or a share such as 0.01
     #[arg(long, value_name = "AMOUNT")]
     pub sample: Option<Amount>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The seed of --sample [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -111,7 +111,7 @@ pub fn convert(config: &ConvertConfig, control: &Control) -> Result<ConvertRepor
     }
     // A bar would get in between lines that go to the same terminal.
     let reading = if to_file { control.clone() } else { control.quiet() };
-    let options = input::options(config.game.rules(), config.skip_invalid, &reading);
+    let options = config.records.options(config.game.rules(), &reading);
     let sample = config
         .sample
         .map(|amount| seed_or(config.seed, None, control).map(|seed| Sample { amount, seed }));

@@ -41,6 +41,12 @@ pub struct ImportReport {
 /// Makes weights of safetensors, such as those of a network that was trained elsewhere.
 pub fn import(config: &ImportConfig, control: &Control) -> Result<ImportReport> {
     ensure!(config.out != Path::new("-"), Usage, "‹out› must name a file");
+    let folder = config.folder.display();
+    ensure!(
+        config.folder.is_dir(),
+        Input,
+        "{folder} is no folder; name the one that `export` writes"
+    );
     let _output = output::claim([&config.out], config.force)?;
     let weights = Arc::new(outflank_export::import(&config.folder)?);
     let weights = with_pruning(&weights, &own_positions(&weights, control)?, NODES);

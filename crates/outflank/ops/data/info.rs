@@ -23,9 +23,9 @@ pub struct InfoConfig {
     /// Weights or default, books, run or match folders, or games and positions in any format
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -102,7 +102,9 @@ pub fn info(config: &InfoConfig, control: &Control) -> Result<InfoReport> {
 
 impl InfoConfig {
     fn examine(&self, path: &Path, control: &Control) -> Result<File> {
-        let (game, contents) = if path == "default" && !path.exists() {
+        let (game, contents) = if !self.records.filter().is_empty() {
+            self.records(path, control)?
+        } else if path == "default" && !path.exists() {
             let weights = shipped::weights(&self.game.or_othello())?;
             (self.game.or_othello(), Contents::Weights { weights: weights.summary() })
         } else if RUN_FOLDER.read::<IgnoredAny>(path)?.is_some() {
@@ -132,14 +134,14 @@ impl InfoConfig {
 
     fn records(&self, path: &Path, control: &Control) -> Result<(Rules, Contents)> {
         let sources = Sources::find(&[path])?;
-        if !sources.selfplay.is_empty() && !sources.has_other_files() {
+        if !sources.selfplay.is_empty()
+            && !sources.has_other_files()
+            && self.records.filter().is_empty()
+        {
             return games(path, Contents::Selfplay, control);
         }
-        let (game, records) = Records::examine(
-            path,
-            sources,
-            input::options(self.game.rules(), self.skip_invalid, control),
-        )?;
+        let (game, records) =
+            Records::examine(path, sources, self.records.options(self.game.rules(), control))?;
         Ok((game, Contents::Records(records)))
     }
 }

@@ -49,9 +49,9 @@ pub struct LabelConfig {
     /// Drop positions that repeat an earlier one, also when turned or mirrored
     #[arg(long)]
     pub unique: bool,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -103,7 +103,7 @@ pub fn label(config: &LabelConfig, control: &Control) -> Result<LabelReport> {
     let _output = output::claim([out], config.force)?;
     let spec = engines::spec_or(&config.engine, LIMITS);
     let game = engines::stated_game(&spec, config.game.rules())?;
-    let options = input::options(game.as_ref(), config.skip_invalid, &control.quiet());
+    let options = config.records.options(game.as_ref(), &control.quiet());
     let mut reader = Reader::open(&config.files, ReadOptions { one_game: true, ..options })?;
     let first = reader.next().expect("a reader gives an entry or an error")?;
     let rules = first.board().rules().clone();

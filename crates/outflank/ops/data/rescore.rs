@@ -24,9 +24,9 @@ pub struct RescoreConfig {
     /// Only solve the endings, from the engine's exact=, and keep the earlier scores
     #[arg(long)]
     pub endings: bool,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -59,7 +59,7 @@ pub fn rescore(config: &RescoreConfig, control: &Control) -> Result<RescoreRepor
         left_out += u64::from(!is_whole);
         is_whole
     };
-    let options = input::options(config.game.rules(), config.skip_invalid, control);
+    let options = config.records.options(config.game.rules(), control);
     let all = input::training_data(&config.data, options, 0, is_whole)?;
     let data = all.games();
     if left_out > 0 {

@@ -24,13 +24,15 @@ impl Api {
     pub fn answer(&self, call: &str, request: &Request) -> Answer {
         match call {
             "setup" => Ok(self.setup()),
-            "runs" => Ok(self.runs()),
+            "runs" => Ok(self.runs(read(request)?)),
             "start" => Ok(position::start(&read(request)?)),
             "position" => position::view(&read(request)?),
+            "refusal" => position::refusal(&read(request)?),
             "reply" => self.reply(&read(request)?),
             "scores" => self.scores(&read(request)?),
             "review" => self.review(&read(request)?),
             "open" => records::open(request),
+            "names" => records::names(request),
             "save" => self.save(&read(request)?),
             _ => Err(Refusal(404, "there is no such call".into())),
         }

@@ -53,7 +53,8 @@ fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Pick {
     fn file(&self, folders: &[PathBuf]) -> Result<(PathBuf, Option<SystemTime>), Refusal> {
         let run = runs::find(folders).into_iter().find(|run| run.name() == self.run);
-        let run = run.ok_or_else(|| Refusal(404, format!("{} is not being served", self.run)))?;
+        let run =
+            run.ok_or_else(|| Refusal(404, format!("the run {} is no longer there", self.run)))?;
         let file = run.weights(self.generation).map_err(Refusal::bad)?;
         let changed = file.metadata().and_then(|file| file.modified()).ok();
         Ok((file, changed))

@@ -29,6 +29,7 @@ pub struct PageGame {
 struct Stated {
     margin: Margin,
     known: bool,
+    awarded: bool,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -46,10 +47,10 @@ struct DetailsInJson {
 
 impl PageGame {
     pub fn new(record: Record) -> Self {
-        let (outcome, Record { board, details, imposed, stated, .. }) = (record.outcome(), record);
-        let stated = stated.and(outcome).map(|outcome| match outcome {
-            Outcome::Margin(margin) => Stated { margin, known: true },
-            Outcome::Winner(side) => Stated { margin: side.sign(), known: false },
+        let Record { board, details, imposed, stated, awarded, .. } = record;
+        let stated = stated.map(|outcome| match outcome {
+            Outcome::Margin(margin) => Stated { margin, known: true, awarded },
+            Outcome::Winner(side) => Stated { margin: side.sign(), known: false, awarded },
         });
         let moves = board.moves().iter().map(Move::to_string).collect();
         Self {
@@ -77,10 +78,11 @@ impl PageGame {
         let (details, imposed) = (self.details.clone(), self.imposed.min(self.moves.len()));
         let scale = self.rules.scale();
         let most = scale.margin(scale.max()) as Margin;
-        let stated = self.stated.map(|Stated { margin, known }| match known {
+        let stated = self.stated.map(|Stated { margin, known, .. }| match known {
             true => Outcome::Margin(margin.clamp(-most, most)),
             false => Outcome::Winner(if margin > 0 { Color::Black } else { Color::White }),
         });
-        Ok(Record { details, imposed, stated, awarded: true, ..self.board()?.into() })
+        let awarded = self.stated.is_some_and(|stated| stated.awarded);
+        Ok(Record { details, imposed, stated, awarded, ..self.board()?.into() })
     }
 }

@@ -29,6 +29,11 @@ pub const LEVELS: [(&str, Level); 8] = [
 ];
 
 impl Level {
+    /// Whether it uses the weights.
+    pub fn searches(&self) -> bool {
+        !matches!(self, Self::Baseline(_))
+    }
+
     pub fn engine(&self, rules: &Rules, weights: Arc<Weights>) -> Box<dyn Engine> {
         let (depth, time) = match *self {
             Self::Baseline(baseline) => return baseline.start(rules).expect("it plays any game"),

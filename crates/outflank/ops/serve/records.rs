@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
-use outflank_analysis::{MoveTable, kifu, report};
-use outflank_records::{Kind, Notation, ReadOptions, Reader};
+use outflank_analysis::{Judge, MoveTable, kifu, report};
+use outflank_game::Color;
+use outflank_records::{Kind, Notation, Outcome, ReadOptions, Reader, Record, numbered_names};
 use outflank_rules::Rules;
 use serde::{Deserialize, Serialize};
 
@@ -19,13 +20,41 @@ const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 /// The games of a file, and what the user should know of them.
 #[derive(Serialize)]
 struct Opened {
-    games: Vec<PageGame>,
+    games: Vec<Listed>,
     notes: Vec<String>,
     #[serde(skip)]
     invalid: u64,
     /// Whether its format need not name a game.
     #[serde(skip)]
     is_bare: bool,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    game: PageGame,
+    result: Option<String>,
+}
+
+impl Listed {
+    fn new(record: Record) -> Self {
+        let counts = record.board.rules().shape().max_margin > 1;
+        let result = record.outcome().map(|outcome| {
+            let winner = if outcome.sign() > 0 { Color::Black } else { Color::White }.name();
+            match outcome {
+                Outcome::Margin(0) => "draw".into(),
+                Outcome::Margin(margin) if counts => format!("{winner} +{}", margin.abs()),
+                _ => format!("{winner} won"),
+            }
+        });
+        Self { game: PageGame::new(record), result }
+    }
+}
+
+/// The names in the request's body, which is WTHOR's file with the ending `Outflank-Ending`.
+pub fn names(request: &Request) -> Answer {
+    let ending = request.header("outflank-ending").unwrap_or_default();
+    let names = numbered_names(ending, &unpacked(&request.body)?);
+    Ok(Response::json(&names.ok_or(Refusal::bad("this is not one of WTHOR's files of names"))?))
 }
 
 /// The games in the request's body, which is a file. Bare moves and positions are of the game in
@@ -68,7 +97,7 @@ fn read(bytes: &[u8], game: Option<Rules>) -> Result<Opened, Refusal> {
     let games = reader
         .by_ref()
         .take(MOST_GAMES + 1)
-        .map(|entry| entry.map(|it| PageGame::new(it.into_record())));
+        .map(|entry| entry.map(|it| Listed::new(it.into_record())));
     let games: Result<Vec<_>, _> = games.collect();
     let (invalid, first) = (reader.skipped().invalid, reader.skipped().examples.first());
     let mut games = games.map_err(|why| first.map_or_else(|| Refusal::bad(why), Refusal::bad))?;
@@ -95,7 +124,7 @@ impl Api {
     pub fn save(&self, Order { question, format }: &Order) -> Answer {
         let record = question.game.record()?;
         let written = |notation| record.to_text(notation).map_err(Refusal::bad);
-        let reviewed = || match self.review_so_far(question)? {
+        let reviewed = || match self.review_so_far(question, Judge::CANDIDATES)? {
             review if review.moves.len() == record.board.moves().len() => Ok([review]),
             _ => Err(Refusal(409, "the analysis is not finished; try again in a moment".into())),
         };
@@ -105,7 +134,7 @@ impl Api {
             "ggf" => written(Notation::Ggf)?,
             "sgf" => written(Notation::Sgf)?,
             "svg" => kifu(&record).into_string(),
-            "html" => report(&reviewed()?),
+            "html" => report(&reviewed()?, None),
             "csv" => MoveTable(&reviewed()?).to_string(),
             _ => return Err(Refusal::bad("there is no such format")),
         }))

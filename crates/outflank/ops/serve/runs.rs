@@ -2,14 +2,47 @@
 
 use std::path::{Path, PathBuf};
 
-use outflank_job::{RUN_FOLDER, RunFolder};
-use outflank_learn::{Generation, History};
+use outflank_eval::Kind;
+use outflank_job::{FolderLock, RUN_FOLDER, RunFolder};
+use outflank_learn::{AgainstDefault, Generation, History};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A folder of `outflank learn`.
 pub struct Run(RunFolder);
+
+/// A run, as the page shows it.
+#[derive(Serialize)]
+pub struct Progress {
+    pub name: String,
+    pub rules: Rules,
+    model: String,
+    state: &'static str,
+    best: usize,
+    summary: String,
+    /// The finished ones; none while the first is being made.
+    pub generations: Vec<Generation>,
+}
+
+/// What is shown of a run's settings. A build without the trainer reads them too.
+#[derive(Deserialize)]
+struct Settings {
+    game: Rules,
+    training: Training,
+}
+
+#[derive(Deserialize)]
+struct Training {
+    #[serde(default)]
+    model: Kind,
+    network: Option<Network>,
+}
+
+#[derive(Deserialize)]
+struct Network {
+    width: usize,
+}
 
 /// The runs among `folders` and directly in them. Links in a folder are not followed.
 pub fn find(folders: &[PathBuf]) -> Vec<Run> {
@@ -41,24 +74,29 @@ impl Run {
         }
     }
 
-    pub fn game(&self) -> Result<Rules, FileError> {
-        #[derive(Deserialize)]
-        struct Settings {
-            game: Rules,
+    pub fn progress(&self) -> Result<Progress, FileError> {
+        let folder = self.0.path();
+        let path = self.inside(folder.join(RUN_FOLDER.file))?;
+        let Settings { game, training } =
+            RUN_FOLDER.read(folder)?.ok_or_else(|| Problem::Other("is gone".into()).at(&path))?;
+        for file in [self.0.generations(), self.0.matches(), folder.join(AgainstDefault::FILE_NAME)]
+        {
+            if file.exists() {
+                self.inside(file)?;
+            }
         }
-        let path = self.inside(self.0.path().join(RUN_FOLDER.file))?;
-        let settings: Option<Settings> = RUN_FOLDER.read(self.0.path())?;
-        Ok(settings.ok_or_else(|| Problem::Other("is gone".into()).at(&path))?.game)
-    }
-
-    /// The finished generations; none while the first is being made.
-    pub fn generations(&self) -> Result<Vec<Generation>, FileError> {
-        if !self.0.generations().exists() {
-            return Ok(Vec::new());
-        }
-        self.inside(self.0.generations())?;
-        self.inside(self.0.matches())?;
-        Ok(History::read(&self.0)?.generations().to_vec())
+        let history = History::read(&self.0)?;
+        let width = training.network.map(|it| format!(", width {}", it.width)).unwrap_or_default();
+        let has_begun = history.last().generation > 0;
+        Ok(Progress {
+            name: self.name(),
+            rules: game,
+            model: format!("{}{width}", training.model),
+            state: if FolderLock::is_held(folder) { "learning" } else { "not running" },
+            best: history.best().generation,
+            summary: history.summary(AgainstDefault::read(&self.0, &history)?.as_ref()),
+            generations: if has_begun { history.generations().to_vec() } else { Vec::new() },
+        })
     }
 
     /// The weights of a generation, or the best.

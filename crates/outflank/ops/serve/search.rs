@@ -33,6 +33,9 @@ impl Api {
     pub fn reply(&self, Challenge { question, level, seed }: &Challenge) -> Answer {
         let board = question.game.board()?;
         let (_, level) = LEVELS.get(*level).ok_or(Refusal::bad("there is no such level"))?;
+        if question.weights.is_some() && !level.searches() {
+            return Err(Refusal::bad("this level does not use the weights of a run"));
+        }
         if board.margin().is_some() {
             return Err(Refusal::bad("the game is over"));
         }
@@ -47,9 +50,10 @@ impl Api {
     pub fn scores(&self, question: &Question) -> Answer {
         let board = question.game.board()?;
         let engine = self.engines.get(&self.options, board.rules(), question.weights.as_ref())?;
-        let scored = |&Candidate { mv, score, exact, .. }: &Candidate| {
-            let text = Unit::of(board.rules()).score(score, exact);
-            json!({"move": mv.to_string(), "score": score, "text": text})
+        let scored = |Candidate { mv, score, exact, line }: &Candidate| {
+            let text = Unit::of(board.rules()).score(*score, *exact);
+            let line = Vec::from_iter(line.iter().map(ToString::to_string));
+            json!({"move": mv.to_string(), "score": score, "text": text, "line": line})
         };
         let moves = engine.judge.candidates(&board, usize::MAX, &engine.control);
         engine.weights.check().map_err(Refusal::bad)?;
@@ -60,17 +64,19 @@ impl Api {
     }
 
     /// The review of a game's first moves, which is longer each time until it has them all.
-    pub fn review_so_far(&self, question: &Question) -> Result<Review, Refusal> {
+    /// It has so many of the `best` moves where the game stops.
+    pub fn review_so_far(&self, question: &Question, best: usize) -> Result<Review, Refusal> {
         let game = question.game.record()?;
         let engine =
             self.engines.get(&self.options, game.board.rules(), question.weights.as_ref())?;
         let verdicts = engine.verdicts(&game.board);
+        let next = engine.judge.candidates(&game.board, best, &engine.control);
         engine.weights.check().map_err(Refusal::bad)?;
-        Ok(Review::new(game, verdicts, Vec::new()))
+        Ok(Review::new(game, verdicts, next))
     }
 
     pub fn review(&self, question: &Question) -> Answer {
-        let review = self.review_so_far(question)?;
+        let review = self.review_so_far(question, 0)?;
         let graph = Graph { review: &review, size: GRAPH }.render().into_string();
         let steps: Vec<_> = review.moves.iter().map(|step| describe(&review, step)).collect();
         let [black, white] = [&review.black, &review.white].map(Totals::cells);
@@ -89,7 +95,8 @@ fn describe(review: &Review, step: &Step) -> Value {
         "label": step.label(),
         "grade": step.grade,
         "turning": review.turns_at(step),
-        "loss": if loses { &loss } else { "" },
+        "loss": verdict.loss,
+        "loss_text": if loses { &loss } else { "" },
         "comment": review.comment(step),
         "better": better.collect::<Vec<_>>(),
     })

@@ -23,9 +23,9 @@ pub struct TrainConfig {
     /// Do not train on the first N plies of games in other formats, for games that begin at random
     #[arg(long, value_name = "N", default_value_t)]
     pub opening_plies: usize,
-    /// Leave out and count invalid games and positions, instead of stopping at the first
-    #[arg(long)]
-    pub skip_invalid: bool,
+    /// Which records to take.
+    #[command(flatten)]
+    pub records: RecordsConfig,
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
@@ -54,7 +54,7 @@ pub fn train(config: &TrainConfig, control: &Control) -> Result<TrainReport> {
     );
     let device = &config.device.open(control)?;
     let _output = output::claim([out], *force)?;
-    let options = input::options(config.game.rules(), config.skip_invalid, control);
+    let options = config.records.options(config.game.rules(), control);
     let data = &input::trainable(&config.data, options, config.opening_plies)?;
     let rules = data.games().rules();
     let (from, (stored_seed, begun)) = (model.origin(Some(rules))?, Trainer::begun(out)?.unzip());

@@ -25,6 +25,7 @@ use selfplay::Replay;
 use sources::Found;
 pub use sources::Sources;
 
+use crate::filter::PassedOver;
 use crate::formats::{Parsed, Parser};
 use crate::{Entry, Origin, Skipped};
 use outflank_data::Dataset;
@@ -56,6 +57,7 @@ pub struct Reader {
     file: Option<(Box<dyn Parser>, Games, Origin)>,
     kinds: BTreeSet<Kind>,
     skipped: Skipped,
+    passed_over: PassedOver,
     identities: HashMap<String, String>,
     serial: u64,
     /// Whether the end may come without an error.
@@ -81,6 +83,7 @@ impl Reader {
         let (opened, memory, selfplay, file, kinds, skipped, serial, has_given, ended) =
             Default::default();
         Self {
+            passed_over: PassedOver::default(),
             identities: HashMap::new(),
             options,
             sources,
@@ -96,9 +99,9 @@ impl Reader {
         }
     }
 
-    /// The same reader, for which it is no error to find nothing.
+    /// The same reader, for which it is no error to find nothing, unless games were asked for.
     pub fn or_nothing(self) -> Self {
-        Self { has_given: true, ..self }
+        Self { has_given: self.options.filter.is_empty(), ..self }
     }
 
     /// The formats that have been met so far.
@@ -134,15 +137,21 @@ impl Reader {
             if self.serial.is_multiple_of(RECORDS_PER_REPORT) {
                 self.options.control.progress("records read", self.serial, None, "");
             }
-            match entry.and_then(|entry| self.of_the_game(entry)) {
-                Ok(entry) => return Ok(Some(entry)),
+            match entry.and_then(|entry| self.chosen(entry)) {
+                Ok(None) => {}
+                Ok(entry) => return Ok(entry),
                 Err(error) => self.reject(error)?,
             }
         }
         if self.has_given { Ok(None) } else { Err(self.nothing().into()) }
     }
 
-    fn of_the_game(&mut self, entry: Entry) -> Result<Entry, FileError> {
+    /// The entry if the filter takes it. It must then be of the game.
+    fn chosen(&mut self, entry: Entry) -> Result<Option<Entry>, FileError> {
+        if !self.options.filter.takes(&entry).map_err(|why| entry.origin().error(why))? {
+            self.passed_over.add(&self.options.filter, &entry);
+            return Ok(None);
+        }
         let found = entry.board().rules();
         if self.options.one_game {
             let wanted = self.options.game.get_or_insert_with(|| found.clone());
@@ -152,11 +161,12 @@ impl Reader {
                 return Err(entry.origin().error(why));
             }
         }
-        Ok(entry)
+        Ok(Some(entry))
     }
 
     fn nothing(&self) -> FileError {
         let why = match self.skipped.examples.first() {
+            _ if self.passed_over.records > 0 => self.passed_over.explain(&self.options.filter),
             Some(first) => format!("every record is invalid, as is {first}"),
             None if self.kinds.contains(&Kind::WthorNames) => {
                 "holds WTHOR's names, but no games".into()

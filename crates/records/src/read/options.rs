@@ -4,6 +4,8 @@ use outflank_job::Control;
 use outflank_rules::Rules;
 use outflank_store::FileError;
 
+use crate::Filter;
+
 /// How to read.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -13,6 +15,8 @@ pub struct ReadOptions {
     pub one_game: bool,
     /// Whether invalid records are left out and counted, and do not end the reading.
     pub skip_invalid: bool,
+    /// Which games to take.
+    pub filter: Filter,
     /// Whether only players and results matter. A table then needs no moves, or legal ones, and its
     /// margins may be in any unit.
     pub results_only: bool,

@@ -58,11 +58,9 @@ fn no_file_makes_a_parser_panic_and_what_is_read_can_be_written() {
     let rounds = std::env::var("OUTFLANK_FUZZ").map_or(ROUNDS, |rounds| rounds.parse().unwrap());
     let tokens: Vec<_> = TOKENS.split('|').collect();
     let options = |game: Option<&Rules>| ReadOptions {
-        control: Default::default(),
-        results_only: false,
         game: game.cloned(),
-        one_game: false,
         skip_invalid: game.is_none(),
+        ..Default::default()
     };
     for sample in samples() {
         let (mut accepted, mut refused) = (0, 0);

@@ -17,7 +17,7 @@ pub(crate) const ROWS: u8 = 9;
 /// The pieces of each player.
 pub(crate) const PIECES: u32 = 12;
 /// The game is drawn after so many plies.
-const PLIES: u16 = 300;
+pub(crate) const PLIES: u16 = 300;
 
 const BOARD: u128 = rectangle(0, 0, COLUMNS as u32, ROWS as u32);
 /// The rim and row 5: all but the two fields between them.

@@ -15,9 +15,9 @@ use outflank_game::{
 use crate::plane::{Plane, each_axis};
 
 /// The game is counted after so many plies without a capture,
-const QUIET_PLIES: u8 = 100;
+pub(crate) const QUIET_PLIES: u8 = 100;
 /// or after so many plies for each cell of the board.
-const PLIES_PER_CELL: u32 = 16;
+pub(crate) const PLIES_PER_CELL: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

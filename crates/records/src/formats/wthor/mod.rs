@@ -6,7 +6,7 @@ mod write;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-pub use names::{NAME_FILES, NameFile, count_names};
+pub use names::{NAME_FILES, NameFile, count_names, numbered_names};
 use names::{Names, PLAYERS, TOURNAMENTS};
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::Board;

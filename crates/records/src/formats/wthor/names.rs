@@ -38,6 +38,31 @@ pub fn count_names(path: &Path) -> Result<Option<u16>, FileError> {
     Ok(header.map(|header| header.names))
 }
 
+/// The names in the `bytes` of a file with this `extension`, each after what games that were read
+/// without the file have in its place. There are none if it is no such file.
+pub fn numbered_names(extension: &str, bytes: &[u8]) -> Option<Vec<(String, Option<String>)>> {
+    let list = [PLAYERS, TOURNAMENTS].into_iter().find(|it| it.extension == extension)?;
+    let names = (0..=u16::MAX).zip(list.parse(bytes)?);
+    Some(names.map(|(number, name)| (list.by_number(number), name)).collect())
+}
+
+impl List {
+    fn by_number(self, number: u16) -> String {
+        format!("{} {number}", self.noun)
+    }
+
+    fn parse(self, bytes: &[u8]) -> Option<Vec<Option<String>>> {
+        let (head, records) = bytes.split_at_checked(HEADER_BYTES)?;
+        let name = |record: &[u8]| {
+            let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
+            // The base is in Latin-1. We write UTF-8 for the names that this cannot spell.
+            let latin = || WINDOWS_1252.decode_without_bom_handling(name).0;
+            detail(&str::from_utf8(name).map_or_else(|_| latin(), Into::into))
+        };
+        Header::parse(head).map(|_| records.chunks_exact(self.width).map(name).collect())
+    }
+}
+
 /// Names by their numbers.
 pub(super) struct Names {
     list: List,
@@ -60,24 +85,16 @@ impl Names {
             let wrong =
                 |why: String| Problem::Other(format!("its names in {}: {why}", file.display()));
             let bytes = read().map_err(|why| wrong(why.to_string()))?;
-            let parts = bytes
-                .split_at_checked(HEADER_BYTES)
-                .filter(|(head, _)| Header::parse(head).is_some());
-            let (_, records) = parts
+            names = list
+                .parse(&bytes)
                 .ok_or_else(|| wrong("not a WTHOR file; copy it again, or remove it".into()))?;
-            names.extend(records.chunks_exact(list.width).map(|record| {
-                let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
-                // The base is in Latin-1. We write UTF-8 for the names that this cannot spell.
-                let latin = || WINDOWS_1252.decode_without_bom_handling(name).0;
-                detail(&str::from_utf8(name).map_or_else(|_| latin(), Into::into))
-            }));
         }
         Ok(Self { list, names })
     }
 
     /// The name, or its number if the file is missing or older than the games. 0 is nobody.
     pub fn get(&self, number: u16) -> Option<String> {
-        let by_number = || (number > 0).then(|| format!("{} {number}", self.list.noun));
+        let by_number = || (number > 0).then(|| self.list.by_number(number));
         self.names.get(usize::from(number)).map_or_else(by_number, Clone::clone)
     }
 }

@@ -1,17 +1,17 @@
-//! From counted positions to a book with scores.
+//! A book's positions with their boards, and their scores.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use outflank_engine::{Player, Pool, Query, SearchEngine, SearchPlayer};
-use outflank_game::{Move, Score, hash_words};
+use outflank_game::{Cell, Move, Score, hash_words};
 use outflank_job::Control;
 use outflank_rules::Board;
 use rayon::prelude::*;
 
 use crate::book::children;
 use crate::file::{self, Stored};
-use crate::{BookError, Counts, MAX_POSITIONS, PartialBook, PositionCounts, Summary};
+use crate::{Book, BookError, Counts, MAX_POSITIONS, PartialBook, PositionCounts, Summary};
 
 /// Each thread searches about so many positions between two reports of progress.
 const SEARCHES_PER_REPORT: usize = 32;
@@ -19,37 +19,66 @@ const SEARCHES_PER_REPORT: usize = 32;
 /// The most work that a kill can lose, give or take one round of searches.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// The positions of a book that have no scores yet.
-pub struct UnscoredBook {
-    summary: Summary,
+/// A position's best move that leaves the book, if any does, and its score.
+pub(crate) type Exit = Option<(Move, Score)>;
+
+/// The positions of a book, and the moves between them.
+pub struct Tree {
+    pub(crate) summary: Summary,
     /// Breadth first, so that a position comes after all that lead to it.
-    positions: Vec<Position>,
+    pub(crate) positions: Vec<Position>,
 }
 
-struct Position {
-    board: Board,
+pub(crate) struct Position {
+    pub board: Board,
     /// The position from which it was first reached.
     parent: Option<usize>,
     counts: Counts,
     /// The moves that stay in the book, and where they lead.
-    links: Vec<(Move, usize)>,
+    pub links: Vec<(Move, usize)>,
 }
 
-impl UnscoredBook {
+impl Tree {
     /// The positions that occur in `min_games`, and can be reached through others that do.
-    pub fn new(counted: PositionCounts, min_games: u32) -> Result<Self, BookError> {
-        let PositionCounts { rules, plies, starts, counts, games, .. } = counted;
+    pub fn of_games(counted: PositionCounts, min_games: u32) -> Result<Self, BookError> {
+        let PositionCounts { rules: game, plies, starts, counts, games, .. } = counted;
+        let engine = String::new();
+        let summary = Summary { game, positions: 0, games, plies, min_games, grown: 0, engine };
+        let common = |key| counts.get(&key).copied().filter(|counts| counts.games >= min_games);
+        let tree = Self::new(summary, starts, plies, common)?;
+        match tree.positions.iter().all(|position| position.links.is_empty()) {
+            true => Err(BookError::NothingCommon(min_games)),
+            false => Ok(tree),
+        }
+    }
+
+    /// The positions of a `book`, with those whose keys are `added`.
+    pub(crate) fn of_book(book: &Book, added: impl Fn(u64) -> bool) -> Result<Self, BookError> {
+        let holes = book.summary.game.hole_choices();
+        let starts = holes.iter().copied().map(Some).chain(holes.is_empty().then_some(None));
+        let counts =
+            |key| book.nodes.get(&key).map(|it| it.counts).or(added(key).then(Counts::default));
+        Self::new(book.summary.clone(), starts, usize::MAX, counts)
+    }
+
+    /// All positions within `plies` of the `starts` whose keys have `counts`.
+    fn new(
+        summary: Summary,
+        starts: impl IntoIterator<Item = Option<Cell>>,
+        plies: usize,
+        counts: impl Fn(u64) -> Option<Counts>,
+    ) -> Result<Self, BookError> {
         let (mut positions, mut places) = (Vec::new(), HashMap::new());
         let mut place = |positions: &mut Vec<Position>, board: Board, parent| {
             let key = board.position_key();
-            let counts = *counts.get(&key).filter(|counts| counts.games >= min_games)?;
+            let counts = counts(key)?;
             Some(*places.entry(key).or_insert_with(|| {
                 positions.push(Position { board, parent, counts, links: Vec::new() });
                 positions.len() - 1
             }))
         };
         for hole in starts {
-            place(&mut positions, rules.start(hole), None);
+            place(&mut positions, summary.game.start(hole), None);
         }
         let mut next = 0;
         while let Some(board) = positions.get(next).map(|position| position.board.clone()) {
@@ -65,13 +94,7 @@ impl UnscoredBook {
             }
             next += 1;
         }
-        if positions.iter().all(|position| position.links.is_empty()) {
-            return Err(BookError::NothingCommon(min_games));
-        }
-        let engine = String::new();
-        let summary =
-            Summary { game: rules, positions: positions.len(), games, plies, min_games, engine };
-        Ok(Self { summary, positions })
+        Ok(Self { summary: Summary { positions: positions.len(), ..summary }, positions })
     }
 
     /// Searches every position, and gives the bytes of the book's file. Unless the `searcher` has a
@@ -103,20 +126,30 @@ impl UnscoredBook {
             }
             control.progress("positions searched", exits.len() as u64, positions.len() as u64, "");
         }
-        let mut scores = vec![0; positions.len()];
-        for (at, Position { board, links, .. }) in positions.iter().enumerate().rev() {
+        Ok(Some(self.pack(&exits, searcher.identity())))
+    }
+
+    /// Each position's score, by negamax from the `exits`.
+    pub(crate) fn scores(&self, exits: &[Exit]) -> Vec<Score> {
+        let mut scores = vec![0; self.positions.len()];
+        for (at, Position { board, links, .. }) in self.positions.iter().enumerate().rev() {
             let inside = links.iter().map(|&(_, child)| -scores[child]);
             let end =
                 board.margin().map(|it| board.rules().scale().score(it * board.side().sign()));
             let best = inside.chain(exits[at].map(|(_, score)| score)).chain(end).max();
             scores[at] = best.expect("a position has a move or a result");
         }
-        let stored = positions.iter().zip(scores).zip(exits).map(|((position, score), exit)| {
-            let Position { board, parent, counts, .. } = position;
+        scores
+    }
+
+    /// The bytes of the file, with the `exits` that this `engine` has found.
+    pub(crate) fn pack(&self, exits: &[Exit], engine: String) -> Vec<u8> {
+        let scored = self.positions.iter().zip(self.scores(exits)).zip(exits);
+        let stored = scored.map(|((Position { board, parent, counts, .. }, score), &exit)| {
             let step = board.moves().last().copied().or(board.hole().map(Move::Place));
             Stored { parent: *parent, step, exit, score, counts: *counts }
         });
-        Ok(Some(file::pack(&Summary { engine: searcher.identity(), ..self.summary }, stored)))
+        file::pack(&Summary { engine, ..self.summary.clone() }, stored)
     }
 
     /// A name for the searches that it needs: its positions, and the moves that stay in the book.
@@ -129,9 +162,20 @@ impl UnscoredBook {
     }
 }
 
+impl Book {
+    /// Its positions, each by a shortest line, the earlier first.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        let tree = Tree::of_book(self, |_| false).expect("a book is not too large");
+        tree.positions.into_iter().map(|position| position.board)
+    }
+}
+
 impl Position {
-    /// The best move that leaves the book, if any does, and its score.
-    fn best_exit(&self, engine: &mut SearchEngine, control: &Control) -> Option<(Move, Score)> {
+    pub fn leaves_by(&self, mv: Move) -> bool {
+        self.links.iter().all(|&(link, _)| link != mv)
+    }
+
+    pub fn best_exit(&self, engine: &mut SearchEngine, control: &Control) -> Exit {
         if self.links.len() == self.board.legal().len() {
             return None;
         }
@@ -141,7 +185,6 @@ impl Position {
             ..Query::default()
         };
         let lines = engine.analyse(&self.board, &query, &mut |_| {}).lines;
-        let mut moves = lines.iter().map(|line| (line.moves[0], line.score));
-        moves.find(|&(mv, _)| self.links.iter().all(|&(link, _)| link != mv))
+        lines.iter().map(|line| (line.moves[0], line.score)).find(|&(mv, _)| self.leaves_by(mv))
     }
 }
