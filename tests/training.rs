@@ -70,7 +70,7 @@ fn learn_gains_strength_and_shows_it() {
     let against = &result["against_default"];
     assert!(against["elo"].as_f64() < Some(0.0) && against["generation"] == best["generation"]);
     assert!(result["recent_gain"]["elo"].as_f64() > result["recent_gain"]["elo_error"].as_f64());
-    assert!(page.contains("against the shipped weights") && page.contains("still gaining"));
+    assert!(page.contains("against the shipped weights") && page.contains("Still gaining"));
     assert_eq!(scratch.json("learn --generations 5"), result);
     assert!(!page.contains("src=") && !page.contains("<link"));
 }
