@@ -83,7 +83,7 @@ fn what_cannot_be_tuned_is_refused_before_any_game() {
 #[test]
 fn the_constants_of_the_search_are_keys_only_of_a_tunable_build() {
     let (scratch, line) =
-        (Scratch::new(), "match nodes=3000,search.haste=64 nodes=3000 --games 8 --seed 1");
+        (Scratch::new(), "match nodes=3000,search.margin=10 nodes=3000 --games 8 --seed 1");
     if cfg!(feature = "tunable") {
         assert_ne!(scratch.json(line)["mirror_pairs"], 4);
     } else {
