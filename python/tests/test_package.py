@@ -60,9 +60,11 @@ def test_ctrl_c_stops_a_call_and_other_threads_run_meanwhile():
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
-    threading.Thread(target=interrupt).start()
+    # A job in a shell's background begins with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
-        outflank.match("depth=2", "depth=1", games=10_000_000, out="m", seed=1)
+        outflank.match("depth=2", "depth=1", games=500_000, out="m", seed=1)
     assert outflank.status("m").state == "stopped" and outflank.status("m").games > 0
 
 
