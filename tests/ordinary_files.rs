@@ -61,6 +61,23 @@ fn a_transcript_is_the_same_however_it_is_typed() {
 }
 
 #[test]
+fn a_game_in_parentheses_may_begin_with_any_space() {
+    for space in [" ", "\u{a0}", "\u{3000}"] {
+        for moves in ["B[f5]W[d6]", "C[];B[f5];W[d6]"] {
+            assert_eq!(converted(format!("({space};{moves};)"), "transcript"), "f5d6\n", "{moves}");
+        }
+    }
+}
+
+#[test]
+fn an_event_that_looks_like_a_header_makes_no_table_of_a_game() {
+    for format in ["pgn", "ggf", "sgf"] {
+        let written = converted("[Event \"Openings, moves, endings\"]\n1. f5 d6 *\n", format);
+        assert_eq!(converted(written, "transcript"), "f5d6\n", "{format}");
+    }
+}
+
+#[test]
 fn a_position_is_the_same_however_it_is_typed() {
     let clean = converted(format!("{CELLS} X; B8:-16;"), "obf");
     for separator in [";", ",", "\t", " "] {

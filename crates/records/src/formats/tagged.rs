@@ -31,8 +31,9 @@ pub(crate) fn recognise(head: &str, line: usize) -> Option<Kind> {
         b"BO" | b"TY" => Some(false),
         _ => None,
     });
-    // Only SGF has a semicolon before each move.
-    let has_nodes = || [";B[", ";W["].iter().any(|node| game[2..].contains(node));
+    // Only SGF has a semicolon before each move. Both have one before the first property.
+    let (_, nodes) = game.split_once(';')?;
+    let has_nodes = || [";B[", ";W["].iter().any(|node| nodes.contains(node));
     Some(if telling.unwrap_or_else(has_nodes) { Kind::Sgf } else { Kind::Ggf })
 }
 

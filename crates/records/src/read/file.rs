@@ -110,9 +110,10 @@ fn recognise(head: &str, in_folder: bool, games: &mut Games) -> Option<Kind> {
         rest.split_once('\n').or((!rest.is_empty()).then_some((rest, "")))
     {
         if !line.trim().is_empty() && !is_comment(line) {
+            // A header is tried last, since a game's names and remarks may look like one.
             let kind = (pgn::is_tag(line).then_some(Kind::Pgn))
-                .or_else(|| CsvReader::is_header(line, table::fits(games)).then_some(Kind::Csv))
-                .or_else(|| tagged::recognise(rest, line.len()));
+                .or_else(|| tagged::recognise(rest, line.len()))
+                .or_else(|| CsvReader::is_header(line, table::fits(games)).then_some(Kind::Csv));
             lines += 1;
             if kind.is_some() {
                 return kind;
