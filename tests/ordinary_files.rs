@@ -78,6 +78,14 @@ fn an_event_that_looks_like_a_header_makes_no_table_of_a_game() {
 }
 
 #[test]
+fn an_empty_board_does_not_become_the_usual_start() {
+    let empty = format!("{} X;\n", "-".repeat(64));
+    for format in ["pgn", "ggf", "sgf"] {
+        assert_eq!(converted(converted("(;FF[4]AE[d4])", format), "transcript"), empty, "{format}");
+    }
+}
+
+#[test]
 fn a_position_is_the_same_however_it_is_typed() {
     let clean = converted(format!("{CELLS} X; B8:-16;"), "obf");
     for separator in [";", ",", "\t", " "] {

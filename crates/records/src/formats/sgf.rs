@@ -164,6 +164,10 @@ pub(crate) fn write(record: &Record) -> Result<String, Unfit> {
             text.extend(["A", letter(side), &values]);
         }
     }
+    // Without any cell, the start would be read as the usual one.
+    if rules.shape().cells.iter().all(|&cell| start.at(cell) == Content::Empty) {
+        text += "AE[a1]";
+    }
     text.extend(["PL[", letter(start.side()), "]"]);
     for (side, mv) in turns(board) {
         text.extend([";", letter(side), "["]);
