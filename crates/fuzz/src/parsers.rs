@@ -39,9 +39,9 @@ fn saved<'a>(path: &'a str, bytes: &[u8]) -> &'a Path {
     Path::new(path)
 }
 
-/// A player that answers at once, whatever depth it is told.
-fn hasty(weights: Weights) -> SearchPlayer {
-    let settings = Settings { nodes: Some(50), hash_mb: Some(1), ..Settings::fixed(2, 2) };
+/// A player that answers within so many `nodes`, whatever depth it is told.
+fn hasty(weights: Weights, nodes: u64, search: Settings) -> SearchPlayer {
+    let settings = Settings { nodes: Some(nodes), hash_mb: Some(1), ..search };
     SearchPlayer { name: "hasty".into(), weights: Arc::new(weights), settings }
 }
 
@@ -103,7 +103,7 @@ fn gtp(input: &[u8]) {
 
 fn nboard(input: &[u8]) {
     static PLAYER: LazyLock<SearchPlayer> =
-        LazyLock::new(|| hasty(Weights::untrained(&Rules::othello())));
+        LazyLock::new(|| hasty(Weights::untrained(&Rules::othello()), 50, Settings::fixed(2, 2)));
     let (rules, commands) = (PLAYER.weights.rules(), Cursor::new(input.to_vec()));
     _ = outflank_protocol::serve_nboard(PLAYER.clone(), None, rules, commands, io::sink());
 }
@@ -128,9 +128,7 @@ fn import(input: &[u8]) {
 fn can_search(weights: Weights) {
     let board = weights.rules().seeded_start(0);
     weights.summary();
-    let mut player = hasty(weights);
-    player.settings =
-        Settings { depth: Some(4), prune: Some(4), nodes: Some(500), ..player.settings };
+    let player = hasty(weights, 500, Settings { prune: Some(4), ..Settings::fixed(4, 2) });
     player.engine().choose(&board, None).expect("our own search has no faults");
 }
 

@@ -165,7 +165,7 @@ pub(crate) fn write(record: &Record) -> Result<String, Unfit> {
         }
     }
     // Without any cell, the start would be read as the usual one.
-    if rules.shape().cells.iter().all(|&cell| start.at(cell) == Content::Empty) {
+    if start.count(Color::Black) + start.count(Color::White) == 0 {
         text += "AE[a1]";
     }
     text.extend(["PL[", letter(start.side()), "]"]);
