@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
+use cubecl::bytes::Bytes;
 use cubecl::prelude::BufferArg;
 use cubecl::server::Handle;
 
@@ -14,20 +15,27 @@ pub(crate) struct Buffer<T> {
     element: PhantomData<T>,
 }
 
-impl<T: Pod> Buffer<T> {
-    /// A copy of `values`, of which there must be some.
-    pub fn new(gpu: &Gpu, values: &[T]) -> Result<Self, GpuError> {
-        let (bytes, most) =
-            (size_of_val(values) as u64, gpu.client.properties().memory.max_page_size);
-        if bytes > most {
-            return Err(GpuError::TooLarge(bytes, most));
-        }
-        let handle = gpu.client.create_from_slice(bytemuck::cast_slice(values));
-        Ok(Self { handle, len: values.len(), element: PhantomData })
+impl<T: Pod + Send + Sync> Buffer<T> {
+    /// An array of `values`, of which there must be some. CubeCL would copy a slice twice on its way.
+    pub fn new(gpu: &Gpu, values: Vec<T>) -> Result<Self, GpuError> {
+        Self::made(gpu, values.len(), |_| gpu.client.create(Bytes::from_elems(values)))
     }
 
     pub fn zeroed(gpu: &Gpu, len: usize) -> Result<Self, GpuError> {
-        Self::new(gpu, &vec![T::zeroed(); len])
+        Self::new(gpu, vec![T::zeroed(); len])
+    }
+
+    /// An array that a kernel must write before any reads it.
+    pub fn unset(gpu: &Gpu, len: usize) -> Result<Self, GpuError> {
+        Self::made(gpu, len, |bytes| gpu.client.empty(bytes))
+    }
+
+    fn made(gpu: &Gpu, len: usize, make: impl FnOnce(usize) -> Handle) -> Result<Self, GpuError> {
+        let (bytes, most) = (len * size_of::<T>(), gpu.client.properties().memory.max_page_size);
+        if bytes as u64 > most {
+            return Err(GpuError::TooLarge(bytes as u64, most));
+        }
+        Ok(Self { handle: make(bytes), len, element: PhantomData })
     }
 
     /// Its values, once all kernels that were launched have ended.

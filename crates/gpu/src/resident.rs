@@ -29,11 +29,11 @@ pub struct Head {
 /// Shuffled samples, and how to step through them.
 pub struct Window<'a> {
     /// The features of each sample in turn; see [`MOVES`].
-    pub features: &'a [u32],
+    pub features: Vec<u32>,
     /// Their labels; see [`LABEL`].
-    pub labels: &'a [[f32; LABEL]],
+    pub labels: Vec<[f32; LABEL]>,
     /// The rates of each row; see [`RATES`](crate::RATES).
-    pub rates: &'a [f32],
+    pub rates: Vec<f32>,
     /// The samples in a step.
     pub batch: usize,
     /// The factor on all rates in each step.
@@ -70,15 +70,15 @@ impl Resident {
         gpu: &Gpu,
         (shape, head): (Shape, Head),
         moves: &[[u32; GROUP]; MOVES],
-        table: &[i32],
-        output: &[f32],
+        table: Vec<i32>,
+        output: Vec<f32>,
     ) -> Result<Self, GpuError> {
         Ok(Self {
             table: Buffer::new(gpu, table)?,
-            output: Buffer::new(gpu, output)?,
-            moves: Buffer::new(gpu, moves.as_flattened())?,
-            ties: Buffer::new(gpu, head.ties.as_flattened())?,
             moments: Buffer::zeroed(gpu, 2 * output.len())?,
+            output: Buffer::new(gpu, output)?,
+            moves: Buffer::new(gpu, moves.concat())?,
+            ties: Buffer::new(gpu, head.ties.concat())?,
             head_steps: 0,
             gpu: gpu.clone(),
             shape,
@@ -92,20 +92,20 @@ impl Resident {
     }
 
     /// Replaces the table.
-    pub fn write(&mut self, table: &[i32]) -> Result<(), GpuError> {
+    pub fn write(&mut self, table: Vec<i32>) -> Result<(), GpuError> {
         self.table = Buffer::new(&self.gpu, table)?;
         Ok(())
     }
 
     /// Trains on a `window` that is not empty. It waits for the GPU only once, at the end.
-    pub fn train(&mut self, window: &Window) -> Result<Vec<Outcome>, GpuError> {
+    pub fn train(&mut self, window: Window) -> Result<Vec<Outcome>, GpuError> {
         let Self { gpu, shape, head, .. } = &*self;
         let (client, shape, all) = (&gpu.client, *shape, window.labels.len());
         let features = Buffer::new(gpu, window.features)?;
-        let labels = Buffer::new(gpu, window.labels.as_flattened())?;
+        let labels = Buffer::new(gpu, window.labels.into_flattened())?;
         let rates = Buffer::new(gpu, window.rates)?;
-        let outcomes = Buffer::<f32>::zeroed(gpu, 2 * all)?;
-        let lanes = || Buffer::<f32>::zeroed(gpu, window.batch * shape.lanes);
+        let outcomes = Buffer::<f32>::unset(gpu, 2 * all)?;
+        let lanes = || Buffer::<f32>::unset(gpu, window.batch * shape.lanes);
         let (parts, slopes, activations) = (lanes()?, lanes()?, lanes()?);
         let activity =
             || ActivityLaunch::new(parts.argument(), slopes.argument(), activations.argument());

@@ -5,7 +5,7 @@
 use std::array::from_fn;
 
 use outflank_eval::{Activation, GROUP, PHASE_POINTS, Phase};
-use outflank_gpu::{Gpu, Head, MOVES, RATES, Resident, Shape, Window, one};
+use outflank_gpu::{Gpu, Head, LABEL, MOVES, RATES, Resident, Shape, Window, one};
 use rayon::prelude::*;
 
 use crate::descent::{Descent, Pace};
@@ -13,6 +13,7 @@ use crate::head::{BETAS, EPSILON};
 use crate::model::COUNTED_SAMPLES;
 use crate::samples::{Batch, SYMMETRIES};
 use crate::slice::LANES;
+use crate::step::LOOKAHEAD;
 use crate::{Loss, Model, NetworkSettings, Optimizer, TrainError, UNIT, pattern_weights};
 
 /// The rates are sent and the errors are fetched once a window, so windows are larger than the CPU's.
@@ -26,8 +27,35 @@ pub(crate) struct GpuDescent {
     resident: Resident,
     /// That of the weights on the GPU, once they differ from the model's.
     steepness: Option<f32>,
-    features: Vec<u32>,
-    rates: Vec<f32>,
+}
+
+/// The features and the labels of a `window`'s samples, which have so many features `each`.
+fn samples(window: Batch, each: usize) -> (Vec<u32>, Vec<[f32; LABEL]>) {
+    let mut features = vec![0; window.len() * each];
+    let mut labels = vec![[0.0; LABEL]; window.len()];
+    let places = features.par_chunks_mut(PART * each).zip(labels.par_chunks_mut(PART));
+    places.zip(Vec::from_iter(window.chunks(PART))).for_each(|((features, labels), part)| {
+        let places = features.chunks_mut(each).zip(labels);
+        for (number, ((features, label), sample)) in places.zip(part.iter()).enumerate() {
+            part.prefetch(number + LOOKAHEAD);
+            features.copy_from_slice(bytemuck::TransparentWrapper::peel_slice(sample.features));
+            let Phase { point, share } = sample.phase;
+            *label = [point.into(), f32::from(share) / Phase::WHOLE as f32, sample.target];
+        }
+    });
+    (features, labels)
+}
+
+/// For each slot, the rates of its pattern weights and then that of its row.
+fn rates(model: &Model) -> Vec<f32> {
+    let mut rates = vec![0.0; model.slots.len() * RATES];
+    rates.par_chunks_mut(RATES).with_min_len(PART).enumerate().for_each(|(slot, rates)| {
+        let row =
+            model.network.iter().map(|it| it.rates[slot] * it.settings.row_rate as f32 / UNIT);
+        let all = model.patterns[slot].rates.0.into_iter().chain(row);
+        rates.iter_mut().zip(all).for_each(|(place, rate)| *place = model.caution * rate);
+    });
+    rates
 }
 
 fn lanes(model: &Model) -> usize {
@@ -79,8 +107,8 @@ impl GpuDescent {
             ties: from_fn(tie),
         };
         let moves = network.map(|network| network.forth.map(bytemuck::cast)).unwrap_or_default();
-        let resident = Resident::new(gpu, (shape, head), &moves, &table(model), &output(model))?;
-        Ok(Self { resident, steepness: None, features: Vec::new(), rates: Vec::new() })
+        let resident = Resident::new(gpu, (shape, head), &moves, table(model), output(model))?;
+        Ok(Self { resident, steepness: None })
     }
 
     /// Trains on a `window` in batches of a `size`, at the rates that the `model` has now.
@@ -92,35 +120,13 @@ impl GpuDescent {
         pace: Pace,
         loss: &mut Loss,
     ) -> Result<(), TrainError> {
-        let each = model.layout.active_features();
-        self.features.resize(window.len() * each, 0);
-        let parts = Vec::from_iter(window.chunks(PART));
-        self.features.par_chunks_mut(PART * each).zip(parts).for_each(|(features, part)| {
-            for (features, sample) in features.chunks_mut(each).zip(part.iter()) {
-                features.copy_from_slice(bytemuck::TransparentWrapper::peel_slice(sample.features));
-            }
-        });
-        self.rates.resize(model.slots.len() * RATES, 0.0);
-        self.rates.par_chunks_mut(RATES).with_min_len(PART).enumerate().for_each(
-            |(slot, rates)| {
-                let row = model
-                    .network
-                    .iter()
-                    .map(|it| it.rates[slot] * it.settings.row_rate as f32 / UNIT);
-                let all = model.patterns[slot].rates.0.into_iter().chain(row);
-                rates.iter_mut().zip(all).for_each(|(place, rate)| *place = model.caution * rate);
-            },
-        );
-        let labels = Vec::from_iter(window.iter().map(|sample| {
-            let Phase { point, share } = sample.phase;
-            [point.into(), f32::from(share) / Phase::WHOLE as f32, sample.target]
-        }));
+        let (features, labels) = samples(window, model.layout.active_features());
         let firsts = (0..window.len()).step_by(size);
 
-        let outcomes = self.resident.train(&Window {
-            features: &self.features,
-            labels: &labels,
-            rates: &self.rates,
+        let outcomes = self.resident.train(Window {
+            features,
+            labels,
+            rates: rates(model),
             batch: size,
             paces: &Vec::from_iter(firsts.map(|first| pace(first as f64 / window.len() as f64))),
             steepest: model.network.as_ref().map_or(0.0, |network| network.steepest.min(f32::MAX)),
@@ -180,6 +186,6 @@ impl Descent for GpuDescent {
     }
 
     fn adopt(&mut self, model: &Model) -> Result<(), TrainError> {
-        Ok(self.resident.write(&table(model))?)
+        Ok(self.resident.write(table(model))?)
     }
 }

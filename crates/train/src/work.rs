@@ -11,6 +11,8 @@ use crate::{Advance, Device, Model, TrainError, TrainingPlan, TrainingState};
 
 /// The most work that a kill can lose, give or take a shuffle buffer.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(4);
+/// A large model is saved less often: after so many times as long as saving it took.
+const WORK_PER_SAVE: u32 = 30;
 
 /// The note in a checkpoint: what is trained on, and how far that is.
 #[derive(Serialize, Deserialize)]
@@ -44,7 +46,7 @@ impl<T: Serialize> Resumable<T> {
         control: &Control,
         mut after_buffer: impl FnMut(&TrainingState, &mut T),
     ) -> Result<Advance, TrainError> {
-        let mut saved = Instant::now();
+        let mut due = Instant::now() + CHECKPOINT_INTERVAL;
         loop {
             let epoch = self.standing.epochs.len() + 1;
             control.progress(
@@ -64,10 +66,10 @@ impl<T: Serialize> Resumable<T> {
             if progress == Advance::Finished {
                 return Ok(progress);
             }
-            let is_stopped = control.is_stopped();
-            if is_stopped || saved.elapsed() >= CHECKPOINT_INTERVAL {
+            let (is_stopped, now) = (control.is_stopped(), Instant::now());
+            if is_stopped || now >= due {
                 model.save(checkpoint, self)?;
-                saved = Instant::now();
+                due = Instant::now() + CHECKPOINT_INTERVAL.max(WORK_PER_SAVE * now.elapsed());
             }
             if is_stopped {
                 return Ok(progress);
