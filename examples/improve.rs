@@ -1,4 +1,4 @@
-//! Turns the wheel by hand: three generations of self-play and training on a small board, each
+//! The learning loop by hand: three generations of self-play and training on a small board, each
 //! measured against the one before.
 //!
 //! ```sh

@@ -177,6 +177,8 @@ fn openings_are_named_and_the_export_has_every_position() {
     let scratch = with_book("");
     assert_eq!(page(&scratch, "f5d6")["opening"], "Perpendicular");
     assert!(scratch.text("book show a.book --moves f5").contains("Diagonal"));
+    scratch.refuses("book export a.book --json", 2, &["stdout"]);
+    assert_eq!(scratch.json("book export a.book --out a.csv")["out"], "a.csv");
     let text = scratch.text("book export a.book");
     let mut table = csv::Reader::from_reader(text.as_bytes());
     let all: Vec<_> = table.records().map(Result::unwrap).collect();

@@ -1,4 +1,4 @@
-//! `export`, and the Python example that reads it.
+//! `export`, the Python example that reads it, and `import`.
 
 mod common;
 
@@ -44,4 +44,38 @@ fn python_reproduces_every_evaluation() {
         let said = python.arg(example).arg(scratch.path("files")).assert().success();
         said.stdout(predicates::str::contains("200 of 200"));
     }
+}
+
+#[test]
+fn an_export_imports_as_the_same_evaluations() {
+    let others = ["neural-run-v1", "squared-run-v2", "run-v1"]
+        .map(|run| stored(&format!("{run}/gen-0001.weights")));
+    let shipped = ["default", "default --game black-hole", "default --game hex"].map(String::from);
+    for weights in others.into_iter().chain(shipped) {
+        let scratch = Scratch::new();
+        scratch.text(&format!("export {weights} --out first"));
+        assert_eq!(scratch.json("import first --out w.weights")["weights"], "w.weights");
+        scratch.text("export w.weights --out second");
+        for file in ["positions.json", "weights.safetensors"] {
+            let read = |folder: &str| std::fs::read(scratch.path(folder).join(file)).unwrap();
+            assert!(read("first") == read("second"), "{file} of {weights}");
+        }
+        assert_eq!(
+            scratch.json("info w.weights")["files"][0]["weights"]["pruning"],
+            true,
+            "{weights}"
+        );
+    }
+}
+
+#[test]
+fn a_damaged_export_is_named() {
+    let scratch = Scratch::new();
+    scratch.text("export default --game mini --out e");
+    let description = scratch.read("e/description.json");
+    scratch.write("e/description.json", description.replacen("\"a1\"", "\"h8\"", 2));
+    scratch.refuses("import e --out w.weights", 1, &["description.json", "instances"]);
+    scratch.write("e/description.json", description);
+    scratch.write("e/weights.safetensors", "text");
+    scratch.refuses("import e --out w.weights", 1, &["weights.safetensors", "not a safetensors"]);
 }

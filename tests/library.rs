@@ -1,4 +1,4 @@
-//! The public API, as programs written against it use it. Nothing here may need a change.
+//! The public API, as programs written against it use it. A release must not make them change.
 
 mod common;
 

@@ -67,7 +67,7 @@ fn a_sequential_test_gives_the_report_of_the_command_line() {
 }
 
 #[test]
-fn so_do_a_tournament_a_solution_and_an_analysis() {
+fn a_tournament_a_solution_and_an_analysis_give_the_reports_of_the_command_line() {
     let (scratch, control) = (Scratch::new(), Control::new());
     let config = ops::TournamentConfig {
         engines: ["depth=1", "greedy", "random"].map(engine).into(),

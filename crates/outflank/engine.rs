@@ -21,7 +21,7 @@ use crate::{Control, Error, Game, Model, Position, Result, Weights};
 #[serde(try_from = "String")]
 pub struct EngineSpec {
     pub(crate) spec: Spec,
-    /// Unless it was not made from a text.
+    /// The text that it was parsed from. An engine in memory has none.
     text: Option<String>,
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::ops::{self, Model, TrainConfig};
 use crate::{Control, Result, Weights};
 
-/// A training, as `outflank train` does it. Without more ado it is two epochs of the game's usual
+/// A training, as `outflank train` does it. By default it is two epochs of the game's usual
 /// model from zero, with seed 0.
 ///
 /// ```no_run

@@ -1,4 +1,4 @@
-"""The way from a function's arguments to the library, and from its events to stderr."""
+"""Calling the library, and showing its events on stderr."""
 
 import json
 import os
@@ -60,7 +60,7 @@ class Screen:
 
 
 def call(name: str, threads: int | None, quiet: bool, settings: dict[str, Any]) -> Report:
-    screen = Screen(quiet, shows_parts=name in ("learn", "train"))
+    screen = Screen(quiet, shows_parts=name == "learn")
     try:
         fields, text = _native.call(name, settings, screen, threads, program())
     finally:

@@ -30,7 +30,7 @@ pub(crate) fn make_room(
     let needed = weights.iter().sum::<u64>() + coming + SLACK;
     let mut room = budget.checked_sub(needed).ok_or(LearnError::NoRoom(next, needed))?;
 
-    let (mut is_full, mut doomed) = (false, Vec::new());
+    let (mut is_full, mut to_delete) = (false, Vec::new());
     // Games behind a link take no room here.
     let is_here = |games: &PathBuf| games.is_dir() && !games.is_symlink();
     for games in (1..next).rev().map(|old| folder.games(old)).filter(is_here) {
@@ -42,10 +42,10 @@ pub(crate) fn make_room(
         }
         is_full |= size > room;
         room = room.saturating_sub(size);
-        doomed.extend(is_full.then_some(games));
+        to_delete.extend(is_full.then_some(games));
     }
-    doomed.iter().rev().try_for_each(|games| remove_batch(games))?;
-    Ok(doomed)
+    to_delete.iter().rev().try_for_each(|games| remove_batch(games))?;
+    Ok(to_delete)
 }
 
 fn bytes(file: &Path) -> u64 {

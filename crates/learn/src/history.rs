@@ -140,15 +140,16 @@ impl History {
     }
 }
 
-/// Keeps digits that mean nothing out of the files.
+/// Keeps digits that mean nothing out of the files. Adding zero turns -0 into 0.
 pub(crate) fn rounded(number: f64, decimals: i32) -> f64 {
     (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
 }
 
-pub(crate) fn grouped(number: u64) -> String {
+/// A count with thousands separators.
+pub(crate) fn with_commas(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }
 

@@ -108,32 +108,24 @@ impl State {
         control: &Control,
     ) -> Result<Vec<Expected>, LearnError> {
         let Some(next) = self.planned(goal) else { return Ok(Vec::new()) };
-        let (trial, mut timed) = (self.trial(device, control)?, HashMap::new());
-        let mut timed = |weights: &Arc<Weights>,
-                         settings: &SearchSettings|
-         -> Result<f64, LearnError> {
-            let player = SearchPlayer {
-                name: String::new(),
-                weights: weights.clone(),
-                settings: settings.clone(),
-            };
-            Ok(match timed.entry(player.identity()) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new
-                    .insert(time_game(BatchConfig { player: &player, ..next.config() }, control)?),
-            })
+        let (trial, mut known) = (self.trial(device, control)?, HashMap::new());
+        let mut timed = |weights: &Arc<Weights>, settings: &SearchSettings| {
+            let (weights, settings) = (weights.clone(), settings.clone());
+            let player = &SearchPlayer { name: String::new(), weights, settings };
+            match known.entry(player.identity()) {
+                Entry::Occupied(entry) => Ok(*entry.get()),
+                Entry::Vacant(entry) => time_game(BatchConfig { player, ..next.config() }, control)
+                    .map(|seconds| *entry.insert(seconds)),
+            }
         };
-        let (expert, shallow) = (
-            shipped.filter(|it| it.samples() > self.latest.samples()),
-            SearchSettings::fixed(SHALLOW, 0),
-        );
-        let mut game_seconds = |search: &SearchSettings| match expert
-            .as_ref()
-            .filter(|_| search.depth > Some(SHALLOW))
-        {
-            Some(expert) => Ok(timed(expert, search)? * timed(&trial.weights, &shallow)?
-                / timed(expert, &shallow)?),
-            None => timed(&trial.weights, search),
+        let shipped = shipped.filter(|it| it.samples() > self.latest.samples());
+        let shallow = SearchSettings::fixed(SHALLOW, 0);
+        let mut game_seconds = |search: &SearchSettings| match &shipped {
+            Some(shipped) if search.depth > Some(SHALLOW) => {
+                let slowdown = timed(&trial.weights, &shallow)? / timed(shipped, &shallow)?;
+                Ok(timed(shipped, search)? * slowdown)
+            }
+            _ => timed(&trial.weights, search),
         };
 
         let on_cores = |cpu_seconds: f64| Cost { seconds: cpu_seconds / cores as f64, cpu_seconds };
@@ -157,7 +149,10 @@ impl State {
             });
             coming.push(Expected { planned, cost });
             if coming.len() == MAX_GENERATIONS {
-                control.warn(format_args!("only the next {MAX_GENERATIONS} generations are forecast; a larger ‹generation_games› makes fewer"));
+                control.warn(format_args!(
+                    "only the next {MAX_GENERATIONS} generations are forecast; a larger \
+                     ‹generation_games› makes fewer"
+                ));
                 break;
             }
         }

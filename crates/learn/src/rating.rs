@@ -6,8 +6,7 @@ use std::sync::Arc;
 use outflank_arena::{Openings, play_pairs};
 use outflank_engine::SearchPlayer;
 use outflank_eval::Weights;
-use outflank_job::Control;
-use outflank_job::{Manifest, RunFolder};
+use outflank_job::{Control, Manifest, RunFolder};
 use outflank_stats::Wdl;
 use outflank_store::{FileError, remove_if_present};
 use serde::{Deserialize, Serialize};
@@ -37,7 +36,7 @@ pub struct Rater {
 }
 
 impl Rater {
-    /// The matches of `weights`, the generation that follows `history`, as the `planned` plans them.
+    /// The matches of `weights`, the generation that follows `history`, with the `planned` pairs and search.
     /// If it is stopped they are incomplete.
     pub fn play(
         &mut self,

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 use outflank_game::Cell;
 
-use crate::history::grouped;
+use crate::history::with_commas;
 use crate::{AgainstDefault, Generation, History, Settings};
 
 /// The page of a run whose latest weights give the cells that `worth`.
@@ -26,7 +26,7 @@ pub fn page(
     };
     let body = html! {
         p {
-            "The run has " (last.generation) " generations, from " (grouped(last.games)) " games in "
+            "The run has " (last.generation) " generations, from " (with_commas(last.games)) " games in "
             (format!("{:.0}", last.seconds)) " seconds. " (history.summary(against))
         }
         h2 { "Strength" }
@@ -84,7 +84,7 @@ fn table(history: &History) -> Markup {
             @for row in &history.generations()[1..] {
                 tr {
                     td { (row.generation) }
-                    td { (grouped(row.games)) }
+                    td { (with_commas(row.games)) }
                     td { (format!("{:.1}", row.seconds)) }
                     td { (row.depth) }
                     td { (loss(row.train_loss)) }

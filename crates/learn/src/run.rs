@@ -1,13 +1,11 @@
 //! The loop.
 
 use std::fs;
-
 use std::sync::Arc;
 
 use outflank_data::{DATA_FOLDER, Dataset};
 use outflank_eval::TrainingRecord;
-use outflank_job::Control;
-use outflank_job::{Job, RUN_FOLDER};
+use outflank_job::{Control, Job, RUN_FOLDER};
 use outflank_store::{At, FileError, remove_if_present, write_whole};
 use outflank_train::{CalibrationSet, Device, Model};
 use serde::de::IgnoredAny;
@@ -21,17 +19,17 @@ use crate::{
     report,
 };
 
-/// The nodes spent on a generation's pruning statistics, for each of its games and at most.
-const FIT_NODES: (u64, u64) = (40, 30_000_000);
-/// From so many games on, their time tells their speed.
-const TELLING_GAMES: u64 = 100;
+/// The nodes spent on a generation's pruning statistics, for each of its games and each ply of depth.
+const FIT_NODES_PER_GAME: u64 = 40;
+const MAX_FIT_NODES: u64 = 30_000_000;
+/// The time of fewer games says little about their speed.
+const MIN_TIMED_GAMES: u64 = 100;
 
 /// A run folder that this process has to itself.
 pub struct Run {
     state: State,
     /// The bytes that the folder may take. Without a limit, no game is ever deleted.
     budget: Option<u64>,
-
     /// The trainer as it was after the latest generation, if that is at hand.
     model: Option<Model>,
     device: Device,
@@ -93,8 +91,8 @@ impl Run {
         );
         let played = planned.config().fill(&planned.folder, 0..total, &step)?.played;
         // Games that an earlier attempt saved are charged at today's speed, which plans rely on.
-        let factor = if played >= TELLING_GAMES { total as f64 / played as f64 } else { 1.0 };
-        let has_speed = played >= TELLING_GAMES.min(total);
+        let factor = if played >= MIN_TIMED_GAMES { total as f64 / played as f64 } else { 1.0 };
+        let has_speed = played >= MIN_TIMED_GAMES.min(total);
         self.finish(planned, meter.read() * factor, has_speed, control)
     }
 
@@ -124,6 +122,7 @@ impl Run {
         self.finish(planned, cost, true, control)
     }
 
+    /// Trains, rates and commits a generation. `has_speed` says whether `playing` timed enough games.
     fn finish(
         &mut self,
         planned: &GenerationPlan,
@@ -143,7 +142,6 @@ impl Run {
         let new_games = Dataset::open(std::slice::from_ref(&planned.folder))?;
 
         // 1. Train.
-
         let training = self.state.train(
             planned,
             new_games.games(),
@@ -162,8 +160,8 @@ impl Run {
         let save = || model.save(&folder.checkpoint(generation), &training);
         let examine = || -> Result<_, LearnError> {
             let calibration = CalibrationSet::of(&new_games)?;
-            let nodes = (FIT_NODES.0 * new_games.games() * u64::from(plan.depth)).min(FIT_NODES.1);
-            let weights = calibration.weights(&model, training_records, nodes);
+            let nodes = FIT_NODES_PER_GAME * new_games.games() * u64::from(plan.depth);
+            let weights = calibration.weights(&model, training_records, nodes.min(MAX_FIT_NODES));
             let weights = Arc::new(weights.map_err(|error| self.state.explain(error))?);
             write_whole(&folder.weights(generation), &weights.to_bytes())?;
             let matches = self.rater.play((folder, history), &weights, planned, control)?;

@@ -12,9 +12,10 @@ use outflank_rules::Rules;
 
 use crate::{History, Settings};
 
+/// The size of the first generation, and the least of any other.
 const FIRST_POSITIONS: u64 = 60_000;
 /// A run that began with trained weights grows quickly to this size, since less gains nothing that shows.
-const TELLING_POSITIONS: u64 = 1_000_000;
+const MEASURABLE_POSITIONS: u64 = 1_000_000;
 /// Generations stay at this size from when [`GROWTH`] reaches it until [`LATE_GROWTH`] does.
 const LARGE_POSITIONS: u64 = 12_000_000;
 /// The most generations that can be asked for.
@@ -22,7 +23,7 @@ pub const MAX_GENERATIONS: usize = 9999;
 /// About the fewest positions in a rating match: 50 pairs of Othello.
 const RATING_POSITIONS: u64 = 6000;
 /// As many where a run began with trained weights, and gains little from the start: 400 pairs.
-const TRAINED_POSITIONS: u64 = 48_000;
+const TRAINED_RATING_POSITIONS: u64 = 48_000;
 /// About the 95% interval of a rating, in Elo, from one pair against each of its opponents.
 const PAIR_ERROR: f64 = 240.0;
 /// Shallow rating games are exact from so many empty cells.
@@ -59,8 +60,8 @@ const LEVELS: [Level; 5] = [
 /// that wins within minutes, but it searches more slowly, which only many games make up for.
 const WIDE: (f64, usize) = (50.0, 112);
 
-/// Where there are a hundred moves, each depth is kept so many times as long.
-const WIDE_PATIENCE: u64 = 30;
+/// In a game with a hundred moves a turn, each depth is kept so many times as long.
+const MANY_MOVES_DELAY: u64 = 30;
 
 /// Roughly how much more a game costs with each further ply.
 const COST_PER_PLY: f64 = 2.2;
@@ -86,6 +87,7 @@ pub struct Plan {
     pub search: SearchSettings,
     /// The earliest generation whose games it trains on.
     pub oldest: usize,
+    /// The games that the trainer goes through for each new one.
     pub replay: f64,
     pub lambda: f64,
     pub rating_pairs: u64,
@@ -118,18 +120,19 @@ pub fn plan(
         return None;
     }
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
-    let experience = if is_wide(&settings.game) { experience / WIDE_PATIENCE } else { experience };
+    let experience =
+        if has_many_moves(&settings.game) { experience / MANY_MOVES_DELAY } else { experience };
     let model = usize::from(settings.training.network.is_some());
-
     let mut level = LEVELS.iter().rfind(|level| level.from[model] <= experience)?;
     // Nothing is known of the first generation's cost, so at a greater depth it is smaller.
-    let dearness = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
-    let fewest = ((FIRST_POSITIONS / plies) as f64 / dearness) as u64 + 1;
+    let relative_cost = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
+    let fewest = ((FIRST_POSITIONS / plies) as f64 / relative_cost) as u64 + 1;
     let usual =
         (last.games / GROWTH).clamp(fewest, LARGE_POSITIONS / plies).max(last.games / LATE_GROWTH);
-    let telling = (3 * last.games).min((TELLING_POSITIONS / FIRST_POSITIONS) * fewest);
-    let [modest, mut games] = [usual, if earlier_games > 0 { usual.max(telling) } else { usual }]
-        .map(|games| settings.generation_games.unwrap_or(games));
+    let measurable = (3 * last.games).min((MEASURABLE_POSITIONS / FIRST_POSITIONS) * fewest);
+    let [modest, mut games] =
+        [usual, if earlier_games > 0 { usual.max(measurable) } else { usual }]
+            .map(|games| settings.generation_games.unwrap_or(games));
 
     if let Some(time) = goal.time
         && last.generation > 0
@@ -157,16 +160,16 @@ pub fn plan(
         prune: Some(prune),
         ..SearchSettings::fixed(
             depth,
-            settings.exact.unwrap_or(like_cost(&settings.game, usual_exact)),
+            settings.exact.unwrap_or(equivalent_exact(&settings.game, usual_exact)),
         )
     };
     // What deeper games teach does not show in shallow ones.
     let shallow = SearchSettings::fixed(
-        if is_wide(&settings.game) { 1 } else { 2 },
-        like_cost(&settings.game, RATING_EXACT),
+        if has_many_moves(&settings.game) { 1 } else { 2 },
+        equivalent_exact(&settings.game, RATING_EXACT),
     );
     let rating_search = if depth > 2 { search.clone() } else { shallow };
-    let is_ignorant =
+    let is_untrained =
         earlier_games == 0 && settings.teacher.is_none() && last.generation < RESULT_GENERATIONS;
     let stale = ((last.games + games) as f64 * (1.0 - settings.training.window)) as u64;
     let oldest = history.generations().iter().position(|row| row.games > stale);
@@ -177,7 +180,7 @@ pub fn plan(
         rating_search,
         oldest: oldest.unwrap_or(last.generation + 1),
         replay: settings.training.replay.unwrap_or(level.replay),
-        lambda: if is_ignorant { 1.0 } else { settings.training.lambda },
+        lambda: if is_untrained { 1.0 } else { settings.training.lambda },
         rating_pairs: settings
             .rating_pairs
             .unwrap_or_else(|| rating_pairs(history, earlier_games > 0, (games, depth), plies)),
@@ -199,22 +202,18 @@ fn rating_pairs(
         _ if began_trained => 0.0,
         _ => return usual,
     };
-
-    let telling = (PAIR_ERROR / gain.max(1.0)).powi(2) as u64;
-    usual.max(telling.min((games / 32).max(if began_trained {
-        TRAINED_POSITIONS / plies / 2
-    } else {
-        0
-    })))
+    let needed = (PAIR_ERROR / gain.max(1.0)).powi(2) as u64;
+    let always_allowed = if began_trained { TRAINED_RATING_POSITIONS / plies / 2 } else { 0 };
+    usual.max(needed.min((games / 32).max(always_allowed)))
 }
 
 /// Whether a game has so many moves that even a second ply is dear.
-pub fn is_wide(game: &Rules) -> bool {
+pub fn has_many_moves(game: &Rules) -> bool {
     game.shape().family != Family::Flipping
 }
 
 /// The empty cells from which a solve costs about what one from `exact` does in Othello.
-pub fn like_cost(game: &Rules, exact: u32) -> u32 {
+pub fn equivalent_exact(game: &Rules, exact: u32) -> u32 {
     if has_fast_solver(game) { exact } else { exact / 2 }
 }
 

@@ -105,6 +105,7 @@ impl State {
     /// The gigabytes that the run at `path` may take, if it was ever given a limit.
     pub fn disk_limit(path: &Path) -> Result<Option<f64>, FileError> {
         let kept = RUN_FOLDER.read::<Limited<()>>(path)?.and_then(|stored| stored.disk);
+        // Some stored runs have it only in their goal.
         kept.map_or_else(|| Ok(Goal::read(path)?.disk), |disk| Ok(Some(disk)))
     }
 
@@ -141,19 +142,11 @@ impl State {
     }
 
     pub(crate) fn planned_after(&self, history: &History, goal: Totals) -> Option<GenerationPlan> {
-        let earlier_games = self
-            .origin
-            .iter()
-            .fold(0_u64, |sum, training_record| sum.saturating_add(training_record.games));
+        let earlier_games = self.origin.iter().map(|it| it.games).fold(0, u64::saturating_add);
         let plan = plan(&self.settings, history, earlier_games, goal)?;
-        let (weights, settings) = (
-            self.teacher
-                .as_ref()
-                .filter(|_| history.best().generation == 0)
-                .unwrap_or(&self.latest)
-                .clone(),
-            plan.search.clone(),
-        );
+        // A teacher plays until a generation has passed it.
+        let teacher = self.teacher.as_ref().filter(|_| history.best().generation == 0);
+        let (weights, settings) = (teacher.unwrap_or(&self.latest).clone(), plan.search.clone());
         let generation = history.generations().len();
         Some(GenerationPlan {
             generation,

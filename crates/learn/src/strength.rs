@@ -7,7 +7,7 @@ use outflank_store::FileError;
 use serde::{Deserialize, Serialize};
 
 use crate::History;
-use crate::history::{grouped, rounded};
+use crate::history::{rounded, with_commas};
 
 pub(crate) const FILE: Manifest =
     Manifest { name: "strength", file: "against-default.toml", version: 1 };
@@ -60,7 +60,7 @@ impl AgainstDefault {
 impl fmt::Display for AgainstDefault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { elo, elo_error, games, score, depth, .. } = self;
-        let games = grouped(*games);
+        let games = with_commas(*games);
         if [0.0, 1.0].contains(score) {
             let verb = if *score > 0.0 { "won" } else { "lost" };
             return write!(

@@ -9,7 +9,7 @@ use outflank_job::Control;
 use outflank_stats::Samples;
 
 use crate::history::rounded;
-use crate::schedule::{is_wide, like_cost};
+use crate::schedule::{equivalent_exact, has_many_moves};
 use crate::strength::FILE;
 use crate::{AgainstDefault, KnownEngine, LearnError, State};
 
@@ -34,8 +34,11 @@ impl AgainstDefault {
     ) -> Result<(), LearnError> {
         let State { folder, history, settings, .. } = state;
         let (generation, default) = (history.best().generation, yardstick.weights.fingerprint());
-        let (depth, exact) =
-            if is_wide(&settings.game) { (2, 0) } else { (4, like_cost(&settings.game, 10)) };
+        let (depth, exact) = if has_many_moves(&settings.game) {
+            (2, 0)
+        } else {
+            (4, equivalent_exact(&settings.game, 10))
+        };
         let pairs = (history.last().games / GAMES_PER_PAIR).clamp(PAIRS.0, PAIRS.1);
         // One that cannot be read only means playing again.
         let stored = Self::read(folder, history).ok().flatten();

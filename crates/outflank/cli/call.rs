@@ -1,17 +1,17 @@
-//! The way from an operation's settings to the screen, and the flags that only shape that way.
+//! Calling an operation and printing its report, and the flags that only the command line has.
 
 use std::fmt::Display;
 use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use crate::Control;
-use crate::ops::{self, ClusterConfig, Verdict, Work};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
 use super::terminal::{self, Parts, Terminal};
 use super::{Failure, signals};
+use crate::Control;
+use crate::ops::{self, ClusterConfig, Verdict, Work};
 
 /// An operation's settings, with `--threads`.
 #[derive(Args)]
@@ -105,12 +105,17 @@ impl<C> Call<C> {
         Self { is_stoppable: true, ..self }
     }
 
-    /// Prints nothing more if one of the operation's `outputs` is stdout.
+    /// As [`Self::yielding_stdout`], if one of the operation's `outputs` is stdout.
     pub fn beside<const N: usize>(
         self,
         outputs: fn(&C) -> [&Option<PathBuf>; N],
     ) -> Result<Self, Failure> {
         let to_stdout = outputs(&self.config).into_iter().flatten().any(|path| path == "-");
+        self.yielding_stdout(to_stdout)
+    }
+
+    /// Prints nothing more if the operation itself writes `to_stdout`.
+    pub fn yielding_stdout(self, to_stdout: bool) -> Result<Self, Failure> {
         match to_stdout {
             true if self.json => Err(Failure(
                 2,
@@ -121,7 +126,7 @@ impl<C> Call<C> {
         }
     }
 
-    /// Calls an operation that has no report.
+    /// Calls an operation without printing its report. Also says whether it was stopped.
     pub fn only<R>(
         &self,
         op: impl FnOnce(&C, &Control) -> crate::Result<R>,

@@ -3,12 +3,12 @@
 use std::io::{self, BufReader, IsTerminal};
 use std::path::Path;
 
-use crate::ops::{self, ClusterReport, Work};
 use clap::{Args, CommandFactory, Subcommand};
 
 use super::call::{Call, Cluster, Gate, Json, Threads, pass_gate};
 use super::terminal::{self, Parts};
 use super::{Cli, Failure};
+use crate::ops::{self, ClusterReport, Work};
 
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -198,12 +198,11 @@ impl Command {
                 _ = args.install()?.call().stoppable().print(ops::grow_book)?
             }
             Self::Book(Book::Export(args)) => {
-                let mut call = args.call();
-                call.prints = call.config.out != Path::new("-");
-                call.print(ops::export_book)?;
+                let to_stdout = args.config.out == Path::new("-");
+                args.call().yielding_stdout(to_stdout)?.print(ops::export_book)?;
             }
-            Self::Balance(args) => _ = args.install()?.call().print(ops::balance)?,
             Self::Book(Book::Show(args)) => _ = args.call().print(ops::show_book)?,
+            Self::Balance(args) => _ = args.install()?.call().print(ops::balance)?,
             Self::Info(args) => _ = args.install()?.call().print(ops::info)?,
             Self::Convert(config) => convert(config)?,
             Self::Export(args) => _ = args.call().print(ops::export)?,

@@ -13,8 +13,9 @@ mod terminal;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::ErrorKind;
 
 /// Self-play training, search and Elo matches for Othello and its relatives.
 #[derive(Parser)]

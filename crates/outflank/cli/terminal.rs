@@ -6,8 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::{Control, Event, Progress};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use crate::{Control, Event, Progress};
 
 /// Where stderr is no terminal, progress is a plain line this often.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
@@ -23,6 +24,7 @@ pub enum Parts {
     Only,
     /// They go to stderr, as stdout is for JSON.
     Noted,
+    /// They are not shown.
     Dropped,
 }
 
@@ -85,7 +87,10 @@ impl Screen {
             let bar = self.bar.get_or_insert_with(ProgressBar::no_length);
             let template = if total.is_some() { TEMPLATE } else { OPEN_TEMPLATE };
             bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
-            bar.update(|state| (state.set_len(total.unwrap_or(0)), state.set_pos(done)).1);
+            bar.update(|state| {
+                state.set_len(total.unwrap_or(0));
+                state.set_pos(done);
+            });
             bar.set_prefix(unit);
             bar.set_message(remark.to_owned());
         } else if self.last_line.elapsed() >= PLAIN_INTERVAL {

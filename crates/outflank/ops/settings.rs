@@ -80,7 +80,6 @@ pub struct BoardConfig {
 }
 
 impl BoardConfig {
-    /// The game, if the setting or the position says.
     /// Refuses a position where the input is a file.
     pub(super) fn check_beside(&self, has_file: bool) -> Result<()> {
         let has_position = self.moves.is_some() || self.position.is_some();
@@ -92,6 +91,7 @@ impl BoardConfig {
         Ok(())
     }
 
+    /// The game, if the setting or the position says.
     pub(super) fn rules(&self) -> Option<Rules> {
         self.game.rules().cloned().or_else(|| self.named_rules())
     }

@@ -7,7 +7,6 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use clap::builder::{StringValueParser, TypedValueParser};
-use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Args, Command};
 use outflank::ops::{self, ClusterConfig, Work};
 use outflank::{BatchesConfig, Control, EngineSpec};
@@ -114,11 +113,8 @@ fn is<T: 'static>(arg: &Arg) -> bool {
 
 fn refusal(py: Python, error: &clap::Error) -> PyErr {
     let text = error.to_string();
-    let text = text
-        .split("\n\n")
-        .next()
-        .filter(|_| error.kind() != ErrorKind::DisplayHelp)
-        .unwrap_or_default();
+    // The paragraphs after the first are about the command line's usage.
+    let text = text.split("\n\n").next().unwrap_or_default();
     let made =
         py.import("outflank._errors").and_then(|errors| errors.call_method1("refusal", (text,)));
     made.map_or_else(|failure| failure, PyErr::from_value)
@@ -142,23 +138,13 @@ fn run<C: Args + Sync>(
 /// What Python must know of an operation to declare it.
 fn declaration<C: Args>(name: &str) -> serde_json::Value {
     let setting = |arg: &Arg| {
-        let kind = match arg.get_value_parser().type_id() {
+        let kind = match arg {
             _ if !arg.get_action().takes_values() => "bool",
-            id if id == TypeId::of::<EngineSpec>() => "Engine | Name",
-            id if id == TypeId::of::<outflank::Game>() => "Game | Name",
-            id if id == TypeId::of::<PathBuf>() => "Name",
-            id if id == TypeId::of::<f64>() => "float",
-            id if [
-                TypeId::of::<u64>(),
-                TypeId::of::<u32>(),
-                TypeId::of::<u16>(),
-                TypeId::of::<usize>(),
-            ]
-            .iter()
-            .any(|it| id == *it) =>
-            {
-                "int"
-            }
+            _ if is::<EngineSpec>(arg) => "Engine | Name",
+            _ if is::<outflank::Game>(arg) => "Game | Name",
+            _ if is::<PathBuf>(arg) => "Name",
+            _ if is::<f64>(arg) => "float",
+            _ if is::<u64>(arg) || is::<u32>(arg) || is::<u16>(arg) || is::<usize>(arg) => "int",
             _ => "Value",
         };
         json!({

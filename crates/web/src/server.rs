@@ -24,10 +24,10 @@ const MOST_CALLS: usize = 32;
 const MAX_HEAD: usize = 64 << 10;
 
 /// The time in which a request's head must arrive, and then its body.
-const PATIENCE: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How often the server looks whether it is to stop.
-const PULSE: Duration = Duration::from_millis(100);
+const STOP_POLL: Duration = Duration::from_millis(100);
 
 /// Nothing runs, loads or frames the page but the server's own files.
 const POLICY: &str =
@@ -57,10 +57,12 @@ impl Server {
         runtime.enable_all().max_blocking_threads(MOST_CALLS).build()?.block_on(async {
             let listener = TcpListener::from_std(self.0)?;
             while !control.is_stopped() {
-                match timeout(PULSE, listener.accept()).await {
-                    Ok(Ok((stream, _))) => drop(tokio::spawn(converse(stream, api.clone()))),
-                    // Files have run out, and will come back.
-                    Ok(Err(_)) => sleep(PULSE).await,
+                match timeout(STOP_POLL, listener.accept()).await {
+                    Ok(Ok((stream, _))) => {
+                        drop(tokio::spawn(serve_connection(stream, api.clone())))
+                    }
+                    // The process is out of file descriptors for now.
+                    Ok(Err(_)) => sleep(STOP_POLL).await,
                     Err(_) => {}
                 }
             }
@@ -70,7 +72,7 @@ impl Server {
 }
 
 /// A browser that has gone away needs no answer, so no error is of interest here.
-async fn converse(mut stream: TcpStream, api: Arc<Api>) {
+async fn serve_connection(mut stream: TcpStream, api: Arc<Api>) {
     let service = service_fn(|request| {
         let api = api.clone();
         async move { Ok::<_, Infallible>(to_http(answer(request, api).await)) }
@@ -79,7 +81,7 @@ async fn converse(mut stream: TcpStream, api: Arc<Api>) {
     http.keep_alive(false)
         .max_buf_size(MAX_HEAD)
         .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE);
+        .header_read_timeout(READ_TIMEOUT);
     let _ = http.serve_connection(TokioIo::new(&mut stream), service).await;
     // Closing on bytes that were refused unread would reset the connection, answer and all.
     let _ =
@@ -102,7 +104,7 @@ async fn answer(request: hyper::Request<Incoming>, api: Arc<Api>) -> Result<Resp
         ("GET", None) => return page::file(head.uri.path()),
         _ => return Err(Refusal(405, "the page takes GET, and its calls take POST".into())),
     };
-    let body = timeout(PATIENCE, body.collect()).await.map_err(Refusal::bad)?;
+    let body = timeout(READ_TIMEOUT, body.collect()).await.map_err(Refusal::bad)?;
     request.body = body.map_err(Refusal::bad)?.to_bytes();
     let answer = tokio::task::spawn_blocking(move || api(&call, &request)).await;
     answer.map_err(|why| Refusal(500, why.to_string()))?

@@ -58,7 +58,7 @@ impl ComparedRun {
     }
 
     /// Every setting but the seed, by its dotted name.
-    fn traits(&self) -> BTreeMap<String, String> {
+    fn flat_settings(&self) -> BTreeMap<String, String> {
         fn flatten(name: &str, value: &Value, into: &mut BTreeMap<String, String>) {
             match value {
                 Value::Object(table) => table.iter().for_each(|(key, value)| {
@@ -70,16 +70,16 @@ impl ComparedRun {
         }
         let mut settings = Settings { seed: 0, ..self.settings.clone() };
         settings.training.patterns.sort();
-        let mut traits = BTreeMap::new();
-        flatten("", &serde_json::to_value(settings).expect("settings are plain data"), &mut traits);
-        traits
+        let mut flat = BTreeMap::new();
+        flatten("", &serde_json::to_value(settings).expect("settings are plain data"), &mut flat);
+        flat
     }
 }
 
-/// The numbers of the `runs` that differ only in seed, each group named by the settings in which
-/// others contradict it.
+/// The groups of `runs` that differ only in seed: a name made of the settings that set the group
+/// apart, and the indices of its runs.
 pub(super) fn grouped(runs: &[ComparedRun]) -> Vec<(String, Vec<usize>)> {
-    let all: Vec<_> = runs.iter().map(ComparedRun::traits).collect();
+    let all: Vec<_> = runs.iter().map(ComparedRun::flat_settings).collect();
     let firsts = (0..runs.len()).filter(|&run| !all[..run].contains(&all[run]));
     let group = |first: usize| {
         // A network's settings do not set a run apart from one that has no network.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use outflank_chart::{Lines, Point, Series};
 
 use super::{Comparison, Difference, Group, Milestone};
-use crate::history::grouped;
+use crate::history::with_commas;
 
 impl Comparison {
     /// A page that needs nothing else.
@@ -62,7 +62,7 @@ impl Comparison {
 
     fn method(&self) -> String {
         let zero = self.anchors.first().map_or("the mean of all rows", |anchor| &anchor.name);
-        let (games, search) = (grouped(self.games), &self.search);
+        let (games, search) = (with_commas(self.games), &self.search);
         format!("{games} games at {search}. Zero is {zero}, and intervals are 95%.")
     }
 
@@ -92,7 +92,7 @@ const TITLES: [&str; 4] = ["games", "CPU seconds", "Elo", "spread"];
 impl Milestone {
     fn cells(&self) -> [String; 4] {
         [
-            grouped(self.games.round() as u64),
+            with_commas(self.games.round() as u64),
             format!("{:.1}", self.cpu_seconds),
             format!("{:+.0} ± {:.0}", self.elo, self.elo_error),
             self.spread.map_or("n/a".to_owned(), |spread| format!("{spread:.0}")),

@@ -38,7 +38,7 @@ pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> 
     ensure!(
         !positions.is_empty(),
         Input,
-        "{}: no score, such as g8:+4; follows any of its positions",
+        "{}: its positions have no score, such as `g8:+4;`",
         config.file.display()
     );
     if positions.len() < listed {

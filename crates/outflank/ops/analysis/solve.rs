@@ -10,14 +10,13 @@ use outflank_engine::{
 use outflank_eval::Weights;
 use outflank_game::{Margin, Move, Score};
 use outflank_records::{Entry, ScoredPosition};
-
-use crate::ops::BoardConfig;
 use outflank_rules::Board;
 
+use crate::ops::BoardConfig;
 use crate::ops::prelude::*;
 
 /// A solve that has taken this long begins to report.
-const PATIENCE: Duration = Duration::from_secs(3);
+const FIRST_NOTE: Duration = Duration::from_secs(3);
 const HEADINGS: &str = "   #  empties  move   score            nodes   seconds  line";
 
 /// The settings of [`solve`].
@@ -38,16 +37,13 @@ pub struct SolveConfig {
     /// Score every move, not only the best
     #[arg(long)]
     pub all_moves: bool,
-
     /// Only tell a win (+1) from a draw (0) from a loss (-1), which is faster
     #[arg(long)]
     pub wld: bool,
-
     /// The weights that order the moves; they change the time, never the score
     /// [default: the shipped ones, if the game has any]
     #[arg(long, value_name = "WEIGHTS")]
     pub weights: Option<PathBuf>,
-
     /// The size of the hash table [default: 16 to 256, by the number of empty cells]
     #[arg(long, value_name = "MB")]
     pub hash: Option<usize>,
@@ -221,8 +217,12 @@ fn with_progress(
     std::thread::scope(|scope| {
         let latest = &latest;
         scope.spawn(move || {
-            while ended.recv_timeout(PATIENCE.max(began.elapsed() / 4)) == Err(RecvTimeoutError::Timeout) {
-                let Ok(Some(Analysis { lines, score, depth, prune, nodes, .. })) = latest.lock().map(|pass| Option::clone(&pass)) else { continue };
+            let pause = || FIRST_NOTE.max(began.elapsed() / 4);
+            while ended.recv_timeout(pause()) == Err(RecvTimeoutError::Timeout) {
+                let pass = latest.lock().map(|pass| Option::clone(&pass));
+                let Ok(Some(Analysis { lines, score, depth, prune, nodes, .. })) = pass else {
+                    continue;
+                };
                 control.note(format_args!(
                     "{:.0} s: so far {} {:+.1}, at depth {depth} with prune={prune}, after {} nodes",
                     began.elapsed().as_secs_f64(),

@@ -59,7 +59,7 @@ impl fmt::Display for Figures {
         figure(f, "LOS", self.los.map(|los| format!("{:.2}%", 100.0 * los)))?;
         let Some((test, llr)) = self.test.zip(self.llr) else { return Ok(()) };
         line(f, "Test", test)?;
-        line(f, "LLR", standing(&test, llr))?;
+        line(f, "LLR", llr_text(&test, llr))?;
         let verdict = match self.verdict {
             Some(Verdict::H0) => {
                 "H0: the first engine's lead is more likely the lower bound than the upper"
@@ -73,8 +73,8 @@ impl fmt::Display for Figures {
     }
 }
 
-/// Where a test stands between its thresholds.
-pub fn standing(test: &Sprt, llr: f64) -> String {
+/// A log-likelihood ratio with the test's thresholds.
+pub fn llr_text(test: &Sprt, llr: f64) -> String {
     let [lower, upper] = test.thresholds();
     format!("{llr:+.2} (H0 at {lower:+.2}, H1 at {upper:+.2})")
 }

@@ -3,12 +3,13 @@
 use outflank_arena::{Finish, Pair, Tally, Tournament};
 use outflank_stats::{Samples, Sprt};
 
-use super::figures::standing;
+use super::figures::llr_text;
 use crate::ops::prelude::*;
 
 /// Forfeits that are told as they happen. An engine that always fails would fill the screen.
 const FORFEITS_TOLD: u64 = 10;
 
+/// Counts the pairs as they finish, and reports progress and forfeits.
 pub struct Watch {
     control: Control,
     names: Vec<String>,
@@ -73,7 +74,7 @@ impl Watch {
             (Some((_, llr)), _) if tally.mirrors == tally.pairs_played() => {
                 format!("LLR {llr:+.2}, only mirror pairs: the engines play alike")
             }
-            (Some((test, llr)), _) => format!("LLR {}", standing(&test, llr)),
+            (Some((test, llr)), _) => format!("LLR {}", llr_text(&test, llr)),
             (None, Some(estimate)) if self.names.len() == 2 => format!("Elo {estimate}"),
             _ => String::new(),
         }

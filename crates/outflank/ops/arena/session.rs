@@ -8,18 +8,19 @@ use outflank_cluster::{Next, Order};
 use outflank_game::hash_words;
 use outflank_job::{Goal, Job, MATCH_FOLDER};
 
-use super::figures::standing;
+use super::figures::llr_text;
 use super::progress::Watch;
 use super::setup::ArenaConfig;
 use crate::ops::cluster::{Forecast, Split, Turn, refuse_if_queued, seconds_each};
 use crate::ops::prelude::*;
 
-/// The settings, the goal, the lock and the games.
+/// The files of a match folder: the settings, the goal, the lock and the games.
 pub const FILES: u64 = 4;
 
 /// Enough openings that a few odd ones do not decide a forecast.
 const TRIAL_OPENINGS: usize = 32;
 
+/// The games of a match, a tournament or a step of tuning, ready to be played.
 pub struct Session<'a> {
     pub config: &'a ArenaConfig,
     pub settings: Settings,
@@ -150,7 +151,7 @@ impl Split for Session<'_> {
             bytes: bytes * pairs as f64,
             files: FILES,
             caveat,
-            course: None,
+            run: None,
             first: std::iter::once(0..first).collect(),
             first_seconds: seconds * first as f64,
         })
@@ -168,7 +169,7 @@ impl Split for Session<'_> {
         }
         let tally = &self.tournament.tallies()[0];
         if let Some(test) = self.finish.test.filter(|_| tally.pairs_played() > 0) {
-            let llr = standing(&test, tally.llr(&test));
+            let llr = llr_text(&test, tally.llr(&test));
             turn.folder.tell(&format!("{} games: LLR {llr}", count(tally.all.games())));
         }
         let (stage, pairs) = folder.order(&self.tournament, &mut self.openings, self.finish)?;

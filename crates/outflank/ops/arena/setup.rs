@@ -1,5 +1,8 @@
 //! What `match`, `tournament` and `tune` share: their settings, their players and their openings.
 
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
 use outflank_arena::{Finish, Folder, Half, Openings, Panel, Settings, TestSettings, Tournament};
 use outflank_engine::{Player, pinned_inputs};
 use outflank_job::MATCH_FOLDER;
@@ -8,8 +11,6 @@ use outflank_records::Entry;
 use outflank_rules::Board;
 use outflank_stats::Sprt;
 use outflank_store::fingerprint;
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 
 use super::members::{Member, joined};
 use super::session::Session;
@@ -220,8 +221,8 @@ impl<'a> Arena<'a> {
         Ok(closed)
     }
 
-    /// What a list must have been for these `settings` to grow out of it: all may differ that
-    /// says who plays whom.
+    /// What the folder must hold for the list to grow to these `settings`: its `stored` players and
+    /// schedule, with the game, seed, openings and test of the new ones.
     fn before(settings: &Settings, stored: Settings) -> Settings {
         let Settings { game, seed, openings, sprt, .. } = settings.clone();
         Settings { game, seed, openings, sprt, ..stored }

@@ -15,12 +15,10 @@ pub struct StatsConfig {
     #[arg(long, value_name = "A,B,C,D,E", group = "counts")]
     #[arg(value_parser = |text: &str| numbers::<u64, 5>(text, "43,61,144,55,37"))]
     pub pairs: Option<[u64; 5]>,
-
     /// Its wins, draws and losses, for games that were not played in pairs
     #[arg(long, value_name = "W,D,L", group = "counts")]
     #[arg(value_parser = |text: &str| numbers::<u64, 3>(text, "136,111,96"))]
     pub wdl: Option<[u64; 3]>,
-
     /// Any sequential test.
     #[command(flatten)]
     pub sprt: SprtConfig,

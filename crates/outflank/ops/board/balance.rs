@@ -71,7 +71,7 @@ pub fn balance(config: &BalanceConfig, control: &Control) -> Result<BalanceRepor
     match player {
         AnyPlayer::Baseline(Baseline::Random, _) => {}
         AnyPlayer::Search(strongest) => {
-            for searcher in ladder(&strongest) {
+            for searcher in with_weaker(&strongest) {
                 levels.push(play(&searcher, Some(&searcher))?);
             }
         }
@@ -94,7 +94,7 @@ pub fn balance(config: &BalanceConfig, control: &Control) -> Result<BalanceRepor
 }
 
 /// A search with up to two weaker settings of it, the weakest first, each named by its limit.
-fn ladder(strongest: &SearchPlayer) -> Vec<SearchPlayer> {
+fn with_weaker(strongest: &SearchPlayer) -> Vec<SearchPlayer> {
     let weaker = |settings: &Settings| {
         let depth = settings.depth.map(|depth| depth / 2);
         let (nodes, time) = (settings.nodes.map(|it| it / 10), settings.time.map(|it| it / 10));
@@ -102,7 +102,7 @@ fn ladder(strongest: &SearchPlayer) -> Vec<SearchPlayer> {
             depth != Some(0) && nodes != Some(0) && time.is_none_or(|it| it.as_millis() > 0);
         is_left.then(|| Settings { depth, nodes, time, exact: None, ..settings.clone() })
     };
-    let rung = |settings: Settings| {
+    let named = |settings: Settings| {
         let limits = [
             settings.depth.map(|depth| format!("depth={depth}")),
             settings.nodes.map(|nodes| format!("nodes={nodes}")),
@@ -112,11 +112,13 @@ fn ladder(strongest: &SearchPlayer) -> Vec<SearchPlayer> {
         SearchPlayer { name, settings, ..strongest.clone() }
     };
     let settings = std::iter::successors(Some(strongest.settings.clone()), weaker);
-    Vec::from_iter(settings.take(3).map(rung)).into_iter().rev().collect()
+    let mut searchers = Vec::from_iter(settings.take(3).map(named));
+    searchers.reverse();
+    searchers
 }
 
-/// Black's margin and the plies of a perfect game, if that is within reach. A drawn hole makes many
-/// games.
+/// Black's margin and the plies of a perfect game, if that is within reach and no hole is drawn
+/// by lot.
 fn solve(rules: &Rules, control: &Control) -> Option<(Margin, usize)> {
     let start = rules.hole_choices().is_empty().then(|| rules.start(None))?;
     if !has_fast_solver(rules) || start.empties() > SOLVABLE.0 {

@@ -73,7 +73,7 @@ impl ShowReport {
 }
 
 impl fmt::Display for ShowReport {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n\n{}\n", self.game, outflank_picture::sketch(&self.board, f.alternate()))?;
         let (black, white) = (self.material(Color::Black), self.material(Color::White));
         writeln!(f, "{black}, {white}. {}.", self.board.status())?;

@@ -10,9 +10,9 @@ use outflank_store::At;
 use super::build::BookReport;
 use crate::ops::prelude::*;
 
-/// A round of searches lasts about this long at most, which is what a kill can lose,
+/// A round of searches lasts about this long at most, which is what a kill can lose.
 const ROUND: Duration = Duration::from_secs(20);
-/// and adds no more than this share of the book, so that the next round can choose again.
+/// A round adds at most one position in so many, so that the next round can choose again.
 const SHARE: usize = 16;
 
 /// The settings of [`grow_book`].

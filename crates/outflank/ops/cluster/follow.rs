@@ -11,8 +11,8 @@ use crate::ops::prelude::*;
 
 /// Slurm is asked after a tenth of the time since the last news, within these bounds.
 const PAUSES: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
-/// The share of the time that may go into looking at a large folder is one in so many.
-const IDLENESS: u32 = 20;
+/// A pause is at least so many times as long as the look at the folder before it.
+const PAUSE_PER_LOOK: u32 = 20;
 /// How long Slurm may fail to answer, as when its controller restarts.
 const OUTAGE: Duration = Duration::from_secs(15 * 60);
 /// How often a chain that has vanished, such as by `scancel`, is begun again.
@@ -93,12 +93,14 @@ impl Watch<'_> {
         }
         let began = Instant::now();
         // Jobs are changing the folder. If something is wrong with it, they will say so.
-        if let Ok(standing) = FolderProgress::of(self.folder) {
+        if let Ok(progress) = FolderProgress::of(self.folder) {
             let jobs = queue.map_or("Slurm does not answer".into(), |it| Jobs::of(it).to_string());
-            let (done, total, stage) = standing.bar();
+            let (done, total, stage) = progress.bar();
             self.control.progress("games", done, total, format_args!("({stage}{jobs})"));
         }
-        (self.last_news.elapsed() / 10).clamp(PAUSES.0, PAUSES.1).max(IDLENESS * began.elapsed())
+        (self.last_news.elapsed() / 10)
+            .clamp(PAUSES.0, PAUSES.1)
+            .max(PAUSE_PER_LOOK * began.elapsed())
     }
 
     fn note(&mut self, line: &str) {

@@ -30,8 +30,8 @@ pub struct Forecast {
     pub files: u64,
     /// What the figures leave out.
     pub caveat: Option<&'static str>,
-    /// The course of a run.
-    pub course: Option<Course>,
+    /// What only `learn` has.
+    pub run: Option<RunForecast>,
     /// The units of the first array.
     pub first: Vec<Range<u64>>,
     /// What those take on one core.
@@ -40,7 +40,7 @@ pub struct Forecast {
 
 /// How a run will go on one machine.
 #[derive(Debug, Serialize)]
-pub struct Course {
+pub struct RunForecast {
     pub cores: usize,
     /// That of its network.
     pub width: Option<usize>,
@@ -67,12 +67,12 @@ pub struct ForecastReport {
     #[serde(skip)]
     caveat: Option<&'static str>,
     #[serde(flatten)]
-    course: Option<Course>,
+    run: Option<RunForecast>,
 }
 
 impl Forecast {
     pub(super) fn with_script(self, script: Option<String>) -> ForecastReport {
-        let Self { games, seconds, bytes, files, caveat, course, .. } = self;
+        let Self { games, seconds, bytes, files, caveat, run, .. } = self;
         ForecastReport {
             games,
             core_hours: seconds / 3600.0,
@@ -80,7 +80,7 @@ impl Forecast {
             files,
             script,
             caveat,
-            course,
+            run,
         }
     }
 }
@@ -99,15 +99,14 @@ impl fmt::Display for ForecastReport {
         writeln!(f, "Core-hours: {hours}, at the speed of this machine")?;
         writeln!(f, "Bytes:      {} more", indicatif::DecimalBytes(self.bytes))?;
         writeln!(f, "Files:      {} in all", count(self.files))?;
-        self.course
-            .iter()
-            .filter(|course| !course.stages.is_empty())
-            .try_for_each(|course| course.fmt(f))?;
+        if let Some(run) = self.run.as_ref().filter(|run| !run.stages.is_empty()) {
+            run.fmt(f)?;
+        }
         write!(f, "{}", self.caveat.unwrap_or_default())
     }
 }
 
-impl fmt::Display for Course {
+impl fmt::Display for RunForecast {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let time = |seconds: f64| match seconds {
             ..120.0 => format!("{seconds:.0} s"),

@@ -13,9 +13,9 @@ mod work;
 use outflank_cluster::{JobFolder, MAX_TASKS, Queue, Request, sbatch_options, usual_tasks};
 use outflank_job::Goal;
 
-#[cfg(feature = "train")]
-pub use self::forecast::{Course, Stage};
 pub use self::forecast::{Forecast, ForecastReport, seconds_each};
+#[cfg(feature = "train")]
+pub use self::forecast::{RunForecast, Stage};
 use self::job::JobFile;
 pub use self::job::{JobConfig, job};
 pub use self::status::{StatusConfig, StatusReport, status};

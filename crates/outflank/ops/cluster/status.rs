@@ -25,7 +25,7 @@ pub struct StatusReport {
     path: PathBuf,
     state: &'static str,
     #[serde(flatten)]
-    standing: FolderProgress,
+    progress: FolderProgress,
     jobs: Option<Jobs>,
     /// Why its jobs gave up.
     error: Option<String>,
@@ -49,17 +49,17 @@ impl StatusReport {
         });
         let jobs = queue.filter(Queue::is_alive).as_ref().map(Jobs::of);
         let is_held = FolderLock::is_held(folder);
-        let standing = FolderProgress::of(folder)?;
+        let progress = FolderProgress::of(folder)?;
         let (state, error) =
             match (&jobs, job_folder.map(|job_folder| job_folder.end()).transpose()?.flatten()) {
                 _ if is_held => ("running", None),
                 (Some(Jobs { running: 0, .. }), _) => ("queued", None),
                 (Some(_), _) => ("running", None),
-                _ if standing.is_finished => ("finished", None),
+                _ if progress.is_finished => ("finished", None),
                 (None, Some(End::Failed(why))) => ("failed", Some(control.spelled(why))),
                 (None, _) => ("stopped", None),
             };
-        Ok(Self { path: folder.to_owned(), state, standing, jobs, error })
+        Ok(Self { path: folder.to_owned(), state, progress, jobs, error })
     }
 }
 
@@ -79,8 +79,8 @@ impl fmt::Display for Jobs {
 
 impl fmt::Display for StatusReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, state, standing, jobs, error } = self;
-        write!(f, "{}: {}, {state}\n{standing}", path.display(), standing.format)?;
+        let Self { path, state, progress, jobs, error } = self;
+        write!(f, "{}: {}, {state}\n{progress}", path.display(), progress.format)?;
         if let Some(jobs) = jobs {
             let ids: Vec<_> = jobs.ids.iter().map(u64::to_string).collect();
             writeln!(f, "Jobs:        {} ({jobs})", ids.join(" "))?;

@@ -24,6 +24,9 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    /// The files of a finished folder with one chunk.
+    pub const FEWEST_FILES: u64 = OTHER_FILES + 1;
+
     pub fn new(config: BatchConfig<'a>, folder: &'a Path, games: u64) -> Self {
         Self { config, folder, games, began: Instant::now(), missing: 0 }
     }
@@ -41,14 +44,12 @@ impl<'a> Batch<'a> {
             seconds: self.began.elapsed().as_secs_f64(),
         }
     }
+
     /// Plays those of the games with these `numbers` that are missing.
     pub fn fill(&self, numbers: Range<u64>, control: &Control) -> Result<Filled> {
         let fill = || self.config.fill(self.folder, numbers, control);
         Ok(engines::crowded([self.config.player.crowding()], fill)?)
     }
-
-    /// The files of a finished folder with one chunk.
-    pub const FEWEST_FILES: u64 = OTHER_FILES + 1;
 
     /// The chunks of the folder, which may not have been begun.
     pub fn by_name(&self) -> Result<Inventory> {
@@ -80,7 +81,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The seconds and the bytes that a game takes.
-    pub fn price(&self, control: &Control) -> Result<(f64, f64)> {
+    pub fn cost_per_game(&self, control: &Control) -> Result<(f64, f64)> {
         let (seconds, mut games) = self.trial(control)?;
         check_stop(control, "nothing was written")?;
         games.truncate(self.chunks().block() as usize);
@@ -109,14 +110,14 @@ impl Split for Batch<'_> {
     }
 
     fn forecast(&mut self, control: &Control) -> Result<Forecast> {
-        let (all, stored, (each, bytes)) = (0..self.games, self.by_name()?, self.price(control)?);
+        let (all, stored, (each, bytes)) =
+            (0..self.games, self.by_name()?, self.cost_per_game(control)?);
         let games = stored.lacking(&all);
         Ok(Forecast {
             games,
             seconds: each * games as f64,
             bytes: bytes * games as f64,
             files: self.files(),
-
             first: stored.gaps(&all),
             first_seconds: each * games as f64,
             ..Forecast::default()

@@ -91,6 +91,7 @@ impl VerifyReport {
         );
         Ok(())
     }
+
     fn visit(&mut self, path: &Path) {
         if path.is_dir() && !self.seen.insert(outflank_store::place_of(path)) {
             return;

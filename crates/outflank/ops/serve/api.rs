@@ -1,9 +1,10 @@
 //! The calls that the page makes. The page's `types.d.ts` describes their JSON, which is internal.
+
+use outflank_web::{Refusal, Request, Response};
 use serde::de::DeserializeOwned;
 
 use super::engine_cache::EngineCache;
 use super::{Options, position, records};
-use outflank_web::{Refusal, Request, Response};
 
 pub type Answer = Result<Response, Refusal>;
 

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -11,11 +10,11 @@ use outflank_analysis::{Judge, Verdict};
 use outflank_eval::Weights;
 use outflank_job::Control;
 use outflank_rules::{Board, Rules};
+use outflank_web::Refusal;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Options, runs};
-use outflank_web::Refusal;
 
 /// No search of an analysis lasts longer.
 const LONGEST_SEARCH: Duration = Duration::from_secs(4);
@@ -26,7 +25,7 @@ const MOST_VERDICTS: usize = 50_000;
 
 /// A run's generation, or its best.
 #[derive(Deserialize)]
-pub struct Pick {
+pub struct WeightsPick {
     run: String,
     generation: Option<u32>,
 }
@@ -50,7 +49,7 @@ fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Pick {
+impl WeightsPick {
     fn file(&self, folders: &[PathBuf]) -> Result<(PathBuf, Option<SystemTime>), Refusal> {
         let run = runs::find(folders).into_iter().find(|run| run.name() == self.run);
         let run =
@@ -67,7 +66,7 @@ impl EngineCache {
         &self,
         options: &Options,
         rules: &Rules,
-        pick: Option<&Pick>,
+        pick: Option<&WeightsPick>,
     ) -> Result<Arc<CachedEngine>, Refusal> {
         let source = (rules.clone(), pick.map(|pick| pick.file(&options.folders)).transpose()?);
         let mut recent = lock(&self.0);

@@ -3,9 +3,8 @@
 use outflank_game::{Color, Margin, Move};
 use outflank_records::{Details, Outcome, Record};
 use outflank_rules::{Board, Rules};
-use serde::{Deserialize, Serialize};
-
 use outflank_web::Refusal;
+use serde::{Deserialize, Serialize};
 
 /// No game lasts longer: ming-mang on 16×16 is counted after so many plies.
 const MOST_PLIES: usize = 4096;

@@ -5,32 +5,32 @@ use outflank_analysis::{Figures, opening, recorded, turns};
 use outflank_game::{Cell, Color, Move};
 use outflank_picture::SvgBoard;
 use outflank_rules::{Board, Content, HowToPlay, Look, Rules};
+use outflank_web::{Refusal, Response};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Answer, PageGame};
-use outflank_web::{Refusal, Response};
 
 #[derive(Deserialize)]
-pub struct Start {
+pub struct StartRequest {
     rules: Rules,
     seed: u32,
 }
 
 /// A new game, with its hole drawn if it has one.
-pub fn start(Start { rules, seed }: &Start) -> Response {
+pub fn start(StartRequest { rules, seed }: &StartRequest) -> Response {
     let board = rules.seeded_start((*seed).into());
     Response::json(&PageGame::new(board.into()))
 }
 
 #[derive(Deserialize)]
-pub struct Place {
+pub struct PositionRequest {
     game: PageGame,
     ply: usize,
 }
 
 /// The position after some of a game's plies, and the game's score sheet.
-pub fn view(Place { game, ply }: &Place) -> Answer {
+pub fn view(PositionRequest { game, ply }: &PositionRequest) -> Answer {
     let record = game.record()?;
     let (game, board) = (&record.board, record.board.rewound(*ply));
     let (rules, svg_board) = (board.rules(), SvgBoard::new(&board));
@@ -92,14 +92,14 @@ fn marks(board: &Board) -> String {
 }
 
 #[derive(Deserialize)]
-pub struct Attempt {
+pub struct RefusalRequest {
     game: PageGame,
     #[serde(rename = "move")]
     mv: String,
 }
 
 /// Why a move cannot follow a game.
-pub fn refusal(Attempt { game, mv }: &Attempt) -> Answer {
+pub fn refusal(RefusalRequest { game, mv }: &RefusalRequest) -> Answer {
     let mv = mv.parse().map_err(Refusal::bad)?;
     Ok(Response::json(&game.board()?.refusal(mv)))
 }

@@ -7,11 +7,11 @@ use outflank_analysis::{Judge, MoveTable, kifu, report};
 use outflank_game::Color;
 use outflank_records::{Kind, Notation, Outcome, ReadOptions, Reader, Record, numbered_names};
 use outflank_rules::Rules;
+use outflank_web::{MAX_BODY, Refusal, Request, Response};
 use serde::{Deserialize, Serialize};
 
-use super::search::Question;
+use super::search::SearchRequest;
 use super::{Answer, Api, PageGame};
-use outflank_web::{MAX_BODY, Refusal, Request, Response};
 
 /// The games of a file that the page lists.
 const MOST_GAMES: usize = 5000;
@@ -112,19 +112,19 @@ fn read(bytes: &[u8], game: Option<Rules>) -> Result<Opened, Refusal> {
 }
 
 #[derive(Deserialize)]
-pub struct Order {
+pub struct SaveRequest {
     #[serde(flatten)]
-    question: Question,
+    request: SearchRequest,
     /// The ending of the file's name.
     format: String,
 }
 
 impl Api {
     /// The text of a file for the browser to save.
-    pub fn save(&self, Order { question, format }: &Order) -> Answer {
-        let record = question.game.record()?;
+    pub fn save(&self, SaveRequest { request, format }: &SaveRequest) -> Answer {
+        let record = request.game.record()?;
         let written = |notation| record.to_text(notation).map_err(Refusal::bad);
-        let reviewed = || match self.review_so_far(question, Judge::CANDIDATES)? {
+        let reviewed = || match self.review_so_far(request, Judge::CANDIDATES)? {
             review if review.moves.len() == record.board.moves().len() => Ok([review]),
             _ => Err(Refusal(409, "the analysis is not finished; try again in a moment".into())),
         };

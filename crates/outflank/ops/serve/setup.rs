@@ -4,13 +4,13 @@ use maud::Render;
 use outflank_chart::{Lines, Point, Series};
 use outflank_learn::Generation;
 use outflank_rules::PRESETS;
+use outflank_web::{MAX_BODY, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Api;
 use super::levels::LEVELS;
 use super::runs::{self, Progress};
-use outflank_web::{MAX_BODY, Response};
 
 /// What runs from left to right on the chart of runs.
 #[derive(Clone, Copy, Deserialize)]

@@ -164,7 +164,11 @@ impl LearnConfig {
         if let (Some(suited), Some(network), None) = (width, training.network, &self.model.settings)
             && network.width < suited
         {
-            control.note(format_args!("so long a run could fill a network of width {suited}, but these weights have {}; to widen them, give them as ‹teacher› to a run in a new folder", network.width));
+            control.note(format_args!(
+                "so long a run could fill a network of width {suited}, but these weights have {}; \
+                 to widen them, give them as ‹teacher› to a run in a new folder",
+                network.width
+            ));
         }
         let base = stored.unwrap_or_else(|| Settings::usual(&game, origin.as_deref(), seed));
         let randomness = randomness.over(base.randomness)?;

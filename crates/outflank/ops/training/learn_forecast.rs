@@ -4,7 +4,7 @@ use outflank_learn::Expected;
 
 use super::learn::{AT_ITS_GOAL, RunPlan};
 use super::learn_jobs::batch;
-use crate::ops::cluster::{Course, Forecast, Split, Stage};
+use crate::ops::cluster::{Forecast, RunForecast, Split, Stage};
 use crate::ops::data::Batch;
 use crate::ops::prelude::*;
 
@@ -29,7 +29,7 @@ pub fn forecast(plan: &RunPlan, control: &Control) -> Result<Forecast> {
         // Some of its games may be there already.
         let left = batch(next).forecast(control)?;
         all.games -= next.games() - left.games;
-        all.bytes = batch(next).price(control)?.1 * all.games as f64;
+        all.bytes = batch(next).cost_per_game(control)?.1 * all.games as f64;
         (all.first, all.first_seconds) = (left.first, left.first_seconds);
     } else {
         control.note(AT_ITS_GOAL);
@@ -54,5 +54,5 @@ pub fn forecast(plan: &RunPlan, control: &Control) -> Result<Forecast> {
     let stages =
         coming.chunk_by(|a, b| a.planned.depth() == b.planned.depth()).map(stage).collect();
     let width = state.settings().training.network.map(|network| network.width);
-    Ok(Forecast { course: Some(Course { cores, width, stages }), ..all })
+    Ok(Forecast { run: Some(RunForecast { cores, width, stages }), ..all })
 }

@@ -15,7 +15,7 @@ use crate::ops::prelude::*;
 
 /// A coordinator job plays a generation itself if that takes under so many seconds, which is less than an
 /// array would wait.
-const TRIFLE: f64 = 20.0;
+const OWN_PLAY_SECONDS: f64 = 20.0;
 
 pub(super) fn batch(planned: &GenerationPlan) -> Batch<'_> {
     Batch::new(planned.config(), &planned.folder, planned.games())
@@ -42,6 +42,7 @@ impl Split for RunPlan {
     fn report(&self, _: &str) -> Result<Option<ClusterReport>> {
         Ok(Some(ClusterReport::Learn(LearnReport::read(&self.folder)?)))
     }
+
     fn begin(&mut self) -> Result<()> {
         let state = self.state()?;
         state.begin()?;
@@ -75,7 +76,7 @@ impl Split for RunPlan {
                     turn.coordinator.waited(stage).map_or(cpu_seconds, |time| time.as_secs_f64());
                 run.learn(&planned, Cost { seconds, cpu_seconds }, control)?
             } else if turn.tasks.is_none()
-                && cpu_seconds < TRIFLE * rayon::current_num_threads() as f64
+                && cpu_seconds < OWN_PLAY_SECONDS * rayon::current_num_threads() as f64
             {
                 run.play(&planned, control)?
             } else {

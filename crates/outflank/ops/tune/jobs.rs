@@ -11,7 +11,7 @@ use crate::ops::arena::session::FILES;
 use crate::ops::cluster::{Forecast, Split, Turn};
 use crate::ops::prelude::*;
 
-/// The settings, the goal, the lock, the course, its table and its page.
+/// Beside the match folders: the settings, the goal, the lock, `course.toml`, `path.csv` and the page.
 const OWN_FILES: u64 = 6;
 
 impl Split for Tuning<'_> {
@@ -41,7 +41,7 @@ impl Split for Tuning<'_> {
             bytes: bytes * pairs,
             files: OWN_FILES + FILES * (plan.steps + 1),
             caveat: Some("Each step is one job array, and waits for the one before it."),
-            course: None,
+            run: None,
             first: std::iter::once(0..first).collect(),
             first_seconds: seconds * first as f64,
         })

@@ -1,9 +1,9 @@
 //! `train` on other programs' games and positions.
 
-mod common;
-
-use common::Scratch;
 use serde_json::{Value, json};
+
+use crate::bytes;
+use crate::common::Scratch;
 
 const TRAIN: &str = "--seed 1 --epochs 4 --force --out a.weights";
 
@@ -21,7 +21,7 @@ fn train(scratch: &Scratch, data: &str) -> Value {
 
 fn weights(scratch: &Scratch, data: &str) -> Vec<u8> {
     train(scratch, data);
-    std::fs::read(scratch.path("a.weights")).unwrap()
+    bytes(scratch, "a.weights")
 }
 
 #[test]
