@@ -38,16 +38,18 @@ impl Job {
         anew: bool,
     ) -> Result<Self, FileError> {
         let folder = out.with_added_extension("partial");
-        if kind.confirm(&folder, settings).is_err() {
-            if !anew {
+        match kind.confirm(&folder, settings) {
+            Ok(()) => {}
+            Err(_) if anew => {
+                let mut names = files.iter().chain([&kind.file]);
+                names.try_for_each(|name| remove_if_present(&folder.join(name)))?;
+            }
+            Err(FileError { problem: Problem::Contradicts { .. }, .. }) => {
                 let why = "holds work that was begun with other input or another engine; \
-                   repeat that command, or add ‹force› to begin anew";
+                           repeat that command, or add ‹force› to begin anew";
                 return Err(Problem::Other(why.into()).at(&folder));
             }
-            files
-                .iter()
-                .chain([&kind.file])
-                .try_for_each(|it| remove_if_present(&folder.join(it)))?;
+            Err(error) => return Err(error),
         }
         Self::open(kind, &folder, settings)
     }
@@ -83,5 +85,27 @@ impl Job {
             Err(error) if error.kind() == std::io::ErrorKind::DirectoryNotEmpty => Ok(()),
             removed => removed.at(&folder),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn unfinished_work_is_refused_for_its_own_reason_unless_it_may_begin_anew() {
+        let folder = tempfile::tempdir().unwrap();
+        let out = folder.path().join("out");
+        let open = |version, seed: u32, anew| {
+            let kind = Manifest { name: "sample", file: "sample.toml", version };
+            let settings = BTreeMap::from([("seed".to_owned(), seed)]);
+            Job::beside(kind, (&out, &[]), &settings, anew).map(drop)
+        };
+        open(2, 1, false).unwrap();
+        assert!(open(2, 2, false).unwrap_err().to_string().contains("other input"));
+        assert!(matches!(open(1, 1, false).unwrap_err().problem, Problem::Newer { found: 2, .. }));
+        open(1, 2, true).unwrap();
     }
 }
