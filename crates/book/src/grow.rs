@@ -12,9 +12,9 @@ use crate::book::children;
 use crate::tree::{Exit, Position};
 use crate::{Book, BookError, MAX_POSITIONS, Summary, Tree};
 
-/// A ply of depth costs a leaf this share of the largest margin: half a disc in Othello. Less would
-/// make the book deeper and narrower.
-const PLY_COST: Score = 128;
+/// So many plies of depth cost a leaf as much as the largest margin: each is half a disc in Othello.
+/// More would make the book deeper and narrower.
+const PLIES_PER_MAX_MARGIN: Score = 128;
 
 impl Book {
     /// Whether its scores are the `searcher`'s.
@@ -59,13 +59,13 @@ impl Book {
     fn promising(&self, leaves: usize) -> Result<HashSet<u64>, BookError> {
         let positions = Tree::of_book(self, |_| false)?.positions;
         let nodes = Vec::from_iter(positions.iter().map(|it| self.nodes[&it.board.position_key()]));
-        let ply = self.summary.game.scale().max() / PLY_COST;
+        let ply_cost = self.summary.game.scale().max() / PLIES_PER_MAX_MARGIN;
         let mut costs =
             Vec::from_iter(nodes.iter().map(|it| if it.ply == 0 { 0 } else { Score::MAX }));
         let mut outside = Vec::new();
         for (at, (position, node)) in positions.iter().zip(&nodes).enumerate() {
             let here = costs[at];
-            let cost = |score: Score| here.saturating_add(ply + node.score - score);
+            let cost = |score: Score| here.saturating_add(ply_cost + node.score - score);
             for &(_, child) in &position.links {
                 costs[child] = costs[child].min(cost(-nodes[child].score));
             }

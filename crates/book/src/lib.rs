@@ -2,7 +2,7 @@
 //!
 //! [`PositionCounts`] counts the early positions of games, merged under symmetry. A [`Tree`] keeps the
 //! common ones, searches the best way out of the book from each, and negamaxes those scores to the
-//! root. The result is a [`Book`], which can grow, and with which a [`BookPlayer`] engine plays.
+//! root. The result is a [`Book`], which can grow, and from which a [`BookPlayer`] plays.
 
 mod book;
 mod file;
@@ -31,7 +31,6 @@ pub enum BookError {
     /// The searches so far cannot be kept or read.
     #[error(transparent)]
     File(#[from] outflank_store::FileError),
-
     /// The games have too many positions to count.
     #[error(
         "the games have more than {} million different positions; give fewer games or ‹plies›",

@@ -99,7 +99,7 @@ impl Tree {
 
     /// Searches every position, and gives the bytes of the book's file. Unless the `searcher` has a
     /// clock or threads of its own, they do not depend on the machine. The searches are kept in
-    /// `partial`, so that a build that is stopped gives nothing, and can go on.
+    /// `partial`: a build that is stopped gives `None`, and the next goes on from there.
     pub fn score(
         self,
         searcher: &SearchPlayer,
@@ -130,7 +130,7 @@ impl Tree {
     }
 
     /// Each position's score, by negamax from the `exits`.
-    pub(crate) fn scores(&self, exits: &[Exit]) -> Vec<Score> {
+    fn scores(&self, exits: &[Exit]) -> Vec<Score> {
         let mut scores = vec![0; self.positions.len()];
         for (at, Position { board, links, .. }) in self.positions.iter().enumerate().rev() {
             let inside = links.iter().map(|&(_, child)| -scores[child]);

@@ -5,7 +5,7 @@ use outflank_game::random::{Stream, stream};
 use outflank_rules::{Board, Rules};
 use rand::seq::IndexedRandom;
 
-use crate::{Choice, Clock, Engine, Fault, Player, StartError};
+use crate::{Choice, Clock, Crowding, Engine, Fault, Player, StartError};
 
 /// A floor to measure against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +28,8 @@ impl Player for Baseline {
         self.name()
     }
 
-    fn crowding(&self) -> crate::Crowding {
-        crate::Crowding::Indifferent
+    fn crowding(&self) -> Crowding {
+        Crowding::Indifferent
     }
 
     fn start(&self, _: &Rules) -> Result<Box<dyn Engine>, StartError> {

@@ -1,6 +1,6 @@
 //! Game, evaluator and search bound into an engine.
 //!
-//! All generic code is instantiated here, so the crates above see only [`Engine`] and its kin.
+//! All generic code is instantiated here, so the crates above need no type parameter for the game.
 
 mod baseline;
 mod bound;

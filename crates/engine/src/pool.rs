@@ -1,4 +1,4 @@
-//! Analysts for any number of threads.
+//! Engines that any number of threads can borrow.
 
 use std::sync::{Arc, Mutex};
 

@@ -99,14 +99,14 @@ pub struct SearchEngine {
     /// Made for the first board, and again when the resources that it was made with change.
     search: Option<(Box<dyn AnySearch>, (usize, usize))>,
     /// The game and the drawn hole that the table's entries are about.
-    setting: Option<(Rules, Option<Cell>)>,
+    table_game: Option<(Rules, Option<Cell>)>,
     stop: Option<Arc<AtomicBool>>,
 }
 
 impl SearchEngine {
     /// An engine that has searched nothing yet.
     pub fn new(weights: Arc<Weights>, settings: Settings) -> Self {
-        Self { weights, settings, search: None, setting: None, stop: None }
+        Self { weights, settings, search: None, table_game: None, stop: None }
     }
 
     /// The settings of the next search.
@@ -131,8 +131,8 @@ impl SearchEngine {
         self.weights.check().map_err(Fault::Model)
     }
 
-    /// Searches a position. `on_pass` hears the result of each depth. [`Self::check`] before any
-    /// use is made of it.
+    /// Searches a position. `on_pass` hears the result of each depth. Call [`Self::check`] before
+    /// you rely on the answer.
     pub fn analyse(
         &mut self,
         board: &Board,
@@ -169,8 +169,8 @@ impl SearchEngine {
 
     fn search_for(&mut self, board: &Board, clock: Option<Clock>) -> &mut dyn AnySearch {
         let (rules, hole) = (board.rules(), board.hole());
-        if self.setting.as_ref().is_none_or(|had| (&had.0, had.1) != (rules, hole)) {
-            self.setting = Some((rules.clone(), hole));
+        if self.table_game.as_ref().is_none_or(|had| (&had.0, had.1) != (rules, hole)) {
+            self.table_game = Some((rules.clone(), hole));
             self.forget();
         }
         let resources = self.settings.resources(clock.is_some());

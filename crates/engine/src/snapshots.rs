@@ -88,7 +88,7 @@ impl Snapshots {
         let _ = board.rules().visit(board.hole(), Visit(self, Add::Position(board)));
     }
 
-    /// Puts the positions in this `order`. A loop that does nothing else waits for many at once.
+    /// Puts the positions in this `order`. In a loop that does nothing else, the cache misses overlap.
     pub fn reorder(&mut self, order: impl Iterator<Item = usize> + Clone) {
         let words = 3 * self.cells.len() / 64;
         self.numbers = order.clone().map(|at| self.numbers[at]).collect();

@@ -12,10 +12,6 @@ use outflank_rules::{Board, Rules};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-fn every_game() -> Vec<Rules> {
-    Rules::presets()
-}
-
 /// Random weights, with statistics that make pruning bold and often wrong.
 fn noise(rules: &Rules) -> Arc<Weights> {
     let mut random = stream(1, "test", 0);
@@ -79,7 +75,7 @@ const ALL_MOVES: Query = Query {
 
 #[test]
 fn without_pruning_the_search_equals_minimax() {
-    for rules in every_game() {
+    for rules in Rules::presets() {
         let (weights, mut random) = (noise(&rules), stream(2, "test", 0));
         let mut judge = SearchEngine::new(weights.clone(), Settings::default());
         let max = rules.scale().max();
@@ -122,7 +118,7 @@ fn deep_and_shared_searches_equal_minimax() {
 
 #[test]
 fn the_solver_scores_every_move_as_minimax_does_and_its_lines_end_so() {
-    for rules in every_game().iter().filter(|rules| rules.shape().family == Family::Flipping) {
+    for rules in Rules::presets().iter().filter(|rules| rules.shape().family == Family::Flipping) {
         let (weights, mut random) = (noise(rules), stream(4, "test", 0));
         let mut judge = SearchEngine::new(weights.clone(), Settings::default());
         let most = if rules.to_string() == "revolution" { 3 } else { 7 };
@@ -195,7 +191,7 @@ fn small_games_have_their_known_values() {
 
 #[test]
 fn symmetric_positions_evaluate_alike() {
-    for rules in every_game().iter().filter(|rules| rules.shape().family == Family::Flipping) {
+    for rules in Rules::presets().iter().filter(|rules| rules.shape().family == Family::Flipping) {
         let mut judge = SearchEngine::new(noise(rules), Settings::default());
         for board in random_game(rules, &mut stream(6, "test", 0)).iter().step_by(9) {
             let (cells, symbols) = (&rules.shape().cells, board.cell_symbols().into_bytes());
@@ -214,7 +210,7 @@ fn symmetric_positions_evaluate_alike() {
 
 #[test]
 fn a_search_keeps_to_its_nodes_and_always_has_a_move() {
-    for rules in every_game() {
+    for rules in Rules::presets() {
         let (weights, board) = (noise(&rules), rules.random_start(&mut stream(7, "test", 0)));
         for nodes in [1, 20_000] {
             let settings = Settings { nodes: Some(nodes), ..Settings::default() };

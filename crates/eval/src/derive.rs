@@ -166,11 +166,11 @@ impl<'a> Edge<'a> {
         self.inside(&self.cells[margin..self.cells.len() - margin], depth)
     }
 
-    /// The edge itself, with the two cells that give its corners away if there is room.
+    /// The edge itself, with the two cells diagonally next to its ends if there is room.
     fn whole(&self, longest: usize) -> Vec<Candidate> {
-        let gifts = self.inside(&[self.cells[1], self.cells[self.cells.len() - 2]], 1);
-        if self.cells.len() + gifts.len() <= longest {
-            return vec![("edge", [self.cells, &gifts].concat())];
+        let x_squares = self.inside(&[self.cells[1], self.cells[self.cells.len() - 2]], 1);
+        if self.cells.len() + x_squares.len() <= longest {
+            return vec![("edge", [self.cells, &x_squares].concat())];
         }
         pieces(self.cells, longest).map(|piece| ("edge", piece)).collect()
     }

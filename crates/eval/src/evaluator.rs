@@ -65,7 +65,7 @@ impl<C: CellSet> ModelEvaluator<C> {
             unfolded: weights.unfolded(),
             foreign: weights.foreign.clone().map(Client::new),
             limit: shape.scale().max() - 1,
-            variances: weights.deviation().map(|deviation| deviation.variances(shape)),
+            variances: weights.deviation().map(|model| model.variances(shape)),
         }
     }
 }

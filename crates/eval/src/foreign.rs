@@ -6,8 +6,10 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use outflank_game::{CellSet, Game, Score};
-use outflank_rules::Rules;
+use outflank_game::random::stream;
+use outflank_game::{Cell, CellSet, Game, Score};
+use outflank_rules::{Content, Rules};
+use rand::seq::IndexedRandom;
 
 /// A call gathers no more questions once it has so many positions.
 const MAX_BATCH: usize = 4096;
@@ -62,8 +64,27 @@ impl Foreign {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
+    /// Tries the model on the first positions of a fixed random game, and gives its scores.
+    pub fn probe(&self) -> Result<Vec<Score>, String> {
+        const PLIES: usize = 60;
+        let (mut random, width) = (stream(0, "probe", 0), self.rules.shape().width());
+        let (mut board, mut planes) = (self.rules.random_start(&mut random), Vec::new());
+        while board.moves().len() < PLIES
+            && let Some(&mv) = board.legal().choose(&mut random)
+        {
+            for side in [board.side(), !board.side()] {
+                let cells =
+                    (0..self.area() as i32).filter_map(|at| Cell::new(at % width, at / width));
+                planes.extend(cells.map(|cell| f32::from(board.at(cell) == Content::Disc(side))));
+            }
+            board.play(mv).expect("the move is legal");
+        }
+        let scores = self.scores(planes);
+        self.check().map(|()| scores)
+    }
+
     /// The scores of some `planes`, or zeros after a failure.
-    pub(crate) fn scores(&self, planes: Vec<f32>) -> Vec<Score> {
+    fn scores(&self, planes: Vec<f32>) -> Vec<Score> {
         let (count, (answer, answered)) = (planes.len() / (2 * self.area()), mpsc::channel());
         let _ = self.questions.send(Question(planes, answer));
         let margins = answered.recv().unwrap_or_else(|_| {
@@ -77,7 +98,7 @@ impl Foreign {
             .collect()
     }
 
-    pub(crate) fn area(&self) -> usize {
+    fn area(&self) -> usize {
         grid(&self.rules).iter().product()
     }
 }

@@ -85,8 +85,7 @@ impl Layout {
     }
 
     fn of(shape: &Shape, candidates: fn(&Shape, usize) -> Vec<Candidate>) -> Self {
-        let radix = if shape.roaming_holes { 4 } else { 3 };
-        let mut layout = Self { radix, patterns: Vec::new() };
+        let mut layout = Self { radix: radix_of(shape), patterns: Vec::new() };
         for (name, cells) in candidates(shape, layout.longest()) {
             layout.add(name, cells, shape);
         }
@@ -103,8 +102,7 @@ impl Layout {
             cells.iter().all(|&cell| shape.contains(cell)).then(|| Pattern::new(name, cells, shape))
         };
         let patterns = patterns.map(pattern).collect::<Option<_>>()?;
-        Some(Self { radix: if shape.roaming_holes { 4 } else { 3 }, patterns })
-            .filter(|it| it.is_valid(shape))
+        Some(Self { radix: radix_of(shape), patterns }).filter(|it| it.is_valid(shape))
     }
 
     /// Adds a pattern unless it is there already, and says `false` if there is no room.
@@ -247,6 +245,10 @@ impl Layout {
                 .collect()
         })
     }
+}
+
+fn radix_of(shape: &Shape) -> u16 {
+    if shape.roaming_holes { 4 } else { 3 }
 }
 
 /// The square of twice a cell's distance from the middle of the board.

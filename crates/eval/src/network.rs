@@ -75,6 +75,7 @@ impl<T> Layers<T> {
             hidden_output: Vec::new(),
         }
     }
+
     /// Whether layers from a file have the sizes that they claim.
     pub fn is_valid(&self) -> bool {
         let &Self { width, hidden, .. } = self;

@@ -55,7 +55,7 @@ impl ProbCutModel {
         let fits = FADINGS
             .into_iter()
             .filter_map(|fading| Self::fit_steps(shape, scores_by_depth, fading));
-        fits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(deviation, _)| deviation)
+        fits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(model, _)| model)
     }
 
     /// The likeliest steps for one fading, and their negative log-likelihood under normal errors.
@@ -98,7 +98,9 @@ impl ProbCutModel {
                     expected[point] += shares[point] / variance;
                 }
             }
-            steps = std::array::from_fn(|a| (steps[a] * seen[a] / expected[a]).max(1.0));
+            steps = std::array::from_fn(|point| {
+                (steps[point] * seen[point] / expected[point]).max(1.0)
+            });
         }
         let least = steps.into_iter().fold(0.0, f32::max) / MAX_RATIO;
         let steps = steps.map(|step| step.max(least));
@@ -149,7 +151,7 @@ mod tests {
         let truth = ProbCutModel { steps: [1e4, 9e4, 9e4, 4e4, 4e4, 1e4, 1e4], fading: 0.2 };
         let variances = truth.variances(rules.shape());
         let mut random = stream(1, "test", 0);
-        let sound = |number: u32| {
+        let searched = |number: u32| {
             let (stage, mut scores) = (8 + number % 52, vec![0]);
             for depth in 0..8 {
                 let step = variances.between(stage, depth, depth + 1).sqrt() as Score;
@@ -157,7 +159,7 @@ mod tests {
             }
             ScoresByDepth { stage, scores }
         };
-        let scores_by_depth: Vec<_> = (0..2000).map(sound).collect();
+        let scores_by_depth: Vec<_> = (0..2000).map(searched).collect();
         let fitted =
             ProbCutModel::fit(rules.shape(), &scores_by_depth).unwrap().variances(rules.shape());
         for (stage, shallow, depth) in [(20, 2, 20), (30, 4, 10), (50, 1, 3)] {

@@ -4,10 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use outflank_game::random::stream;
-use outflank_rules::{Content, Rules};
+use outflank_rules::Rules;
 use outflank_store::{At, FileError, Format, Problem, fingerprint};
-use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::Unfolded;
@@ -94,19 +92,7 @@ impl Weights {
     /// unless it has a fingerprint, it is known by its answers.
     pub fn of_model(rules: &Rules, model: Arc<dyn Model>) -> Result<Self, String> {
         let (known, foreign) = (model.fingerprint(), Foreign::start(rules, model));
-        let (mut random, width) = (stream(0, "probe", 0), rules.shape().width());
-        let (mut board, mut planes) = (rules.random_start(&mut random), Vec::new());
-        while let Some(&mv) = board.legal().choose(&mut random).filter(|_| board.moves().len() < 60)
-        {
-            for side in [board.side(), !board.side()] {
-                let cells = (0..foreign.area() as i32)
-                    .filter_map(|at| outflank_game::Cell::new(at % width, at / width));
-                planes.extend(cells.map(|cell| f32::from(board.at(cell) == Content::Disc(side))));
-            }
-            board.play(mv).expect("the move is legal");
-        }
-        let scores = foreign.scores(planes);
-        foreign.check()?;
+        let scores = foreign.probe()?;
         let fingerprint =
             known.unwrap_or_else(|| fingerprint(format!("{scores:?}").as_bytes())).into();
         Ok(Self { fingerprint, foreign: Some(foreign.into()), ..Self::untrained(rules) })
@@ -176,8 +162,7 @@ impl Weights {
     /// The bytes of the weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
         // Folders know weights by their bytes, so what version 1 can say is still written in it.
-        let is_squared = self.network().is_some_and(|it| it.activation == Activation::Squared);
-        let format = if is_squared { WEIGHTS } else { Format { version: 1, ..WEIGHTS } };
+        let format = if self.is_squared() { WEIGHTS } else { Format { version: 1, ..WEIGHTS } };
         let bytes = format.pack(&self.header, &payload::encode(&self.values, self.rows()));
         self.fingerprint.get_or_init(|| fingerprint(&bytes));
         bytes
@@ -209,6 +194,11 @@ impl Weights {
     /// Their network, if the model is neural.
     pub fn network(&self) -> Option<&Network> {
         self.header.network.as_ref()
+    }
+
+    /// Whether they have a network of [`Activation::Squared`].
+    pub fn is_squared(&self) -> bool {
+        self.network().is_some_and(|network| network.activation == Activation::Squared)
     }
 
     fn rows(&self) -> &[i16] {

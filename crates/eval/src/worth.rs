@@ -1,4 +1,4 @@
-//! What the patterns have come to think of each cell.
+//! What each cell is worth to the patterns.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ impl Weights {
                     .iter()
                     .enumerate()
                     .filter(|(_, share)| **share > 0.0)
-                    .map(|(a, share)| share * at(a))
+                    .map(|(point, share)| share * at(point))
                     .sum::<f32>()
                     .into()
             };

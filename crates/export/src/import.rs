@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use half::{bf16, f16};
 use outflank_eval::{
     Activation, Equivariance, Layers, Layout, Network, PHASE_POINTS, TrainingRecord, Weights,
 };
 use outflank_game::Cell;
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem, fingerprint};
-use safetensors::{Dtype, SafeTensors};
+use safetensors::SafeTensors;
 use serde::Deserialize;
 
 use crate::FILES;
 use crate::quantise::{rounded, scales};
+use crate::tensors::{Tensor, tensor};
 use crate::ties::Ties;
 
+/// The latest version of the files.
 const NEWEST: u32 = 2;
 /// Rows that are to be one may differ by this share of their size, which covers rounding.
 const TOLERANCE: f64 = 0.02;
@@ -26,7 +27,7 @@ struct Description {
     version: u32,
     game: Rules,
     instances: Vec<Instance>,
-    network: Option<Kind>,
+    network: Option<NetworkInfo>,
 }
 
 #[derive(Deserialize)]
@@ -37,18 +38,11 @@ struct Instance {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Kind {
+struct NetworkInfo {
     #[serde(default)]
     activation: Activation,
     ceiling: Option<i16>,
     row_scale: Option<f32>,
-}
-
-struct Tensor {
-    shape: Vec<usize>,
-    numbers: Vec<f64>,
-    /// Whether it is in the integers of play, and not in the game's unit.
-    is_whole: bool,
 }
 
 /// The weights in `folder`, without statistics for pruning.
@@ -92,13 +86,13 @@ impl Description {
     fn weights(&self, layout: Layout, bytes: &[u8]) -> Result<Weights, String> {
         let file = SafeTensors::deserialize(bytes)
             .map_err(|why| format!("not a safetensors file: {why}"))?;
-        let kind = match (self.network, file.tensor("rows").is_ok()) {
+        let info = match (self.network, file.tensor("rows").is_ok()) {
             (None, true) => {
                 return Err("it has `rows`, but description.json has no `network`".into());
             }
-            (kind, has_rows) => kind.filter(|_| has_rows || file.tensor("output").is_ok()),
+            (info, has_rows) => info.filter(|_| has_rows || file.tensor("output").is_ok()),
         };
-        let is_squared = kind.is_some_and(|kind| kind.activation == Activation::Squared);
+        let is_squared = info.is_some_and(|info| info.activation == Activation::Squared);
         let ties =
             Ties::of(&layout, is_squared.then(|| Equivariance::new(&layout, self.game.shape())));
         let (entries, parameters) = (ties.lanes.len(), ties.folding.parameters);
@@ -110,8 +104,8 @@ impl Description {
         let unit = f64::from(self.game.scale().score(1));
         let values = fold(&patterns.numbers, place, PHASE_POINTS * parameters);
         let values = rounded("patterns", &values, if patterns.is_whole { 1.0 } else { unit })?;
-        let network = kind
-            .map(|kind| network(&file, kind, &ties, unit, layout.active_features()))
+        let network = info
+            .map(|info| network(&file, info, &ties, unit, layout.active_features()))
             .transpose()?;
 
         let settings = format!("from tensors {}", fingerprint(bytes));
@@ -126,7 +120,7 @@ impl Description {
 
 fn network(
     file: &SafeTensors,
-    kind: Kind,
+    info: NetworkInfo,
     ties: &Ties,
     unit: f64,
     features: usize,
@@ -135,7 +129,7 @@ fn network(
     const USUAL_SCALE: f32 = 40.0;
     let rows = tensor(file, "rows", [Some(ties.lanes.len()), None])?;
     let width = rows.shape[1];
-    kind.activation.check_width(width)?;
+    info.activation.check_width(width)?;
     let output = tensor(file, "output", [Some(PHASE_POINTS), Some(width)])?;
     if output.is_whole != rows.is_whole {
         return Err("`rows` and `output` must both be integers, or both floating point".into());
@@ -159,7 +153,7 @@ fn network(
     let [row_scale, output_scale] = if rows.is_whole {
         [1.0; 2]
     } else {
-        scales(kind.activation, &own, &weights, unit, features)?
+        scales(info.activation, &own, &weights, unit, features)?
     };
     let mut layers = Layers::without_hidden(width, rounded("output", &weights, output_scale)?);
     if let Some(hidden) = file
@@ -180,16 +174,16 @@ fn network(
             ..layers
         };
     }
-    let stated = kind
+    let stated = info
         .ceiling
         .map(|it| f32::from(it) / Network::CEILING)
-        .or(kind.row_scale)
+        .or(info.row_scale)
         .unwrap_or(USUAL_SCALE);
     let (rows, row_scale) = (
         rounded("rows", &own, row_scale)?.into(),
         if rows.is_whole { stated } else { row_scale as f32 },
     );
-    Ok(Network { activation: kind.activation, layers, row_scale, samples: 0, rows })
+    Ok(Network { activation: info.activation, layers, row_scale, samples: 0, rows })
 }
 
 /// For each of `count` places, the mean of the `numbers` that have it.
@@ -219,36 +213,4 @@ fn tied(
         ));
     }
     Ok(means)
-}
-
-/// The matrix of this `name`, whose sides are those of `shape` where that has them.
-fn tensor(file: &SafeTensors, name: &str, shape: [Option<usize>; 2]) -> Result<Tensor, String> {
-    fn read<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f64) -> Vec<f64> {
-        bytes.as_chunks().0.iter().copied().map(number).collect()
-    }
-    let view = file
-        .tensor(name)
-        .map_err(|_| format!("it has no tensor `{name}`, only {:?}", file.names()))?;
-    if view.shape().len() != 2
-        || shape.iter().zip(view.shape()).any(|(due, side)| due.is_some_and(|due| due != *side))
-    {
-        let due =
-            shape.map(|side| side.map_or("width".to_owned(), |side| side.to_string())).join(", ");
-        return Err(format!("`{name}` has the shape {:?}, and must have [{due}]", view.shape()));
-    }
-    let (numbers, is_whole) = match (view.dtype(), view.data()) {
-        (Dtype::I8, bytes) => (read(bytes, |it| i8::from_le_bytes(it).into()), true),
-        (Dtype::I16, bytes) => (read(bytes, |it| i16::from_le_bytes(it).into()), true),
-        (Dtype::I32, bytes) => (read(bytes, |it| i32::from_le_bytes(it).into()), true),
-        (Dtype::I64, bytes) => (read(bytes, |it| i64::from_le_bytes(it) as f64), true),
-        (Dtype::F16, bytes) => (read(bytes, |it| f16::from_le_bytes(it).into()), false),
-        (Dtype::BF16, bytes) => (read(bytes, |it| bf16::from_le_bytes(it).into()), false),
-        (Dtype::F32, bytes) => (read(bytes, |it| f32::from_le_bytes(it).into()), false),
-        (Dtype::F64, bytes) => (read(bytes, f64::from_le_bytes), false),
-        (other, _) => return Err(format!("`{name}` is of {other:?}; save it as F32")),
-    };
-    match numbers.iter().find(|number| !number.is_finite()) {
-        Some(number) => Err(format!("`{name}` holds {number}; the training has diverged")),
-        None => Ok(Tensor { shape: view.shape().into(), numbers, is_whole }),
-    }
 }

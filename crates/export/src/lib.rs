@@ -9,19 +9,18 @@ mod ties;
 
 use std::sync::Arc;
 
-use outflank_eval::{Activation, Equivariance, Weights};
+use outflank_eval::{Equivariance, Weights};
 
 pub use import::import;
 
 /// The version of the files: the lowest whose readers evaluate the `weights` rightly.
 fn version(weights: &Weights) -> u32 {
-    1 + u32::from(weights.network().is_some_and(|it| it.activation == Activation::Squared))
+    1 + u32::from(weights.is_squared())
 }
 
 /// How the lanes of their network move, if any do.
 fn moves(weights: &Weights) -> Option<Equivariance> {
-    let is_squared = weights.network()?.activation == Activation::Squared;
-    is_squared.then(|| Equivariance::new(weights.layout(), weights.rules().shape()))
+    weights.is_squared().then(|| Equivariance::new(weights.layout(), weights.rules().shape()))
 }
 
 /// The names of the files of an export.

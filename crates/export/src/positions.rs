@@ -5,7 +5,7 @@ use std::sync::Arc;
 use outflank_engine::{SearchEngine, Settings};
 use outflank_eval::Weights;
 use outflank_game::random::stream;
-use outflank_game::{COUNTS, Color, Game, Score};
+use outflank_game::{COUNTS, Game, Score};
 use outflank_rules::{Board, Content, GameVisitor};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
@@ -40,10 +40,10 @@ impl GameVisitor for Counts<'_> {
     }
 }
 
+/// Unlike [`Board::symbol`] it shows no marks, which the patterns do not see.
 fn symbol(content: Content) -> char {
     match content {
-        Content::Disc(Color::Black) => 'X',
-        Content::Disc(Color::White) => 'O',
+        Content::Disc(color) => color.symbol(),
         Content::Empty => '-',
         Content::Hole => '#',
     }
@@ -56,7 +56,7 @@ pub fn of(weights: &Arc<Weights>) -> Positions {
     while positions.len() < POSITIONS {
         positions.push(Position {
             board: rules.shape().cells.iter().map(|&cell| symbol(board.at(cell))).collect(),
-            side: symbol(Content::Disc(board.side())),
+            side: board.side().symbol(),
             stage: board.stage(),
             counts: rules.visit(board.hole(), Counts(&board)),
             score: engine.evaluate(&board),

@@ -1,8 +1,9 @@
-//! The numbers, as a safetensors file.
+//! The numbers, to and from a safetensors file.
 
+use half::{bf16, f16};
 use outflank_eval::{Layers, Network, PHASE_POINTS, Weights};
-use safetensors::Dtype;
 use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
 
 /// A matrix of `i16` with its name and shape.
 struct Matrix(&'static str, [usize; 2], Vec<u8>);
@@ -46,4 +47,44 @@ pub fn file(weights: &Weights) -> Vec<u8> {
     let metadata =
         [("version".to_owned(), crate::version(weights).to_string())].into_iter().collect();
     safetensors::serialize(views, Some(metadata)).expect("the tensors are valid")
+}
+
+/// A matrix that was read, whatever the type of its numbers.
+pub struct Tensor {
+    pub shape: Vec<usize>,
+    pub numbers: Vec<f64>,
+    /// Whether it is in the integers of play, and not in the game's unit.
+    pub is_whole: bool,
+}
+
+/// The matrix of this `name`, whose sides are those of `shape` where that has them.
+pub fn tensor(file: &SafeTensors, name: &str, shape: [Option<usize>; 2]) -> Result<Tensor, String> {
+    fn read<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f64) -> Vec<f64> {
+        bytes.as_chunks().0.iter().copied().map(number).collect()
+    }
+    let view = file
+        .tensor(name)
+        .map_err(|_| format!("it has no tensor `{name}`, only {:?}", file.names()))?;
+    if view.shape().len() != 2
+        || shape.iter().zip(view.shape()).any(|(due, side)| due.is_some_and(|due| due != *side))
+    {
+        let due =
+            shape.map(|side| side.map_or("width".to_owned(), |side| side.to_string())).join(", ");
+        return Err(format!("`{name}` has the shape {:?}, and must have [{due}]", view.shape()));
+    }
+    let (numbers, is_whole) = match (view.dtype(), view.data()) {
+        (Dtype::I8, bytes) => (read(bytes, |it| i8::from_le_bytes(it).into()), true),
+        (Dtype::I16, bytes) => (read(bytes, |it| i16::from_le_bytes(it).into()), true),
+        (Dtype::I32, bytes) => (read(bytes, |it| i32::from_le_bytes(it).into()), true),
+        (Dtype::I64, bytes) => (read(bytes, |it| i64::from_le_bytes(it) as f64), true),
+        (Dtype::F16, bytes) => (read(bytes, |it| f16::from_le_bytes(it).into()), false),
+        (Dtype::BF16, bytes) => (read(bytes, |it| bf16::from_le_bytes(it).into()), false),
+        (Dtype::F32, bytes) => (read(bytes, |it| f32::from_le_bytes(it).into()), false),
+        (Dtype::F64, bytes) => (read(bytes, f64::from_le_bytes), false),
+        (other, _) => return Err(format!("`{name}` is of {other:?}; save it as F32")),
+    };
+    match numbers.iter().find(|number| !number.is_finite()) {
+        Some(number) => Err(format!("`{name}` holds {number}; the training has diverged")),
+        None => Ok(Tensor { shape: view.shape().into(), numbers, is_whole }),
+    }
 }

@@ -165,8 +165,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         own.count() as i32 - other.count() as i32
     }
 
-    /// For ordering, above all in the solver: how early to try `action`, given the `replies` to it, at about
-    /// 256 for each reply that it leaves fewer.
+    /// For move ordering, above all in the solver: how early to try `action`, given the `replies`
+    /// to it. Each reply lowers it by about 256.
     #[inline(always)]
     fn promise(
         &self,

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use outflank_store::FileError;
 use serde::{Deserialize, Serialize};
 
 use crate::Manifest;
-use outflank_store::FileError;
 
-/// The file that holds an [`Goal`].
+/// The file that holds a [`Goal`].
 pub const GOAL_FILE: Manifest = Manifest { name: "goal", file: "goal.toml", version: 1 };
 
 /// The totals that the latest command asked of a folder. They decide no game: they are for telling

@@ -8,16 +8,16 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use same_file::Handle;
-
 use outflank_store::{At, FileError, Problem, fingerprint, folder_of, place_of, sweep_drafts};
+use same_file::Handle;
 
 /// The file in a folder that holds its lock.
 pub const LOCK_FILE: &str = ".lock";
 
-/// A lock is asked for so often, with this pause, since [`FolderLock::is_held`] takes it for a
-/// moment and a killed process takes a moment to end.
-const TRIES: (u32, Duration) = (25, Duration::from_millis(20));
+/// A lock is asked for several times, since [`FolderLock::is_held`] takes it for a moment and a
+/// killed process takes a moment to end.
+const TRIES: u32 = 25;
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// A claim on a folder.
 #[derive(Debug)]
@@ -66,7 +66,7 @@ impl FileLock {
         let name = fingerprint(place.file_name().unwrap_or_default().as_encoded_bytes());
         let path = place.with_file_name(format!(".outflank-lock-{name}"));
         fs::create_dir_all(folder_of(&path)).at(folder_of(output))?;
-        for _ in 0..TRIES.0 {
+        for _ in 0..TRIES {
             let file = open(&path).and_then(Handle::from_file).at(output)?;
             if !lock(file.as_file()) {
                 break;
@@ -95,9 +95,9 @@ fn open(path: &Path) -> io::Result<File> {
 /// Takes the lock, unless another process has it. The file systems of clusters may have no locks,
 /// and say so by several errors, so any other error lets the work go on.
 fn lock(file: &File) -> bool {
-    for _ in 0..TRIES.0 {
+    for _ in 0..TRIES {
         match file.try_lock() {
-            Err(TryLockError::WouldBlock) => thread::sleep(TRIES.1),
+            Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
             _ => return true,
         }
     }

@@ -3,12 +3,11 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use outflank_store::{At, FileError, Problem, draft, write_whole};
+use outflank_text::read_text;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
-
-use outflank_store::{At, FileError, Problem, draft, write_whole};
-use outflank_text::read_text;
 
 /// One kind of folder, known by a TOML file in it that holds a `version` and its settings.
 #[derive(Clone, Copy, Debug)]

@@ -13,7 +13,7 @@ pub struct Onnx {
 }
 
 impl Onnx {
-    /// Whether a file is called as one.
+    /// Whether a file has the ending of one.
     pub fn claims(path: &Path) -> bool {
         path.extension().is_some_and(|end| end.eq_ignore_ascii_case("onnx"))
     }
@@ -49,6 +49,7 @@ impl Model for Onnx {
     fn fingerprint(&self) -> Option<String> {
         Some(self.fingerprint.clone())
     }
+
     fn evaluate(&self, planes: Vec<f32>, shape: [usize; 4]) -> Result<Margins, String> {
         let input = Value::from_shape(shape, planes).expect("the planes have this shape");
         let failed = |why| format!("failed on float32 planes of the shape {shape:?}: {why}");

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use outflank_game::Cell;
-
-use super::geometry::{Geometry, PITCH, Point, RIM_RADIUS, path, tenths};
 use outflank_rules::Look;
+
+use crate::geometry::{Geometry, PITCH, Point, RIM_RADIUS, path, tenths};
 
 const CLOTH: &str = "#2b8a57";
 const CLOTH_LINE: &str = "#175c38";

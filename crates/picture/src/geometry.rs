@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use outflank_game::{Cell, Lattice};
-
-use outflank_rules::Look;
-use outflank_rules::Rules;
+use outflank_rules::{Look, Rules};
 
 /// The distance between neighbouring cells, in pixels.
 pub const PITCH: f64 = 44.0;

@@ -2,11 +2,10 @@
 
 use maud::{Markup, html};
 use outflank_game::Cell;
+use outflank_rules::{Look, Rules};
 
-use super::backdrop::{circle, text};
-use super::geometry::{Geometry, PITCH};
-use outflank_rules::Look;
-use outflank_rules::Rules;
+use crate::backdrop::{circle, text};
+use crate::geometry::{Geometry, PITCH};
 
 // Orange and blue stay apart in the common kinds of colour blindness.
 const LOWEST: [f64; 3] = [217.0, 95.0, 14.0];

@@ -2,12 +2,11 @@
 
 use maud::{Markup, html};
 use outflank_game::{Color, Move};
+use outflank_rules::{Board, Look};
 
-use super::SvgBoard;
-use super::backdrop::circle;
-use super::geometry::{Geometry, PITCH, Point, path};
-use outflank_rules::Board;
-use outflank_rules::Look;
+use crate::SvgBoard;
+use crate::backdrop::circle;
+use crate::geometry::{Geometry, PITCH, Point, path};
 
 pub const DISC_RADIUS: f64 = 0.41 * PITCH;
 const LAST_MOVE: &str = "#f0492f";

@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 use outflank_game::{Cell, Color, Move};
-
-use super::backdrop::{LABEL, text};
-use super::geometry::{Geometry, PITCH, Point, tenths};
-use super::svg::{DISC_RADIUS, paint, ring};
 use outflank_rules::{Board, Content};
+
+use crate::backdrop::{LABEL, text};
+use crate::geometry::{Geometry, PITCH, Point, tenths};
+use crate::svg::{DISC_RADIUS, paint, ring};
 
 const MARK: &str = "#d9a520";
 /// From the centres of the last row to the first line of the caption, and between lines.

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use outflank_game::{Cell, Color, Lattice, Move};
-
-use outflank_rules::Look;
-use outflank_rules::{Board, Content};
+use outflank_rules::{Board, Content, Look};
 
 // Colours of the 256 that terminals share.
 const BLACK: u8 = 16;

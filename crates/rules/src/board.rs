@@ -23,7 +23,7 @@ pub enum Content {
 /// A start and the moves since, in any game. Every pass is among the moves.
 ///
 /// ```
-/// # use outflank_rules::{Rules};
+/// # use outflank_rules::Rules;
 /// let mut board = Rules::othello().start(None);
 /// board.play_transcript("f5d6").unwrap();
 /// assert_eq!(board.legal().len(), 5);

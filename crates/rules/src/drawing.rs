@@ -8,7 +8,7 @@ use crate::transcript::{is_separator, split_spec};
 /// The lines of a drawing so far.
 ///
 /// ```
-/// # use outflank_rules::{Drawing};
+/// # use outflank_rules::Drawing;
 /// let mut drawing = Drawing::default();
 /// let lines = ["  a b c d", "1 . + . .", "2 . O(X).", "3 . X O .", "4 . . . .", "White to play"];
 /// assert!(lines.iter().all(|line| drawing.add(line)));

@@ -45,14 +45,16 @@ struct Games<G: Game> {
     first: Color,
     /// The game's own code of each cell of the grid, and then of the pass.
     codes: Vec<Action>,
-    /// The number of each code of a cell, and of each bit.
+    /// The number of the cell of each such code.
     numbers: Vec<u16>,
+    /// The number of the cell of each bit.
     places: Vec<u16>,
     random: Stream,
-    games: Vec<Standing<G>>,
+    games: Vec<GameState<G>>,
 }
 
-struct Standing<G: Game> {
+/// One of the games.
+struct GameState<G: Game> {
     position: G::Position,
     actions: G::Actions,
     variant: u8,
@@ -60,7 +62,7 @@ struct Standing<G: Game> {
     margin: Option<Margin>,
 }
 
-impl<G: Game> Standing<G> {
+impl<G: Game> GameState<G> {
     #[inline(always)]
     fn at(game: &G, variant: u8, position: G::Position, side: Color) -> Self {
         let actions = game.actions(&position);
@@ -98,9 +100,9 @@ impl<G: Game> Games<G> {
         all
     }
 
-    fn start(&mut self) -> Standing<G> {
+    fn start(&mut self) -> GameState<G> {
         let variant = self.random.random_range(0..self.variants.len());
-        Standing::at(
+        GameState::at(
             &self.variants[variant],
             variant as u8,
             self.variants[variant].start(),
@@ -133,7 +135,7 @@ impl<G: Game> InStep for Games<G> {
                 for (it, &action) in games.iter_mut().zip(actions) {
                     if it.margin.is_none() {
                         let game = &variants[usize::from(it.variant)];
-                        *it = Standing::at(
+                        *it = GameState::at(
                             game,
                             it.variant,
                             game.play(&it.position, codes[action as usize]),

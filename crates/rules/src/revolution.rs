@@ -219,7 +219,7 @@ impl<S: Simd> Game for Revolution<S> {
         position.empty().count()
     }
 
-    /// Slides are too dear to count at every leaf.
+    /// Slides are too slow to count at every leaf.
     #[inline(always)]
     fn counts(&self, position: &Position) -> [u8; COUNTS] {
         let (own, other) = (self.placements(position), self.placements(&position.passed()));

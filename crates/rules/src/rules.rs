@@ -5,8 +5,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use outflank_game::simd::Kernel;
-use outflank_game::with_simd;
-use outflank_game::{Cell, Color, Scale, Shape};
+use outflank_game::{Cell, Color, Scale, Shape, with_simd};
 use serde::{Deserialize, Serialize};
 
 use crate::representation::Representation;
@@ -18,7 +17,7 @@ use crate::{Board, GameVisitor, PRESETS, Preset, RulesError};
 /// Its text, which is also its serialised form, is canonical and defines the game in full.
 ///
 /// ```
-/// # use outflank_rules::{Rules};
+/// # use outflank_rules::Rules;
 /// let rules: Rules = "othello,size=6".parse().unwrap();
 /// assert_eq!(rules.to_string(), "mini");
 /// ```

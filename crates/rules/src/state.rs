@@ -1,4 +1,4 @@
-//! A position with the rules of repetition applied, and its type-erased face.
+//! A position with the rules of repetition applied, and the same without its type.
 
 use std::any::Any;
 

@@ -66,9 +66,8 @@ impl Board {
     pub fn play_transcript(&mut self, text: &str) -> Result<(), TranscriptError> {
         let (mut rest, shifts) = (&*narrowed(text), self.rules().spec().has_shifts());
         for number in 1.. {
-            let next = next_move(&mut rest, shifts)
-                .map_err(|why| TranscriptError::Unreadable(number, why));
-            let Some(mv) = next? else { break };
+            let unreadable = |why| TranscriptError::Unreadable(number, why);
+            let Some(mv) = next_move(&mut rest, shifts).map_err(unreadable)? else { break };
             self.play_past_pass(mv).map_err(|why| TranscriptError::Illegal(number, why))?;
         }
         Ok(())

@@ -48,21 +48,21 @@ macro_rules! constants {
 constants! {
     /// Half the width of the window that a pass begins with.
     aspiration = 140 in 1..=4096;
-    /// On a ration, the midgame passes end so many plies short of the game's end.
+    /// Under a limit of nodes or time, the midgame passes end so many plies short of the game's end.
     shortfall = 4 in 1..=32;
 
     /// A move that looks this much worse than alpha need not be ranked more finely.
-    hopeless = 1024 in 0..=8192;
+    ranking_margin = 1024 in 0..=8192;
     /// Ranking looks one ply deeper for every three of depth beyond this, at full width.
     ranking_onset = 6 in 1..=64;
     /// The same with pruning, whose shallow searches leave their best moves in the table.
     pruned_ranking_onset = 12 in 1..=64;
     /// The same when solving.
     solving_ranking_onset = 16 in 1..=64;
-    /// The most sixteenths of the game's promise that count in a rank, at full width.
-    haste = 4 in 0..=64;
-    /// The same when solving.
-    solving_haste = 22 in 0..=64;
+    /// The greatest weight of `Game::promise` in a move's rank at full width, in sixteenths.
+    promise_weight = 4 in 0..=64;
+    /// Its weight when solving.
+    solving_promise_weight = 22 in 0..=64;
     /// A solve of so few empty cells is not worth any evaluation.
     blind_empties = 10 in 0..=64;
     /// From so many on, a null window needs neither the evaluator nor the shared table.
@@ -78,22 +78,25 @@ constants! {
     margin = 100 in 1..=400;
     /// The margin at which the static evaluation alone stands in for a search of several plies.
     static_margin = 280 in 1..=1000;
-    /// The hundredths of the margin that it must reach for a shallow search to be tried.
-    hopeful = 20 in 0..=100;
-    /// One ply from the leaves, the margin below alpha at which it stands in for that ply.
+    /// The hundredths of ProbCut's margin that the static evaluation must reach for a shallow
+    /// search to be tried.
+    attempt_margin = 20 in 0..=100;
+    /// One ply from the leaves, the margin below alpha at which the static evaluation stands in
+    /// for that ply.
     frontier_low = 200 in 1..=1000;
     /// The same above alpha. It is small, as the mover has yet to choose the best move.
     frontier_high = 50 in 0..=1000;
 
     /// From this depth on, late moves are first searched a ply less deep.
     reduce_depth = 5 in 2..=128;
-    /// The moves before those.
+    /// A move is late if so many come before it.
     reduce_place = 6 in 1..=64;
 
-    /// On a clock, the hundredths of the usual time in which to begin a pass if the best move has just changed.
-    doubt = 170 in 1..=400;
+    /// On a clock, the hundredths of the usual time in which to begin a pass if the best move has
+    /// just changed.
+    unsteady_time = 170 in 1..=400;
     /// The same if it has stood for three passes.
-    trust = 75 in 1..=400;
+    steady_time = 75 in 1..=400;
 }
 
 impl Default for Constants {

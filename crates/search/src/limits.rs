@@ -106,6 +106,7 @@ impl<'a> Budget<'a> {
         left.min(if self.limits.is_rationed() { Self::POLL_NODES } else { 32 * Self::POLL_NODES })
     }
 
+    /// Stops all threads, as if a limit were reached.
     pub fn give_up(&self) {
         self.spent.store(true, Relaxed);
     }
@@ -123,9 +124,9 @@ impl<'a> Budget<'a> {
     pub fn allows_another_pass(&self, steady: u32) -> bool {
         let percent = match steady {
             _ if !self.limits.saves_time() => 100,
-            0 => self.limits.constants.doubt(),
+            0 => self.limits.constants.unsteady_time(),
             1 | 2 => 100,
-            _ => self.limits.constants.trust(),
+            _ => self.limits.constants.steady_time(),
         };
         let is_early = |it: Deadline| it.began.elapsed() < it.soft * percent as u32 / 100;
         !self.is_spent() && self.limits.deadline.is_none_or(is_early)

@@ -202,7 +202,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         // 6. Search the moves, unless the table shows that one of them is good enough.
         let first = self.list_children(&node.position, actions, depth);
         let mut best = self.known_refutation(first, depth, window.beta);
-        // The best move of a shallow search may have a huge tree, which the solver minds.
+        // The best move of a shallow search may have a huge tree, which would slow the solver down.
         let hint =
             entry.filter(|entry| !solving || entry.depth == depth).and_then(|entry| entry.action);
         let done = match best.score >= window.beta {

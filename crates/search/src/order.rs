@@ -32,13 +32,13 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         let solving = G::TAIL > 0 && self.is_solving(node, depth);
         let ranking_depth = self.ranking_depth(depth, solving, window);
         // A deep tree's size matters more than a shallow one's, and a pruned one's not at all.
-        let haste = match (solving, self.prune) {
-            (true, _) => self.constants.solving_haste(),
-            (false, 0) => self.constants.haste().min(depth as i32 - 2),
+        let promise_weight = match (solving, self.prune) {
+            (true, _) => self.constants.solving_promise_weight(),
+            (false, 0) => self.constants.promise_weight().min(depth as i32 - 2),
             (false, _) => 0,
         };
         let window = Window {
-            alpha: (window.alpha - self.constants.hopeless()).max(-INFINITY),
+            alpha: (window.alpha - self.constants.ranking_margin()).max(-INFINITY),
             beta: INFINITY,
         };
 
@@ -61,9 +61,9 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                         Some(0) => self.search_child(node, position, 0, window)?,
                         Some(depth) => self.search_move(node, position, depth, window)?,
                     };
-                    if G::TAIL > 0 && haste > 0 {
+                    if G::TAIL > 0 && promise_weight > 0 {
                         let replies = self.game.actions(&position);
-                        rank += haste
+                        rank += promise_weight
                             * self.game.promise(&node.position, action, &position, &replies)
                             / 16;
                     }

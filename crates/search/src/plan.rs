@@ -1,4 +1,6 @@
 //! Iterative deepening: the passes of a search, each of which prepares the next.
+//!
+//! A search has a *ration* if a limit of nodes or time may end it before its last pass.
 
 use crate::probcut::SCOUTING_PRUNE;
 use crate::{Limits, MAX_DEPTH};

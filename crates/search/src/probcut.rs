@@ -16,8 +16,14 @@ pub const MAX_PRUNE: u8 = CONFIDENCE.len() as u8;
 pub const SCOUTING_PRUNE: u8 = 4;
 
 impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
-    /// The depth that stands in for `depth`. It has the same parity, as the side that moves last in a
-    /// search sees things too brightly.
+    /// Whether the evaluator has statistics, without which there is no pruning of any kind.
+    #[inline(always)]
+    pub fn can_prune(&self) -> bool {
+        self.evaluator.deviation(0, 0, 2).is_some()
+    }
+
+    /// The depth that stands in for `depth`. It has the same parity, as a search favours the side
+    /// that moves last in it.
     fn shallow_depth(&self, depth: u32, solving: bool) -> u32 {
         let share = match (solving, self.shared.budget.limits.is_rationed()) {
             (false, _) => self.constants.shallow_share(),
@@ -80,14 +86,14 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
                 self.margin(node, [0, depth], alpha, constants.static_margin()).unwrap_or(INFINITY)
             }
         };
-        let (hopeful, low, high) =
-            (margin * constants.hopeful() / 100, alpha - margin, alpha + margin);
-        if guess > alpha + hopeful {
+        let (attempt, low, high) =
+            (margin * constants.attempt_margin() / 100, alpha - margin, alpha + margin);
+        if guess > alpha + attempt {
             let cut = guess > alpha + sure
                 || shallow > 0 && self.search(node, shallow, Window::above(high))? > high;
             return Ok(cut.then_some(alpha + 1));
         }
-        if guess <= alpha - hopeful {
+        if guess <= alpha - attempt {
             let cut = guess <= alpha - sure
                 || shallow > 0 && self.search(node, shallow, Window::above(low))? <= low;
             return Ok(cut.then_some(alpha));
@@ -123,8 +129,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Result<Option<Score>, Stopped> {
         let is_late = depth as i32 >= self.constants.reduce_depth()
             && place as i32 >= self.constants.reduce_place();
-        // Without the evaluator's statistics there is no pruning of any kind.
-        let prunes = self.prune > 0 && self.evaluator.deviation(0, 0, 2).is_some();
+        let prunes = self.prune > 0 && self.can_prune();
         if !is_late || !prunes || !window.is_null() || self.is_solving(node, depth) {
             return Ok(None);
         }

@@ -8,7 +8,7 @@ use outflank_game::{Score, hash_words};
 /// A slot is a position's hash with its score in place of these bits.
 const SCORE_BITS: u64 = 0xFFFF;
 
-/// A direct-mapped cache that stays in a core's own.
+/// A direct-mapped cache that is small enough for a core's own cache.
 pub struct Recent {
     slots: Box<[u64]>,
     /// Mixed into every hash, so that a new one empties the cache.

@@ -35,7 +35,7 @@ impl<G: Game, E: Evaluator<G>> Worker<'_, G, E> {
         report.variations.clear();
         (report.depth, report.prune, report.exact) = (0, 0, false);
 
-        let can_prune = self.evaluator.deviation(0, 0, 2).is_some();
+        let can_prune = self.can_prune();
         let root_info = RootInfo { horizon, empties, fills: G::TAIL > 0, can_prune };
         // Pruned passes that only prepare an exact one can overlook nothing that matters.
         let may_end_pruned = can_prune

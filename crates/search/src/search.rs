@@ -93,7 +93,7 @@ impl<G: Game> Search<G> {
             lead();
         } else {
             std::thread::scope(|scope| {
-                let _duty = shared.team.on_duty();
+                let _guard = shared.team.dismiss_on_drop();
                 for scratch in others {
                     // If the system has no thread to give, the others do its share.
                     let serve = move || Worker::new(shared, scratch, Trail::default()).serve();

@@ -104,8 +104,8 @@ impl<G: Game, E: Evaluator<G>> Team<G, E> {
         Some(split.clone())
     }
 
-    /// Sends the helpers home when the guard is dropped, even by a panic.
-    pub fn on_duty(&self) -> impl Drop {
+    /// A guard that ends the helper threads when it is dropped, even by a panic.
+    pub fn dismiss_on_drop(&self) -> impl Drop {
         Finally(|| self.dismissed.store(true, Ordering::Relaxed))
     }
 }

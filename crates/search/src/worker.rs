@@ -109,13 +109,13 @@ pub struct Shared<'a, G: Game, E: Evaluator<G>> {
     pub team: Team<G, E>,
 }
 
+/// One thread of a search. Its methods are spread over the modules, by topic.
 pub struct Worker<'a, G: Game, E: Evaluator<G>> {
     // Copies of what is hottest in `shared`.
     pub game: G,
     pub evaluator: &'a E,
     pub scale: Scale,
     pub table: &'a TranspositionTable,
-
     pub constants: Constants,
 
     pub shared: &'a Shared<'a, G, E>,

@@ -84,15 +84,12 @@ fn rate_with(
             ratings[player] = Rating { elo, error, pool, ..ratings[player] };
         }
     }
-    for &(player, elo) in anchors {
-        let pool = ratings[anchors[0].0].pool;
-        ratings[player] = Rating { elo, error: 0.0, pool, ..ratings[player] };
-    }
     if let Some(&(home, zero)) = anchors.first() {
         let pool = ratings[home].pool;
-        let is_free = |player: usize| anchors.iter().all(|anchor| anchor.0 != player);
-        let free = ratings.iter_mut().enumerate().filter(|it| it.1.pool == pool && is_free(it.0));
-        free.for_each(|(_, rating)| rating.elo += zero);
+        ratings.iter_mut().filter(|it| it.pool == pool).for_each(|it| it.elo += zero);
+        for &(player, elo) in anchors {
+            ratings[player] = Rating { elo, error: 0.0, pool, ..ratings[player] };
+        }
     }
     ratings
 }

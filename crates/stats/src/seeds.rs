@@ -3,7 +3,7 @@
 use crate::Z95;
 
 /// Half the width of the interval that the spread between seeds gives to the difference of the
-/// means of `groups[first]` and `groups[second]`. Each group holds the ratings of its runs, and all
+/// means of the two `compared` groups. Each of the `groups` holds the ratings of its runs, and all
 /// are taken to spread alike. There is none unless some group has two runs.
 ///
 /// ```

@@ -15,7 +15,7 @@ const DRAFT_PREFIX: &str = ".outflank-draft-";
 
 /// On some shared file systems a lock only shows on its own machine. So a draft is only taken for
 /// abandoned once it has also lain unchanged for this long.
-const DRAFT_PATIENCE: Duration = Duration::from_secs(300);
+const ABANDONED_AFTER: Duration = Duration::from_secs(300);
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
@@ -53,7 +53,7 @@ pub fn draft<T, E: From<FileError>>(
     let _ = draft.as_file().try_lock();
     let value = fill_file(path, draft.as_file(), fill)?;
     draft.as_file().sync_all().at(path)?;
-    // On Windows the lock would keep readers out. From here on, its youth protects it.
+    // On Windows the lock would keep readers out. From here on, it is too recent to be swept.
     let _ = draft.as_file().unlock();
     Ok((draft, value))
 }
@@ -75,7 +75,7 @@ pub fn sweep_drafts(folder: &Path) {
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let open = || File::options().write(true).open(entry.path());
         let age = |file: &File| file.metadata().ok()?.modified().ok()?.elapsed().ok();
-        let is_left = |file: File| age(&file) > Some(DRAFT_PATIENCE) && file.try_lock().is_ok();
+        let is_left = |file: File| age(&file) > Some(ABANDONED_AFTER) && file.try_lock().is_ok();
         if is_draft(&entry.file_name()) && open().is_ok_and(is_left) {
             // One that cannot be removed only takes up room.
             let _ = fs::remove_file(entry.path());

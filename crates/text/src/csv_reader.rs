@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 
 use csv::{ReaderBuilder, StringRecord};
+use outflank_store::Problem;
 
 use crate::{MAX_RECORD_BYTES, Text, is_comment, parse_number, too_long, unguarded};
-use outflank_store::Problem;
 
 /// Titles and remarks may take this many lines before a header or a first game.
 pub const PREAMBLE_LINES: usize = 20;

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Bytes, Text, source, unpacked};
 use outflank_store::{At, FileError, Problem};
+
+use crate::{Bytes, Text, source, unpacked};
 
 /// The largest file that [`read_text`] takes.
 const MAX_TEXT_BYTES: u64 = 256 << 20;

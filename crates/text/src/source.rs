@@ -5,7 +5,6 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
-
 use outflank_store::Problem;
 
 /// The first bytes of what gzip has packed.

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use outflank_store::Problem;
 
 use crate::Bytes;
-use outflank_store::Problem;
 
 /// The longest line, row or game of a text file.
 pub const MAX_RECORD_BYTES: usize = 1 << 20;
@@ -40,10 +40,17 @@ impl Text {
             [0xFE, 0xFF, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
             _ => None,
         };
-        let utf16 = utf16.map(Encoding::new_decoder);
-        let (legacy, cut, after_return, ended, buffer, taken) = Default::default();
-        let mut text =
-            Self { source, utf16, legacy, cut, after_return, ended, buffer, taken, line: 1 };
+        let mut text = Self {
+            source,
+            utf16: utf16.map(Encoding::new_decoder),
+            legacy: None,
+            cut: Vec::new(),
+            after_return: false,
+            ended: false,
+            buffer: String::new(),
+            taken: 0,
+            line: 1,
+        };
         text.more()?;
         Ok(text)
     }

@@ -1,4 +1,4 @@
-//! The innermost loops of both models, each for AVX2 and in plain Rust.
+//! The innermost loops of the models, each for AVX2 and in plain Rust.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]

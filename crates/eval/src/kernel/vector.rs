@@ -41,18 +41,18 @@ impl Vector {
     }
 
     lanewise! {
-            add(a, b) => a + b;
-            sub(a, b) => a - b;
-            max(a, b) => a.max(b);
-            min(a, b) => a.min(b);
-            mul(a, b) => a * b;
-            /// The products divided by 2¹⁵ and rounded, of lanes that are not both the least.
-            mul_fraction(a, b) => a.mul_scale_round(b);
-            /// In each half, the bytes at the `other`'s places, which are below 16.
-            shuffle(a, b) => {
-                let ([a, c], [b, d]): ([u8x16; 2], [u8x16; 2]) = (cast(a), cast(b));
-                [a.shuffle(b), c.shuffle(d)]
-            };
+        add(a, b) => a + b;
+        sub(a, b) => a - b;
+        max(a, b) => a.max(b);
+        min(a, b) => a.min(b);
+        mul(a, b) => a * b;
+        /// The products divided by 2¹⁵ and rounded, of lanes that are not both the least.
+        mul_fraction(a, b) => a.mul_scale_round(b);
+        /// In each half, the bytes at the `other`'s places, which are below 16.
+        shuffle(a, b) => {
+            let ([a, c], [b, d]): ([u8x16; 2], [u8x16; 2]) = (cast(a), cast(b));
+            [a.shuffle(b), c.shuffle(d)]
+        };
     }
 
     /// The high byte of each lane, with its sign.

@@ -77,7 +77,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Whether it takes the kernels that are written in [`Zmm`].
     const HAS_ZMM: bool = false;
 
-    /// The kernel for all but the 8×8 board, which alone is worth a further copy of the search.
+    /// The kernel that stands in for this one in all games but Othello on boards within 8×8, which
+    /// alone is worth a further copy of the search.
     type Common: Simd;
 
     /// Its token.

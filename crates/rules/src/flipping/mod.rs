@@ -78,13 +78,13 @@ pub(crate) trait Grid: Clone + Send + Sync + 'static {
         _: Discs<Self::Cells>,
         _moves: Self::Cells,
         _sign: Margin,
-        _: &mut Brood<Self::Cells>,
+        _: &mut DiscChildren<Self::Cells>,
     ) -> Option<()> {
         None
     }
 }
 
-type Brood<C> = Children<Discs<C>, Placements<C>>;
+type DiscChildren<C> = Children<Discs<C>, Placements<C>>;
 
 /// The discs of the player to move, and of the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -298,7 +298,7 @@ impl<B: Grid> Game for Flipping<B> {
         &self,
         discs: &Self::Position,
         actions: Self::Actions,
-        children: &mut Brood<B::Cells>,
+        children: &mut DiscChildren<B::Cells>,
     ) {
         if self.grid.expand(*discs, actions.0, self.sign, children).is_some() {
             return;

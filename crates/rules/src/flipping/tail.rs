@@ -49,9 +49,10 @@ impl<B: Grid> Flipping<B> {
         alpha: Margin,
     ) -> Option<Margin> {
         let ceiling = |lost: B::Cells| self.size - 2 * lost.count() as Margin;
-        // Stable discs are dear to find, so first see whether most of the other's would do.
-        let doubt = self.empty(discs).count() as Margin;
-        if self.sign < 0 || ceiling(discs.other) + doubt > alpha || alpha < 2 * doubt - 4 {
+        // Stable discs are slow to find. So look only if alpha is high for the cells that are left,
+        // and if it would do that most of the other's discs are stable.
+        let empties = self.empty(discs).count() as Margin;
+        if self.sign < 0 || ceiling(discs.other) + empties > alpha || alpha < 2 * empties - 4 {
             return None;
         }
         let bound = ceiling(self.grid.stable(discs.other, discs.own));

@@ -8,7 +8,7 @@ use super::{FILE_A, FILE_H, INNER_FILES, Narrow, STEPS};
 use crate::flipping::tail::{
     FOR_CORNER, FOR_ODD_REGION, PER_CORNER_REPLY, PER_OPEN_CELL, PER_REPLY,
 };
-use crate::flipping::{Brood, Discs, Grid, Placements};
+use crate::flipping::{DiscChildren, Discs, Grid, Placements};
 
 const LANES: usize = 8;
 
@@ -122,7 +122,7 @@ pub fn expand<S: Simd>(
     discs: Discs<u64>,
     moves: u64,
     sign: Margin,
-    brood: &mut Brood<u64>,
+    children: &mut DiscChildren<u64>,
 ) -> Option<()> {
     if moves.count_ones() as usize > LANES {
         return None;
@@ -145,10 +145,10 @@ pub fn expand<S: Simd>(
     let [own, other, replies, promises, bits]: [[u64; LANES]; _] =
         [child.own.get(), child.other.get(), replies.get(), promises.get(), bits.get()];
     for lane in 0..LANES {
-        brood.positions[lane] = Discs { own: own[lane], other: other[lane] };
-        brood.replies[lane] = Placements(replies[lane]);
-        brood.promises[lane] = promises[lane] as i32;
-        brood.actions[lane] = Action(bits[lane] as u16);
+        children.positions[lane] = Discs { own: own[lane], other: other[lane] };
+        children.replies[lane] = Placements(replies[lane]);
+        children.promises[lane] = promises[lane] as i32;
+        children.actions[lane] = Action(bits[lane] as u16);
     }
     Some(())
 }

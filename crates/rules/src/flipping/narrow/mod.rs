@@ -17,7 +17,7 @@ mod stability;
 use outflank_game::simd::Simd;
 use outflank_game::{Cell, CellSet, Margin};
 
-use super::{Brood, Discs, Grid};
+use super::{DiscChildren, Discs, Grid};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
@@ -57,7 +57,7 @@ static RAYS: [Rays; 64] = {
 macro_rules! kernel {
     ($simd:expr, $function:ident($($argument:expr),*)) => {
         match ($simd.avx2(), $simd.neon()) {
-            _ if S::HAS_ZMM  => avx512::$function($simd, $($argument),*),
+            _ if S::HAS_ZMM => avx512::$function($simd, $($argument),*),
             #[cfg(target_arch = "x86_64")]
             (Some(proof), _) => avx2::$function(proof, $($argument),*),
             #[cfg(target_arch = "aarch64")]
@@ -169,9 +169,9 @@ impl<S: Simd> Grid for Narrow<S> {
         discs: Discs<u64>,
         moves: u64,
         sign: Margin,
-        brood: &mut Brood<u64>,
+        children: &mut DiscChildren<u64>,
     ) -> Option<()> {
-        if S::HAS_ZMM { avx512::expand(self, discs, moves, sign, brood) } else { None }
+        if S::HAS_ZMM { avx512::expand(self, discs, moves, sign, children) } else { None }
     }
 }
 
@@ -244,15 +244,20 @@ mod tests {
             let (mut nodes, alpha, moves) =
                 (0, (random.next_u32() % 129) as Margin - 64, game.actions(&discs));
             let bound = (empties <= 5).then(|| game.solve_tail(&discs, &moves, alpha, &mut nodes));
-            let mut brood = Children {
+            let mut children = Children {
                 positions: [discs; _],
                 replies: [Placements(0); _],
                 promises: [0; _],
                 actions: [Action::NONE; _],
             };
-            game.expand(&discs, moves, &mut brood);
+            game.expand(&discs, moves, &mut children);
             let child = |at: usize| {
-                (brood.positions[at], brood.replies[at].0, brood.promises[at], brood.actions[at])
+                (
+                    children.positions[at],
+                    children.replies[at].0,
+                    children.promises[at],
+                    children.actions[at],
+                )
             };
             found.push(format!(
                 "{discs:x?} {bound:?} {nodes} {:x?}",
