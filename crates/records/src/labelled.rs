@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use outflank_game::Move;
 use outflank_rules::{Board, Rules};
 
-use crate::formats::npy;
+use crate::formats::{npy, obf};
 use crate::{Target, Visit};
 
 /// A position and its scores, which are margins for the side to move.
@@ -23,27 +23,9 @@ pub struct Labelled {
 }
 
 impl Labelled {
-    /// A score as text. In OBF a whole number is an exact one, so an estimate never looks whole.
-    fn text(&self, score: f64) -> String {
-        let score = score + 0.0;
-        match score.fract() == 0.0 && !self.exact {
-            true => format!("{:+.3}", score - 0.001_f64.copysign(score)),
-            false => format!("{score:+}"),
-        }
-    }
-
     fn write_obf(&self, out: &mut dyn Write) -> io::Result<()> {
-        if !self.board.rules().is_othello() {
-            write!(out, "{} ", self.board.rules())?;
-        }
-        write!(out, "{};", self.board.diagram())?;
-        if self.moves.is_empty() {
-            write!(out, " {};", self.text(self.score))?;
-        }
-        for &(mv, score) in &self.moves {
-            write!(out, " {}:{};", mv.to_string().to_uppercase(), self.text(score))?;
-        }
-        writeln!(out)
+        let alone = self.moves.is_empty().then_some(self.score);
+        obf::write_line(out, &self.board, alone, &self.moves, self.exact)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -75,12 +57,8 @@ pub fn write_labelled(
             for position in positions {
                 let Labelled { board, place, exact, score, moves } = &position?;
                 let (mv, score, exact) = (moves.first().map(|it| it.0), Some(*score), *exact);
-                array.add(
-                    &Visit { board, mv, random: false, score, exact, scores_move: true },
-                    *place,
-                    None,
-                    moves,
-                )?;
+                let visit = Visit { board, mv, random: false, score, exact, scores_move: true };
+                array.add(&visit, *place, None, moves)?;
             }
             array.finish(out)
         }

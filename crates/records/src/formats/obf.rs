@@ -66,22 +66,46 @@ fn parse_score(text: &str, rules: &Rules) -> Result<f64, ObfError> {
     margin.ok_or_else(error)
 }
 
-/// Writes the line of a position, which names its game unless that is Othello.
-pub(crate) fn write(out: &mut dyn Write, problem: &ScoredPosition) -> io::Result<()> {
-    let ScoredPosition { board, scores, best, .. } = problem;
+/// Writes the line of a position.
+pub(crate) fn write(out: &mut dyn Write, position: &ScoredPosition) -> io::Result<()> {
+    let ScoredPosition { board, scores, best, exact, .. } = position;
+    let Some(best) = best.filter(|_| is_faithful(board)) else {
+        return write_line(out, board, None, &[], *exact);
+    };
+    let moves: Vec<_> = scores.iter().map(|&(mv, margin)| (mv, f64::from(margin))).collect();
+    let alone = moves.iter().all(|&(_, score)| score != best).then_some(best);
+    write_line(out, board, alone, &moves, *exact)
+}
+
+/// Writes a position with a score that stands `alone`, and with those of some `moves`. The line
+/// names its game unless that is Othello.
+pub(crate) fn write_line(
+    out: &mut dyn Write,
+    board: &Board,
+    alone: Option<f64>,
+    moves: &[(Move, f64)],
+    exact: bool,
+) -> io::Result<()> {
     if !board.rules().is_othello() {
         write!(out, "{} ", board.rules())?;
     }
     write!(out, "{};", board.diagram())?;
-    if let Some(best) = best.filter(|_| is_faithful(board)) {
-        if scores.iter().all(|&(_, margin)| f64::from(margin) != best) {
-            write!(out, " {best:+};")?;
-        }
-        for (mv, margin) in scores {
-            write!(out, " {}:{margin:+};", mv.to_string().to_uppercase())?;
-        }
+    if let Some(score) = alone {
+        write!(out, " {};", score_text(score, exact))?;
+    }
+    for &(mv, score) in moves {
+        write!(out, " {}:{};", mv.to_string().to_uppercase(), score_text(score, exact))?;
     }
     writeln!(out)
+}
+
+/// A whole number is read as exact, so an estimate never looks whole. Nor is zero written as −0.
+fn score_text(score: f64, exact: bool) -> String {
+    let score = score + 0.0;
+    match score.fract() == 0.0 && !exact {
+        true => format!("{:+.3}", score - 0.001_f64.copysign(score)),
+        false => format!("{score:+}"),
+    }
 }
 
 /// A diagram does not say who has slid a panel, and so may be of a position with another score.

@@ -35,8 +35,13 @@ fn read_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> Result<Vec<Reco
 
 /// The file that `convert` makes of these games.
 fn written(games: &[Record], target: Target) -> Vec<u8> {
-    let file = tempfile::NamedTempFile::new().unwrap();
     let text: String = games.iter().map(|game| game.to_text(Notation::Pgn).unwrap()).collect();
+    converted(&text, target)
+}
+
+/// The file that `convert` makes of this text.
+fn converted(text: &str, target: Target) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     let export = Export {
         sources: Sources::find(&[&file]).unwrap(),

@@ -1,10 +1,12 @@
 //! What is written reads back.
 
 use outflank_game::Color;
-use outflank_records::{Notation, Outcome, ReadOptions, Record, Target};
+use outflank_records::{Notation, Outcome, ReadOptions, Reader, Record, Target};
 use outflank_rules::Rules;
 
-use crate::{NOTATIONS, START, WIPEOUT, random_games, read, read_with, transcripts, written};
+use crate::{
+    NOTATIONS, START, WIPEOUT, converted, random_games, read, read_with, transcripts, written,
+};
 
 fn rules(spec: &str) -> Rules {
     spec.parse().unwrap()
@@ -68,6 +70,16 @@ fn a_loss_on_time_outweighs_the_board() {
     for &notation in &NOTATIONS[1..] {
         let back = read(game.to_text(notation).unwrap()).unwrap();
         assert_eq!(back[0].outcome(), game.stated, "{notation:?}");
+    }
+}
+
+#[test]
+fn only_an_exact_score_reads_back_from_obf_as_exact() {
+    for (score, expected) in [("-4", (Some(-3.999), false)), ("X; -4;", (Some(-4.0), true))] {
+        let obf = converted(&format!("{START} {score}\n"), Target::Obf);
+        let mut reader = Reader::from_bytes("file", obf, ReadOptions::default());
+        let position = reader.next().unwrap().unwrap().into_position();
+        assert_eq!((position.best, position.exact), expected);
     }
 }
 
