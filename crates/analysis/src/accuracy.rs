@@ -15,9 +15,10 @@ use outflank_stats::Margins;
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// A move that the file does not score is solved if it leaves no more empty cells than these: where
-/// the file scores other moves, and where it scores none.
-const SOLVABLE_EMPTIES: (u32, u32) = (36, 18);
+/// A move that the file does not score is solved if it leaves no more empty cells than this.
+const SOLVED_EMPTIES: u32 = 36;
+/// The same where the file scores no move at all, so that every position takes a solve.
+const ALL_SOLVED_EMPTIES: u32 = 18;
 
 /// Why a player gave no answer: it did not start, or failed at a position.
 type Failure = Box<dyn Error + Send + Sync>;
@@ -90,7 +91,7 @@ fn mark_all(
 ) -> Result<Vec<Mark>, Failure> {
     let mut engine = player.start(rules)?;
     engine.stop_on(control.stop_flag());
-    let mut solver = SearchEngine::new(guide.clone(), Settings::fixed(1, SOLVABLE_EMPTIES.0));
+    let mut solver = SearchEngine::new(guide.clone(), Settings::fixed(1, SOLVED_EMPTIES));
     let mark = |problem: &ScoredPosition| {
         let choice = ask(&mut *engine, player, problem)
             .map_err(|why| problem.origin.error(format_args!("{}: {why}", player.name())))?;
@@ -119,7 +120,7 @@ fn loss(
     if child.play(mv).is_err() {
         return Some(best + child.rules().shape().max_margin);
     }
-    let most = if problem.scores.is_empty() { SOLVABLE_EMPTIES.1 } else { SOLVABLE_EMPTIES.0 };
+    let most = if problem.scores.is_empty() { ALL_SOLVED_EMPTIES } else { SOLVED_EMPTIES };
     let most = if has_fast_solver(child.rules()) { most } else { most / 3 };
     let query = Query { stop: Some(control.stop_flag()), ..Query::default() };
     let reply = (child.empties() <= most).then(|| solver.analyse(&child, &query, &mut |_| {}))?;

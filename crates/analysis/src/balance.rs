@@ -15,9 +15,9 @@ use serde::Serialize;
 
 /// The first fifth of a game is varied, but no fewer plies than this.
 const FEWEST_VARIED: u32 = 6;
-/// A varied move is one of so many of the best,
+/// A varied move is one of so many of the best.
 const LINES: usize = 4;
-/// and scores no more than this share of the largest margin below the best: 2 discs in Othello.
+/// It loses no more than the largest margin divided by this: 2 discs in Othello.
 const LEEWAY: Score = 32;
 /// The games that one pair of engines plays.
 const BATCH: u64 = 8;

@@ -124,8 +124,7 @@ impl Profiler {
     /// Counts a game in which the player had this `side`.
     pub fn add(&mut self, review: &Review, side: Color) {
         if self.player.is_empty() {
-            self.player
-                .clone_from(&if side == Color::Black { &review.black } else { &review.white }.name);
+            self.player.clone_from(&review.totals(side).name);
         }
         let plies = turns(&review.board).map(|(_, before)| before).zip(&review.moves);
         let own = Vec::from_iter(plies.filter(|(_, step)| step.turn.side == side && step.chosen));

@@ -135,6 +135,11 @@ impl Review {
         Unit::of(self.board.rules())
     }
 
+    /// What the moves of one side come to.
+    pub(crate) fn totals(&self, side: Color) -> &Totals {
+        if side == Color::Black { &self.black } else { &self.white }
+    }
+
     fn is_complete(&self) -> bool {
         self.moves.len() == self.board.moves().len()
     }

@@ -1,4 +1,4 @@
-//! The orders of a tournament that [many processes](crate::parts) play, and the gathering of their games.
+//! Ordering the pairs that [other processes](crate::parts) play, and gathering their games.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use outflank_stats::Sprt;
 use outflank_store::{At, FileError, remove_if_present, write_whole, write_whole_with};
 
 use crate::games_file::{HEADER, Row, lines_of};
-use crate::parts::{ORDER, PARTS, Stock, WAITING, part_files, stock};
+use crate::parts::{ORDER, PARTS, PairsByRound, WAITING, part_files, read_parts};
 use crate::tournament::schedule;
 use crate::{ArenaError, Folder, Openings, Tally, Tournament};
 
@@ -56,7 +56,7 @@ impl Folder {
         finish: Finish,
     ) -> Result<bool, ArenaError> {
         let (parts, played) = (part_files(self.job.path(), "")?, tournament.played());
-        let mut stock = stock(&parts, tournament)?;
+        let mut waiting = read_parts(&parts, tournament)?;
         let largest = tournament.pool.rules().shape().max_margin;
         let mut is_over = true;
         for (pairing, round) in
@@ -69,7 +69,8 @@ impl Folder {
             let outcomes = |rows: [Row; 2]| {
                 Some(([rows[0].outcome(largest).ok()?, rows[1].outcome(largest).ok()?], rows))
             };
-            let Some((outcomes, rows)) = stock.remove(&(pairing, round)).and_then(outcomes) else {
+            let Some((outcomes, rows)) = waiting.remove(&(pairing, round)).and_then(outcomes)
+            else {
                 is_over = false;
                 break;
             };
@@ -77,7 +78,7 @@ impl Folder {
             tally.add(outcomes);
         }
         self.games.sync()?;
-        stock.retain(|&(pairing, round), _| round >= tournament.tallies[pairing].pairs_played());
+        waiting.retain(|&(pairing, round), _| round >= tournament.tallies[pairing].pairs_played());
         if is_over {
             let folder = self.job.path().join(PARTS);
             parts
@@ -87,17 +88,17 @@ impl Folder {
             // A process that outlived its job may be writing there; what it leaves is harmless.
             let _ = fs::remove_dir(folder);
         } else if !parts.is_empty() {
-            self.keep_waiting(&stock, &parts)?;
+            self.keep_waiting(&waiting, &parts)?;
         }
         Ok(is_over)
     }
 
-    /// Replaces the `parts` by one that holds `stock`.
-    fn keep_waiting(&self, stock: &Stock, parts: &[PathBuf]) -> Result<(), FileError> {
+    /// Replaces the `parts` by one that holds the `waiting` pairs.
+    fn keep_waiting(&self, waiting: &PairsByRound, parts: &[PathBuf]) -> Result<(), FileError> {
         let path = self.job.path().join(PARTS).join(WAITING);
         write_whole_with(&path, |out| {
             writeln!(out, "{HEADER}")
-                .and_then(|()| stock.values().try_for_each(|rows| out.write_all(&lines_of(rows))))
+                .and_then(|()| waiting.values().try_for_each(|rows| out.write_all(&lines_of(rows))))
                 .at(&path)
         })?;
         parts.iter().filter(|part| **part != path).try_for_each(|part| remove_if_present(part))
@@ -111,12 +112,12 @@ impl Folder {
         openings: &mut Openings,
         finish: Finish,
     ) -> Result<(u64, u64), ArenaError> {
-        let (stock, played) =
-            (stock(&part_files(self.job.path(), WAITING)?, tournament)?, tournament.played());
+        let (waiting, played) =
+            (read_parts(&part_files(self.job.path(), WAITING)?, tournament)?, tournament.played());
         let (gathered, end) = (played.iter().sum::<u64>(), finish.order_end(tournament.rounds()));
         let room = (Finish::MAX_ORDER - gathered % Finish::MAX_ORDER) as usize;
         let next = schedule(tournament.rounds()..end, &played).take(room);
-        let pairs: Vec<_> = next.filter(|pair| !stock.contains_key(pair)).collect();
+        let pairs: Vec<_> = next.filter(|pair| !waiting.contains_key(pair)).collect();
         let needed = pairs.iter().map(|&(_, round)| round as usize + 1).max().unwrap_or(1);
         let boards = openings.first(needed)?;
         if boards.is_empty() {

@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use outflank_game::Move;
@@ -19,7 +18,7 @@ use rand::TryRng;
 
 use crate::folder::Pairings;
 use crate::games_file::{GamesFile, Row, lines_of, read_pairs};
-use crate::tournament::play_pair;
+use crate::pair::Referee;
 use crate::{ArenaError, Pair, Tournament};
 
 pub(crate) const PARTS: &str = "parts";
@@ -35,7 +34,7 @@ pub(crate) const ORDER: Format =
 const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 
 /// Pairs by their pairing and round.
-pub(crate) type Stock = BTreeMap<(usize, u64), [Row; 2]>;
+pub(crate) type PairsByRound = BTreeMap<(usize, u64), [Row; 2]>;
 
 impl Tournament<'_> {
     /// Plays the pairs at these `places` of the order in `folder`, until it is stopped. Those
@@ -63,31 +62,23 @@ impl Tournament<'_> {
         let pairs: Option<Vec<_>> = lines.map(parse).collect();
         let mut pairs = pairs.ok_or_else(|| ORDER.damaged("not of this match").at(&path))?;
         let prefix = format!("{}-", places.start);
-        let done = stock(&part_files(folder, &prefix)?, self)?;
+        let done = read_parts(&part_files(folder, &prefix)?, self)?;
         pairs.retain(|&(pairing, round, _)| !done.contains_key(&(pairing, round)));
 
         // Two processes may have been given the same places, even on two machines.
         let own = rand::rngs::SysRng.try_next_u64().map_err(std::io::Error::other).at(folder)?;
         let own = folder.join(PARTS).join(format!("{prefix}{own:016x}.csv"));
         let (mut file, names) = (GamesFile::open(own, |_| Ok(()))?, self.names());
-        let halt = AtomicBool::new(false);
-        let abandoned = || halt.load(Ordering::Relaxed) || control.is_stopped();
+        let referee = Referee::new(&self.pool, &self.pairings, self.seed, control);
         let work = |(pairing, round, opening)| {
-            let players = (pairing, self.pairings[pairing]);
-            let pair = play_pair(
-                &self.pool,
-                players,
-                (round, &opening),
-                self.seed,
-                (control, &abandoned),
-            )?;
+            let pair = referee.play_pair(pairing, round, &opening)?;
             let has_forfeit = |pair: &Pair| pair.games.iter().any(|game| game.fault.is_some());
             if pair.as_ref().is_some_and(has_forfeit) {
                 std::thread::sleep(SIGNAL_DELAY);
             }
-            Ok::<_, ArenaError>(pair.filter(|pair| !(has_forfeit(pair) && abandoned())))
+            Ok::<_, ArenaError>(pair.filter(|pair| !(has_forfeit(pair) && referee.is_abandoned())))
         };
-        in_order(pairs.into_iter(), &halt, work, |pair| {
+        in_order(pairs.into_iter(), &referee.halt, work, |pair| {
             file.append(&Row::of_pair(&pair, &names))?;
             Ok(ControlFlow::Continue(()))
         })?;
@@ -101,14 +92,8 @@ impl Tournament<'_> {
         opening: &Board,
         control: &Control,
     ) -> Result<usize, ArenaError> {
-        let (players, abandoned) = (self.pairings[pairing], || control.is_stopped());
-        let pair = play_pair(
-            &self.pool,
-            (pairing, players),
-            (0, opening),
-            self.seed,
-            (control, &abandoned),
-        )?;
+        let referee = Referee::new(&self.pool, &self.pairings, self.seed, control);
+        let pair = referee.play_pair(pairing, 0, opening)?;
         Ok(pair.map_or(0, |pair| lines_of(&Row::of_pair(&pair, &self.names())).len()))
     }
 }
@@ -132,14 +117,18 @@ pub(crate) fn part_files(path: &Path, prefix: &str) -> Result<Vec<PathBuf>, File
 }
 
 /// The pairs of some parts. What follows damage in a part is left out, and so played again.
-pub(crate) fn stock(parts: &[PathBuf], tournament: &Tournament) -> Result<Stock, FileError> {
-    let (mut stock, pairings) = (Stock::new(), Pairings::of(tournament, &tournament.names()));
+pub(crate) fn read_parts(
+    parts: &[PathBuf],
+    tournament: &Tournament,
+) -> Result<PairsByRound, FileError> {
+    let (mut pairs, pairings) =
+        (PairsByRound::new(), Pairings::of(tournament, &tournament.names()));
     for path in parts {
         let _ = read_pairs(&File::open(path).at(path)?, |rows| {
             let round = rows[0].pair.checked_sub(1).ok_or("pairs are numbered from 1")?;
-            stock.insert((pairings.find(&rows)?, round), rows);
+            pairs.insert((pairings.find(&rows)?, round), rows);
             Ok(())
         });
     }
-    Ok(stock)
+    Ok(pairs)
 }

@@ -1,16 +1,14 @@
 //! Who plays whom, and when. A match is a tournament with one pairing.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use outflank_engine::{Crowding, Player};
-use outflank_game::hash_words;
 use outflank_job::{Control, in_order};
 use outflank_rules::{Board, Rules};
 
 use crate::engine_pool::EnginePool;
-use crate::game::{self, PlayerSlot};
-use crate::{ArenaError, Ending, Openings, Played, Tally};
+use crate::pair::Referee;
+use crate::{ArenaError, Openings, Pair, Tally};
 
 /// Openings that are made and played before the next are made. Threads idle at the end of each
 /// such stage, and a test that stops early has made the rest in vain.
@@ -18,30 +16,7 @@ const STAGE: u64 = 1024;
 
 /// Pairs that two players play in a row. Fewer would restart engines often in a large tournament,
 /// and more would leave an interrupted one lopsided.
-const SITTING: u64 = 16;
-
-/// One opening, played with both colours.
-#[derive(Clone, Debug)]
-pub struct Pair {
-    /// Its place among the pairs of its pairing, from 0.
-    pub round: u64,
-    /// The number of its pairing.
-    pub pairing: usize,
-    /// The numbers of that pairing's players.
-    pub players: [usize; 2],
-    /// The moves that belong to the opening.
-    pub opening_plies: usize,
-    /// The games. The pairing's first player has Black in the first.
-    pub games: [Played; 2],
-}
-
-impl Pair {
-    /// Each game with the numbers of its Black and White.
-    pub fn with_players(&self) -> [(&Played, [usize; 2]); 2] {
-        let [first, second] = self.players;
-        [(&self.games[0], [first, second]), (&self.games[1], [second, first])]
-    }
-}
+const PAIRS_IN_A_ROW: u64 = 16;
 
 /// Plays each opening with both colours, on rayon's current pool. If it is stopped, the tally
 /// holds the pairs that were complete.
@@ -198,88 +173,28 @@ impl<'a> Tournament<'a> {
         mut on_pair: impl FnMut(&Pair, &Tally) -> Result<ControlFlow<()>, ArenaError> + Send,
     ) -> Result<ControlFlow<()>, ArenaError> {
         let played = self.played();
-        let halt = AtomicBool::new(false);
-        let abandoned = || halt.load(Ordering::Relaxed) || control.is_stopped();
         let Self { pool, pairings, seed, tallies, .. } = self;
+        let referee = Referee::new(pool, pairings, *seed, control);
         let work = |(pairing, round): (usize, u64)| {
-            let opening = &openings[round as usize % openings.len()];
-            play_pair(
-                pool,
-                (pairing, pairings[pairing]),
-                (round, opening),
-                *seed,
-                (control, &abandoned),
-            )
+            referee.play_pair(pairing, round, &openings[round as usize % openings.len()])
         };
-        in_order(schedule(rounds, &played), &halt, work, |pair| {
+        in_order(schedule(rounds, &played), &referee.halt, work, |pair| {
             tallies[pair.pairing].add(pair.games.each_ref().map(|game| game.outcome));
             on_pair(&pair, &tallies[pair.pairing])
         })?;
-        Ok(if abandoned() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if referee.is_abandoned() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }
 
 /// Each pairing and round in the order of play, without the first pairs that each has `played`.
 pub(crate) fn schedule(rounds: Range<u64>, played: &[u64]) -> impl Iterator<Item = (usize, u64)> {
     let last = rounds.end;
-    (rounds.start / SITTING * SITTING..last).step_by(SITTING as usize).flat_map(move |start| {
-        played.iter().enumerate().flat_map(move |(pairing, &played)| {
-            (start.max(played)..last.min(start + SITTING)).map(move |round| (pairing, round))
+    (rounds.start / PAIRS_IN_A_ROW * PAIRS_IN_A_ROW..last)
+        .step_by(PAIRS_IN_A_ROW as usize)
+        .flat_map(move |start| {
+            played.iter().enumerate().flat_map(move |(pairing, &played)| {
+                (start.max(played)..last.min(start + PAIRS_IN_A_ROW))
+                    .map(move |round| (pairing, round))
+            })
         })
-    })
-}
-
-/// A pairing's two games from the opening of a round, unless they are `abandoned`.
-pub(crate) fn play_pair(
-    pool: &EnginePool,
-    (pairing, players @ [first, second]): (usize, [usize; 2]),
-    (round, opening): (u64, &Board),
-    seed: u64,
-    (control, abandoned): (&Control, &impl Fn() -> bool),
-) -> Result<Option<Pair>, ArenaError> {
-    let seed = hash_words([seed, round]);
-    let play = |players| play_game(pool, players, opening, seed, (control, abandoned));
-    let Some(out) = play(players)? else { return Ok(None) };
-    let Some(back) = play([second, first])? else { return Ok(None) };
-    let (mut games, opening_plies) = ([out, back], opening.moves().len());
-    // An engine that always fails at the same place must not pass for one that repeats a game.
-    let partners = [games[1].outcome.key, games[0].outcome.key];
-    for (Played { outcome, .. }, partner) in games.iter_mut().zip(partners) {
-        if outcome.ending != Ending::Finished {
-            outcome.key = hash_words([outcome.key, partner]);
-        }
-    }
-    Ok(Some(Pair { round, pairing, players, opening_plies, games }))
-}
-
-/// A game between two players, Black first, unless it is `abandoned`.
-fn play_game(
-    pool: &EnginePool,
-    players: [usize; 2],
-    opening: &Board,
-    seed: u64,
-    (control, abandoned): (&Control, &impl Fn() -> bool),
-) -> Result<Option<Played>, ArenaError> {
-    if abandoned() {
-        return Ok(None);
-    }
-    let slot = |side: usize| {
-        let seed = hash_words([seed, players[0] as u64, players[1] as u64, side as u64]);
-        let clock = pool.players()[players[side]].clock();
-        let mut engine = pool.take(players[side])?;
-        engine.stop_on(control.stop_flag());
-        engine.accepts(opening).map(|()| PlayerSlot::new(engine, clock, seed))
-    };
-    let mut slots = [slot(0)?, slot(1)?];
-    let failed =
-        |(side, fault): (usize, _)| ArenaError::Model(pool.players()[players[side]].name(), fault);
-    let Some(played) = game::play(opening, &mut slots, abandoned).map_err(failed)? else {
-        return Ok(None);
-    };
-    for (player, slot) in players.into_iter().zip(slots) {
-        if let Some(engine) = slot.engine {
-            pool.give_back(player, engine);
-        }
-    }
-    Ok(Some(played))
 }

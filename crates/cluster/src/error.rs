@@ -14,9 +14,9 @@ pub enum ClusterError {
     /// A variable is set that would break the chain of jobs, and this is what to do instead.
     #[error("unset {0}, which sbatch would obey; {1}")]
     Variable(&'static str, &'static str),
-    /// A path or an argument cannot be passed on.
+    /// A path cannot be written into a script.
     #[error("{0:?} cannot be passed to a job; use a name in UTF-8 and on one line")]
-    Unspeakable(String),
+    BadName(String),
     /// A role was given to a process that Slurm did not start.
     #[error("only a job that Slurm has started can coordinate the work")]
     NoJob,

@@ -22,9 +22,8 @@ pub(crate) const COORDINATOR_LOG: &str = "coordinator.log";
 /// What coordinator jobs have to tell the user, a line each.
 const NEWS: &str = "news.log";
 
-/// How often cancelled jobs are looked for, and the pause between. Slurm usually gives them 30
-/// seconds to end.
-const CANCELLING: (u32, Duration) = (60, Duration::from_secs(1));
+/// How long cancelled jobs are looked for, once a second. Slurm usually gives them 30 to end.
+const CANCEL_SECONDS: u32 = 60;
 /// How far from its end a log is read.
 const TAIL_BYTES: u64 = 4096;
 
@@ -84,7 +83,7 @@ impl JobFolder {
 
     /// Cancels the jobs, those that they submit meanwhile too, and waits for them to end.
     pub fn cancel(&self) -> Result<(), ClusterError> {
-        for _ in 0..CANCELLING.0 {
+        for _ in 0..CANCEL_SECONDS {
             let queue = self.queue()?;
             if queue.is_empty() {
                 break;
@@ -93,7 +92,7 @@ impl JobFolder {
             if queue.is_alive() {
                 let _ = slurm::cancel(&queue.ids());
             }
-            thread::sleep(CANCELLING.1);
+            thread::sleep(Duration::from_secs(1));
         }
         let left = self.queue()?.ids();
         if left.is_empty() { Ok(()) } else { slurm::cancel(&left) }

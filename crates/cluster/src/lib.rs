@@ -4,11 +4,11 @@
 //! coordinator ──► array of tasks ──► coordinator ──► array of tasks ──► … ──► coordinator
 //! ```
 //!
-//! Every job reads the settings of the work from its folder, and has a [`Role`]. A *task* plays a range of games into
-//! the shared folder. A *coordinator* job looks at that folder, does what is not games (checking, merging,
-//! training), and submits an array for the games that are missing, with the next coordinator job behind
-//! it. So no process has to stay alive, and Slurm does all the waiting. The jobs of a folder are
-//! known by their working directory, its [`JobFolder`].
+//! Every job reads the settings of the work from its folder, and has a [`Role`]. A *task* plays a
+//! range of games into the shared folder. A *coordinator* job looks at that folder, does what is
+//! not games (checking, merging, training), and submits an array for the games that are missing,
+//! with the next coordinator job behind it. So no process has to stay alive, and Slurm does all the
+//! waiting. The jobs of a folder are known by their working directory, its [`JobFolder`].
 
 mod chain_state;
 mod coordinator;

@@ -59,8 +59,8 @@ impl Request {
         text
     }
 
-    /// Submits a coordinator job, which waits for the end of the jobs that it comes `after`. The last of
-    /// those is the one that submits it.
+    /// Submits a coordinator job, which waits for the end of the jobs that it comes `after`. The
+    /// last of those is the one that submits it.
     pub(crate) fn submit_coordinator(
         &self,
         job_folder: &JobFolder,
@@ -101,7 +101,7 @@ impl Request {
         self.options.iter().cloned().chain(ours).chain(dependency).collect()
     }
 
-    /// Its successor takes over from a coordinator job that is lost, so Slurm must not run it again too.
+    /// A coordinator job that is lost has a successor, so Slurm must not run it again.
     fn coordinator_script(&self, job_folder: &JobFolder) -> String {
         let name = format!("--job-name=outflank-{}-coordinator", self.name);
         self.script(
@@ -149,7 +149,7 @@ impl Request {
 /// Text that can stand in a script, and in a line of `squeue`.
 pub(crate) fn plain(text: &OsStr) -> Result<String, ClusterError> {
     let plain = text.to_str().filter(|text| !text.contains(['\n', '\r', '\0']));
-    plain.map(str::to_owned).ok_or_else(|| ClusterError::Unspeakable(text.display().to_string()))
+    plain.map(str::to_owned).ok_or_else(|| ClusterError::BadName(text.display().to_string()))
 }
 
 /// The words as a shell reads them, with quotes only where they are needed.

@@ -13,9 +13,10 @@ use crate::ClusterError;
 /// allocation from which it was submitted.
 const MISLEADING: [&str; 4] = ["SQUEUE_", "SCANCEL_", "SLURM_CPUS_PER_TASK", "SLURM_ARRAY_"];
 
-/// How often a job is offered to `sbatch`: while the user waits, and from within a job. The pauses
-/// between double from a second, so the latter takes up to four minutes.
-const TRIES: (u32, u32) = (3, 9);
+/// How often a job is offered to `sbatch` while the user waits.
+const USER_TRIES: u32 = 3;
+/// The same from within a job. The pauses double from a second, so these take up to four minutes.
+const JOB_TRIES: u32 = 9;
 
 /// The cores that Slurm has given this process, if it runs in a job.
 pub fn allocated_cores() -> Option<NonZero<usize>> {
@@ -120,7 +121,8 @@ impl Submission<'_> {
     /// Submits it, and gives its number. A failure that may pass is waited out.
     pub fn submit(&self) -> Result<u64, ClusterError> {
         let mut outcome = sbatch(&self.options, &self.script);
-        for pause in 0..if self.by.is_some() { TRIES.1 } else { TRIES.0 } - 1 {
+        let tries = if self.by.is_some() { JOB_TRIES } else { USER_TRIES };
+        for pause in 0..tries - 1 {
             if !outcome.as_ref().is_err_and(ClusterError::may_pass) {
                 break;
             }

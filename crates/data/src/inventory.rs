@@ -30,7 +30,7 @@ impl Inventory {
     }
 
     /// Compares the checksum of every chunk that may hold one of the games with these `numbers`.
-    ///  Once it is stopped, the rest is left out.
+    /// Once it is stopped, the rest is left out.
     pub fn checked(
         folder: &Path,
         batch: &Batch,
@@ -42,8 +42,8 @@ impl Inventory {
         paths.retain(|path| named_numbers(path).is_none_or(overlaps));
         let (mut inventory, mut done) = (Self::default(), 0);
         for some in paths.chunks(STRIDE).take_while(|_| !control.is_stopped()) {
-            let check = |path: &Path| follow(path, |path| check(path, batch));
-            for checked in some.par_iter().map(|path| check(path)).collect::<Vec<_>>() {
+            let outcomes = some.par_iter().map(|path| follow(path, |path| check(path, batch)));
+            for checked in outcomes.collect::<Vec<_>>() {
                 match checked {
                     Ok(piece) => inventory.pieces.push(piece),
                     // Another process has found it damaged.

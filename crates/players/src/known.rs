@@ -152,7 +152,7 @@ impl Known {
         })
     }
 
-    /// The executable: where the ENGINE says, else in `dir`, here, in a folder of its name or on the PATH.
+    /// The executable: where the ENGINE says, else in `dir`, in a folder of its name or on the PATH.
     fn find(&self, dir: Option<&Path>) -> Result<PathBuf, StartError> {
         let Self { name, place, recipe } = self;
         let within = |folder: &Path| {

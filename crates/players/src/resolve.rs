@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use outflank_book::{Book, BookPlayer};
-use outflank_engine::{Baseline, Crowding, Engine, Player, SearchPlayer, StartError};
+use outflank_engine::{SearchPlayer, StartError};
 use outflank_eval::Weights;
+use outflank_onnx::Onnx;
+use outflank_process::Log;
+use outflank_protocol::{Program, ProgramOptions, Protocol};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
 
 use crate::names::names;
 use crate::runs::weights_file;
 use crate::spec::{Key, Source};
-use crate::{Spec, SpecError};
-use outflank_onnx::Onnx;
-use outflank_process::Log;
-use outflank_protocol::{Program, ProgramOptions, Protocol};
+use crate::{AnyPlayer, Spec, SpecError};
 
 /// Gives the shipped weights of a game, or says why there are none.
 pub type Shipped = fn(&Rules) -> Result<Arc<Weights>, Box<dyn Error + Send + Sync>>;
@@ -37,60 +37,6 @@ pub enum ResolveError {
     /// No weights are shipped for the game.
     #[error(transparent)]
     Shipped(Box<dyn Error + Send + Sync>),
-}
-
-/// A player, by its kind.
-pub enum AnyPlayer {
-    /// Our search.
-    Search(SearchPlayer),
-    /// Our search with `book=`.
-    BookPlayer(BookPlayer),
-    /// `random` or `greedy`, and its name.
-    Baseline(Baseline, String),
-    /// An outside program.
-    Program(Box<Program>),
-}
-
-impl AnyPlayer {
-    /// Our search, if it plays by that.
-    pub fn searcher(&self) -> Option<&SearchPlayer> {
-        match self {
-            Self::Search(searcher) | Self::BookPlayer(BookPlayer { searcher, .. }) => {
-                Some(searcher)
-            }
-            _ => None,
-        }
-    }
-
-    /// The player, whatever its kind.
-    pub fn player(self) -> Arc<dyn Player> {
-        match self {
-            Self::Search(searcher) => Arc::new(searcher),
-            Self::BookPlayer(booked) => Arc::new(booked),
-            Self::Baseline(baseline, name) => Arc::new(Named(baseline, name)),
-            Self::Program(program) => Arc::new(*program),
-        }
-    }
-}
-
-struct Named(Baseline, String);
-
-impl Player for Named {
-    fn name(&self) -> String {
-        self.1.clone()
-    }
-
-    fn identity(&self) -> String {
-        self.0.identity()
-    }
-
-    fn crowding(&self) -> Crowding {
-        self.0.crowding()
-    }
-
-    fn start(&self, rules: &Rules) -> Result<Box<dyn Engine>, StartError> {
-        self.0.start(rules)
-    }
 }
 
 /// What a command says about all its engines.

@@ -1,6 +1,6 @@
 //! A running program that is spoken to in lines, and trusted with neither our time nor our memory.
 
-mod family;
+mod group;
 mod log;
 mod pipes;
 
@@ -11,13 +11,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use outflank_engine::Fault;
-
-use family::Family;
+use group::ProcessGroup;
 use log::Voice;
 pub use log::{Log, ProcessLog};
-use outflank_text::excerpt;
-use outflank_text::printable;
+use outflank_engine::Fault;
+use outflank_text::{excerpt, printable};
 use pipes::{Event, Native, Pipes};
 
 /// More than this for one command is endless output. Search reports take a few kilobytes.
@@ -30,7 +28,7 @@ const KEPT_STDERR_BYTES: usize = 2000;
 const GRACE: Duration = Duration::from_secs(1);
 
 /// How often a silent program is checked for life. A child of it may hold the pipes open.
-const PULSE: Duration = Duration::from_millis(100);
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How long an answer may take, and what it means if it takes longer.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +57,7 @@ impl Deadline {
 /// A running program. It is told to quit, or else killed, when this is dropped.
 pub struct Process {
     pipes: Native,
-    family: Family,
+    group: ProcessGroup,
     log: Option<ProcessLog>,
     /// Stdout that has not been handed out yet.
     unread: VecDeque<u8>,
@@ -71,7 +69,7 @@ pub struct Process {
     /// Whether it has failed or been told to quit, so that it only remains to kill it.
     spent: bool,
     /// When it is next checked for life.
-    pulse: Instant,
+    next_check: Instant,
     /// Once this is raised, no answer is waited for.
     pub stop: Option<Arc<AtomicBool>>,
 }
@@ -80,19 +78,19 @@ impl Process {
     /// Starts a program, whose dialogue goes to `log`.
     pub fn spawn(mut command: Command, log: Option<ProcessLog>) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::spawn(&mut command)?;
-        let pipes = Native::of(&mut family.program)?;
+        let mut group = ProcessGroup::spawn(&mut command)?;
+        let pipes = Native::of(&mut group.program)?;
         let (unread, stderr_end) = (VecDeque::new(), Vec::new());
         Ok(Self {
             pipes,
-            family,
+            group,
             log,
             unread,
             lines: 0,
             stderr_end,
             volume: [0; 2],
             spent: false,
-            pulse: Instant::now(),
+            next_check: Instant::now(),
             stop: None,
         })
     }
@@ -142,14 +140,14 @@ impl Process {
     /// Past the deadline this takes only what is waiting, which may have come while we were held up.
     fn receive(&mut self, deadline: Deadline) -> Result<(), Fault> {
         let (now, mut is_dead) = (Instant::now(), false);
-        if now >= self.pulse {
-            (is_dead, self.pulse) = (self.family.status(now).is_some(), now + PULSE);
+        if now >= self.next_check {
+            (is_dead, self.next_check) = (self.group.status(now).is_some(), now + CHECK_INTERVAL);
         }
         if self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
             self.spent = true;
             return Err(deadline.missed());
         }
-        let until = if is_dead { now } else { deadline.at.min(self.pulse) };
+        let until = if is_dead { now } else { deadline.at.min(self.next_check) };
         match self.pipes.read(until) {
             Event::Stdout([]) => return Err(self.crash()),
             Event::Stdout(bytes) => {
@@ -162,7 +160,7 @@ impl Process {
                 keep_stderr(&mut self.stderr_end, &mut self.log, bytes);
             }
             Event::Silence if until < deadline.at && !is_dead => {}
-            Event::Silence if self.family.status(now).is_some() => return Err(self.crash()),
+            Event::Silence if self.group.status(now).is_some() => return Err(self.crash()),
             Event::Silence => return Err(self.fail(deadline.missed())),
         }
         if is_dead && self.lines == 0 {
@@ -194,7 +192,7 @@ impl Process {
     fn await_end(&mut self) -> Option<ExitStatus> {
         let deadline = Instant::now() + GRACE;
         self.drain(deadline);
-        self.family.status(deadline)
+        self.group.status(deadline)
     }
 
     fn crash(&mut self) -> Fault {

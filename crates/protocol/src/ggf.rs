@@ -7,10 +7,10 @@ use outflank_game::Color;
 pub use outflank_records::ggf::move_text;
 use outflank_records::{Details, Record, ggf};
 use outflank_rules::{Board, Rules};
+use outflank_text::excerpt;
 
 use crate::sides::Sides;
 use crate::words::{parse_seconds, seconds};
-use outflank_text::excerpt;
 
 /// A game at its end.
 #[derive(Clone)]

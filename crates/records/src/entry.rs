@@ -4,12 +4,11 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
+use outflank_data::Ply;
 use outflank_game::{Color, Margin, Move};
 use outflank_rules::Board;
-use outflank_store::{FileError, Problem as FileProblem};
+use outflank_store::{FileError, Problem};
 use outflank_text::printable;
-
-use outflank_data::Ply;
 
 /// Names and other details are cut to this length.
 const MAX_DETAIL_CHARS: usize = 200;
@@ -89,7 +88,7 @@ pub struct ScoredPosition {
     pub board: Board,
     /// Legal moves and their margins, in the file's order. They need not be all.
     pub scores: Vec<(Move, Margin)>,
-    /// The position's margin: the best of `scores`, or a score that stands alone and may be an estimate.
+    /// Its margin: the best of `scores`, or a score that stands alone and may be an estimate.
     pub best: Option<f64>,
     /// Whether the margins are those of perfect play, and not estimates.
     pub exact: bool,
@@ -116,11 +115,11 @@ impl Origin {
     pub fn error(&self, why: impl Display) -> FileError {
         let problem = match (self.number, self.line) {
             (Some(number), Some(line)) => {
-                FileProblem::Other(format!("game {number}, line {line}: {why}"))
+                Problem::Other(format!("game {number}, line {line}: {why}"))
             }
-            (Some(number), None) => FileProblem::Other(format!("game {number}: {why}")),
-            (None, Some(line)) => FileProblem::Line(line, why.to_string()),
-            (None, None) => FileProblem::Other(why.to_string()),
+            (Some(number), None) => Problem::Other(format!("game {number}: {why}")),
+            (None, Some(line)) => Problem::Line(line, why.to_string()),
+            (None, None) => Problem::Other(why.to_string()),
         };
         problem.at(self.path.as_deref().unwrap_or(Path::new("-")))
     }
@@ -166,7 +165,7 @@ impl Entry {
     pub(crate) fn at(self, origin: Origin) -> Self {
         match self {
             Self::Game(record) => Self::Game(Record { origin, ..record }),
-            Self::Position(problem) => Self::Position(ScoredPosition { origin, ..problem }),
+            Self::Position(position) => Self::Position(ScoredPosition { origin, ..position }),
         }
     }
 
@@ -183,7 +182,7 @@ impl Entry {
     /// The position. For a game that is the first whose exact score is stored, else the last.
     pub fn into_position(self) -> ScoredPosition {
         match self {
-            Self::Position(problem) => problem,
+            Self::Position(position) => position,
             Self::Game(game) => game
                 .first_solved()
                 .unwrap_or_else(|| ScoredPosition { origin: game.origin, ..game.board.into() }),
@@ -193,16 +192,15 @@ impl Entry {
 
 impl From<Board> for Record {
     fn from(board: Board) -> Self {
-        let (details, plies, origin) = Default::default();
         Self {
             board,
-            details,
+            details: Details::default(),
             stated: None,
             awarded: false,
             imposed: 0,
-            plies,
+            plies: Vec::new(),
             theory: None,
-            origin,
+            origin: Origin::default(),
         }
     }
 }

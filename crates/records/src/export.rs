@@ -124,17 +124,17 @@ impl Export {
         writer: &mut Option<Writer>,
     ) -> Result<u64, ExportError> {
         let mut kept = 0;
-        let mut visit = |stop: Visit| {
-            let board = stop.board;
+        let mut offer = |visit: Visit| {
+            let board = visit.board;
             if self.empties.contains(&board.empties()) && selector.keeps(|| board.position_key())? {
                 kept += 1;
-                writer.as_mut().map_or(Ok(()), |writer| writer.position(&stop, entry))?;
+                writer.as_mut().map_or(Ok(()), |writer| writer.position(&visit, entry))?;
             }
             Ok::<_, ExportError>(())
         };
         match entry {
-            Entry::Game(record) => record.walk(visit)?,
-            Entry::Position(problem) => visit(problem.stop())?,
+            Entry::Game(record) => record.walk(offer)?,
+            Entry::Position(position) => offer(position.visit())?,
         }
         Ok(kept)
     }

@@ -1,11 +1,11 @@
 //! The course of a recorded game: its result, and its positions one by one.
 
+use outflank_data::{GameRecord, Ply};
 use outflank_game::{Margin, Move, hash_words};
 use outflank_rules::Board;
 use outflank_store::fingerprint_number;
 
 use crate::{Details, Outcome, Record, ScoredPosition};
-use outflank_data::{GameRecord, Ply};
 
 /// The length of XOT's openings.
 pub(crate) const XOT_PLIES: usize = 8;
@@ -139,14 +139,14 @@ impl Record {
             return None;
         }
         let first =
-            self.walk(|stop| if stop.exact { Err(Box::new(stop.problem())) } else { Ok(()) });
-        first.err().map(|problem| ScoredPosition { origin: self.origin.clone(), ..*problem })
+            self.walk(|visit| if visit.exact { Err(Box::new(visit.position())) } else { Ok(()) });
+        first.err().map(|position| ScoredPosition { origin: self.origin.clone(), ..*position })
     }
 }
 
 impl Visit<'_> {
     /// The position, with its score if that is exact.
-    pub(crate) fn problem(&self) -> ScoredPosition {
+    pub(crate) fn position(&self) -> ScoredPosition {
         let best = self.score.filter(|_| self.exact).map(|score| score.round() + 0.0);
         let scored = self.mv.filter(|_| self.scores_move).zip(best);
         let scores = scored.map(|(mv, best)| (mv, best as Margin)).into_iter().collect();
@@ -156,7 +156,7 @@ impl Visit<'_> {
 
 impl ScoredPosition {
     /// The position in the form of those of a game.
-    pub fn stop(&self) -> Visit<'_> {
+    pub(crate) fn visit(&self) -> Visit<'_> {
         let (board, score, exact) = (&self.board, self.best, self.exact);
         Visit { board, mv: None, random: false, score, exact, scores_move: false }
     }

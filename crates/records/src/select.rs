@@ -14,7 +14,7 @@ pub(crate) const MAX_UNIQUE: usize = 50_000_000;
 /// How much a sample holds.
 ///
 /// ```
-/// # use outflank_records::{Amount};
+/// # use outflank_records::Amount;
 /// assert_eq!("1000".parse::<Amount>().unwrap(), Amount::Count(1000));
 /// assert_eq!("0.25".parse::<Amount>().unwrap(), Amount::Share(0.25));
 /// assert!("0".parse::<Amount>().is_err() && "1.0".parse::<Amount>().is_err());

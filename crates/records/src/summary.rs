@@ -43,12 +43,12 @@ pub struct RecordSummary {
 impl RecordSummary {
     /// Reads to the end.
     pub fn take(reader: &mut Reader) -> Result<Self, ReadError> {
-        let mut survey = Self::default();
+        let mut summary = Self::default();
         for entry in reader.by_ref() {
-            survey.add(&entry?);
+            summary.add(&entry?);
         }
-        survey.rules.sort_by_key(|&(_, records)| std::cmp::Reverse(records));
-        Ok(Self { invalid: reader.skipped().invalid, kinds: reader.kinds().clone(), ..survey })
+        summary.rules.sort_by_key(|&(_, records)| std::cmp::Reverse(records));
+        Ok(Self { invalid: reader.skipped().invalid, kinds: reader.kinds().clone(), ..summary })
     }
 
     fn add(&mut self, entry: &Entry) {
@@ -59,9 +59,9 @@ impl RecordSummary {
             self.rules.push((rules.clone(), 1));
         }
         match entry {
-            Entry::Position(problem) => {
+            Entry::Position(position) => {
                 self.positions += 1;
-                self.scored += u64::from(problem.best.is_some());
+                self.scored += u64::from(position.best.is_some());
             }
             Entry::Game(game) => {
                 self.games += 1;

@@ -83,7 +83,6 @@ impl Record {
 pub(crate) struct Writer<'a> {
     out: &'a mut dyn Write,
     target: Target,
-
     base: wthor::Writer,
     array: npy::Array,
 }
@@ -110,15 +109,15 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a position of `entry` to a format of positions.
-    pub fn position(&mut self, stop: &Visit, entry: &Entry) -> io::Result<()> {
+    pub fn position(&mut self, visit: &Visit, entry: &Entry) -> io::Result<()> {
         let (game, margin) = (entry.origin().serial, entry.board().margin());
         match (self.target, entry) {
             (Target::Npy, _) => {
-                self.array.add(stop, [game, stop.board.moves().len() as u64], margin, &[])
+                self.array.add(visit, [game, visit.board.moves().len() as u64], margin, &[])
             }
-            (Target::Csv, _) => positions::write(self.out, stop, game, margin),
-            (_, Entry::Position(problem)) => obf::write(self.out, problem),
-            (_, Entry::Game(_)) => obf::write(self.out, &stop.problem()),
+            (Target::Csv, _) => positions::write(self.out, visit, game, margin),
+            (_, Entry::Position(position)) => obf::write(self.out, position),
+            (_, Entry::Game(_)) => obf::write(self.out, &visit.position()),
         }
     }
 

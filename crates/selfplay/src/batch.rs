@@ -1,4 +1,4 @@
-//! Filling a folder with games. Each of rayon's threads plays at its own [`Worker`].
+//! Filling a folder with games. Each of rayon's threads has its own [`Worker`].
 
 use std::ops::Range;
 use std::path::Path;
@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 
 use outflank_data::{DATA_FOLDER, GameRecord};
-use outflank_job::Control;
-use outflank_job::{Goal, Job};
+use outflank_job::{Control, Goal, Job};
 use outflank_store::FileError;
 use rayon::prelude::*;
 
@@ -69,7 +68,7 @@ impl BatchConfig<'_> {
         })
     }
 
-    /// Plays the `missing` games in order on `threads` threads, of which one has its table already.
+    /// Plays the `missing` games in order on `threads` threads, of which one has `first_worker`.
     fn play_all(
         &self,
         first_worker: Worker,

@@ -1,8 +1,8 @@
 //! Batches of self-play games.
 //!
-//! A [`BatchConfig`] and a number decide a game. [`BatchConfig::fill`] plays those of a range that a folder
-//! lacks, on all threads, and a [`Worker`] plays single games. A [`Rescoring`] gives stored games new
-//! scores.
+//! A [`BatchConfig`] and a number decide a game. [`BatchConfig::fill`] plays those of a range that
+//! a folder lacks, on all threads, and a [`Worker`] plays single games. A [`Rescoring`] gives
+//! stored games new scores.
 
 mod batch;
 mod chunk_store;

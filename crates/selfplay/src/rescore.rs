@@ -5,8 +5,7 @@ use std::sync::mpsc::SyncSender;
 
 use outflank_data::{DATA_FOLDER, Dataset, GameRecord, Inventory, Ply, ReplayError};
 use outflank_engine::{Player, Pool, Query, SearchEngine, SearchPlayer};
-use outflank_job::Control;
-use outflank_job::{Goal, Job};
+use outflank_job::{Control, Goal, Job};
 use outflank_store::FileError;
 use rayon::prelude::*;
 
@@ -34,7 +33,7 @@ impl Rescoring<'_> {
         store.fill(all, control, |inventory, sender| self.send_all(inventory, &sender, control))
     }
 
-    /// Posts the games that the `inventory` lacks, roughly in order.
+    /// Sends the games that the `inventory` lacks, roughly in order.
     fn send_all(
         &self,
         inventory: &Inventory,
@@ -45,7 +44,8 @@ impl Rescoring<'_> {
         for block in self.data.blocks() {
             let gaps = inventory.gaps(&(first..first + block.games()));
             let games = if gaps.is_empty() { Vec::new() } else { block.read()? };
-            let goes_on = |number: u64| {
+            // Tells whether to go on: not after a stop, or once the model or the writer has failed.
+            let send = |number: u64| {
                 let (game, settings) = (&games[(number - first) as usize], &self.searcher.settings);
                 let plies = pool.with(settings.clone(), |engine| self.plies(engine, game, control));
                 let plies = plies.map_err(|why| block.damaged(game.number, why))?;
@@ -53,7 +53,7 @@ impl Rescoring<'_> {
                 let is_sound = !control.is_stopped() && self.searcher.weights.check().is_ok();
                 Ok(is_sound && sender.send(game).is_ok())
             };
-            let outcomes = gaps.into_iter().flatten().par_bridge().map(goes_on);
+            let outcomes = gaps.into_iter().flatten().par_bridge().map(send);
             if let Some(end) = outcomes.find_any(|outcome| !matches!(outcome, Ok(true))) {
                 return end.map(drop);
             }

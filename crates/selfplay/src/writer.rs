@@ -1,8 +1,8 @@
 //! Saving games while more are made.
 //!
 //! The threads that make games send them to one more, which sorts, packs and writes them. That
-//! thread looks for games now and then instead of being woken by it, so that a game costs no system
-//! call.
+//! thread looks for games now and then instead of being woken by each, so that a game costs no
+//! system call.
 
 use std::ops::Range;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
@@ -44,12 +44,11 @@ impl Filled {
 
 impl ChunkStore<'_> {
     /// Has `make` send those games of `numbers` that its inventory lacks, and saves them meanwhile.
-    /// Posting fails only once the writer has failed, whose error is then the result.
+    /// Sending fails only once the writer has failed, whose error is then the result.
     pub fn fill<E: From<FileError>>(
         mut self,
         numbers: Range<u64>,
         control: &Control,
-
         make: impl FnOnce(&Inventory, SyncSender<GameRecord>) -> Result<(), E>,
     ) -> Result<Filled, E> {
         let inventory = self.inspect(&numbers, control)?;

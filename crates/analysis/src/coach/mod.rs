@@ -79,6 +79,11 @@ fn terrain(board: &Board) -> Option<Terrain<'_>> {
     (board.rules().shape().family == Family::Flipping).then(|| Terrain::new(board))
 }
 
+/// The terrain, in the games in which corners are worth having.
+fn terrain_if_corners_count(board: &Board) -> Option<Terrain<'_>> {
+    terrain(board).filter(|_| !board.rules().fewer_wins() && !board.rules().has_panels())
+}
+
 /// A player's moves but for the pass, unless the game could not stand so with them to move.
 fn moves_of(color: Color, board: &Board) -> Option<Vec<Move>> {
     let mut moves = match color == board.side() || board.margin().is_some() {
@@ -98,10 +103,9 @@ fn after(board: &Board, mv: Move) -> Board {
     board
 }
 
-/// The corners that a player could take now, in the games in which corners are worth having.
+/// The corners that a player could take now, if they are worth having.
 fn open_corners(color: Color, board: &Board) -> Vec<Cell> {
-    let prized = !board.rules().fewer_wins() && !board.rules().has_panels();
-    let Some(terrain) = terrain(board).filter(|_| prized) else { return Vec::new() };
+    let Some(terrain) = terrain_if_corners_count(board) else { return Vec::new() };
     let corner = |mv| match mv {
         Move::Place(cell) if terrain.is_corner(cell) => Some(cell),
         _ => None,

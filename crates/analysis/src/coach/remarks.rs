@@ -3,7 +3,7 @@
 use outflank_game::{Cell, Move};
 use outflank_rules::Board;
 
-use super::{Figures, Holdings, after, open_corners, terrain};
+use super::{Figures, Holdings, after, open_corners, terrain_if_corners_count};
 
 /// A smaller difference in moves or discs is not worth a word.
 const TELLING: usize = 2;
@@ -46,8 +46,7 @@ pub fn remarks(board: &Board, played: Move, best: Move) -> Vec<String> {
 
 /// What can be said of the two cells themselves.
 fn on_places(board: &Board, played: Cell, best: Cell, warn_of_corner: bool) -> Vec<String> {
-    let applies = !board.rules().fewer_wins() && !board.rules().has_panels();
-    let Some(terrain) = terrain(board).filter(|_| applies) else { return Vec::new() };
+    let Some(terrain) = terrain_if_corners_count(board) else { return Vec::new() };
     let corner_by = |cell| terrain.empty_neighbours(cell).find(|&next| terrain.is_corner(next));
     let mut remarks = Vec::new();
     if terrain.is_corner(best) && !terrain.is_corner(played) {

@@ -41,7 +41,6 @@ fn rows(game: u64, review: &Review) -> Vec<Vec<String>> {
 /// The row of a `board`, and of the `step` that was played on it if there is one.
 fn row(game: u64, review: &Review, step: Option<&Step>, board: &Board) -> Vec<String> {
     let side = board.side();
-    let player = if side.sign() > 0 { &review.black } else { &review.white };
     let (score, exact, line) = match (step, review.next.first()) {
         (Some(Step { verdict, .. }), _) => (verdict.score, verdict.exact, &verdict.line[..]),
         (None, Some(best)) => (best.score, best.exact, &best.line[..]),
@@ -51,7 +50,7 @@ fn row(game: u64, review: &Review, step: Option<&Step>, board: &Board) -> Vec<St
         game.to_string(),
         or_blank(step.and_then(|step| step.turn.number)),
         side.to_string(),
-        guarded(&player.name),
+        guarded(&review.totals(side).name),
         or_blank(step.map(|step| step.turn.mv)),
         or_blank(line.first()),
         score.to_string(),

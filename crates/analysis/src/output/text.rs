@@ -10,7 +10,8 @@ use crate::{Players, Review, Step, Totals};
 /// A review without its table of moves.
 pub struct Digest<'a>(pub &'a Review);
 
-/// Writes rows in columns, of which those `left` are flush left. Columns of a title alone are left out.
+/// Writes rows in columns, of which those `left` are flush left. Columns that have nothing but
+/// a title are left out.
 pub(super) fn table(f: &mut Formatter<'_>, rows: &[Vec<String>], left: &[usize]) -> fmt::Result {
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let is_used = |&column: &usize| rows[1..].iter().any(|row| !row[column].is_empty());

@@ -8,12 +8,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use options::{Key, Options};
 use outflank_engine::Baseline;
 use outflank_eval::{Model, WEIGHTS, Weights};
 use outflank_job::RunFolder;
 use outflank_onnx::Onnx;
-
-pub(crate) use options::{Key, Options};
 use outflank_protocol::Protocol;
 pub use values::parse_duration;
 
@@ -52,6 +51,7 @@ impl Source {
     pub fn is_program(&self) -> bool {
         matches!(self, Self::Program(..) | Self::Known(_))
     }
+
     /// One of the [`WORDS`], or else a path.
     pub fn named(name: &Path) -> Self {
         let word = WORDS.into_iter().find(|(word, _)| name.as_os_str() == *word);
@@ -62,7 +62,7 @@ impl Source {
 /// A parsed ENGINE. The default is the shipped weights, with nothing set.
 ///
 /// ```
-/// # use outflank_players::{Spec};
+/// # use outflank_players::Spec;
 /// assert!("default,depth=6,exact=14".parse::<Spec>().is_ok());
 /// let error = "default,dpeth=6".parse::<Spec>().unwrap_err();
 /// assert!(error.to_string().contains("did you mean `depth`?"));

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use outflank_engine::Clock;
-
 use outflank_protocol::seconds;
 
 /// Units of time in seconds. Of two that end alike, the longer comes first.
@@ -19,7 +18,7 @@ pub fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
 /// A time of more than zero with its unit; a bare number is seconds.
 ///
 /// ```
-/// # use outflank_players::{parse_duration};
+/// # use outflank_players::parse_duration;
 /// assert_eq!(parse_duration("1.5m").unwrap().as_secs(), 90);
 /// assert_eq!(parse_duration("250ms"), parse_duration("0.25"));
 /// ```

@@ -3,11 +3,11 @@
 use outflank_engine::Engine;
 use outflank_game::Move;
 use outflank_rules::Rules;
+use outflank_text::excerpt;
 
 use super::play::random_game;
 use super::{Flaw, Trial};
 use crate::client::{Client, Gtp};
-use outflank_text::excerpt;
 
 /// The commands that the standard requires, but for `komi`.
 const REQUIRED: &str = "protocol_version name version known_command list_commands quit boardsize clear_board play genmove";

@@ -8,14 +8,13 @@ use std::sync::atomic::AtomicBool;
 
 use outflank_engine::{Choice, Clock, Engine, Fault, Player, StartError};
 use outflank_game::Move;
+use outflank_process::{Deadline, Process};
 use outflank_rules::{Board, Rules};
+use outflank_text::excerpt;
 
 use super::{Client, Program, Unfit};
 use crate::dialect::{CLOCK, SETUP_BOARD, START, game_name, is_othello};
-use outflank_process::{Deadline, Process};
-
 use crate::words::first_word;
-use outflank_text::excerpt;
 
 /// The text after `=`, or after `?`.
 pub type Reply = Result<String, String>;

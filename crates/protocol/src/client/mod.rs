@@ -12,16 +12,13 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use gtp::Gtp;
+pub(crate) use nboard::NBoard;
 use outflank_engine::{Clock, Engine, Fault, Player, Settings, StartError};
+use outflank_process::{Deadline, Log, Process};
 use outflank_rules::Rules;
 use outflank_store::fingerprint_file;
 use tempfile::TempDir;
-
-use outflank_process::Log;
-use outflank_process::{Deadline, Process};
-
-pub(crate) use gtp::Gtp;
-pub(crate) use nboard::NBoard;
 
 /// How long an answer may take when no clock runs, unless `timeout=` says otherwise.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -5,12 +5,11 @@ use std::sync::atomic::AtomicBool;
 
 use outflank_engine::{Choice, Clock, Engine, Fault};
 use outflank_game::{Move, Score};
+use outflank_process::{Deadline, Process};
 use outflank_rules::{Board, Rules};
 
 use super::{Client, Program, Unfit};
 use crate::ggf;
-use outflank_process::{Deadline, Process};
-
 use crate::words::first_word;
 
 pub struct NBoard {

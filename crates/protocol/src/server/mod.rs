@@ -6,10 +6,9 @@ mod timer;
 
 use std::io::{self, BufRead, Read};
 
-use outflank_engine::{Fault, StartError};
-
 pub use gtp::serve_gtp;
 pub use nboard::serve_nboard;
+use outflank_engine::{Fault, StartError};
 
 /// What the engine calls itself.
 const NAME: &str = "Outflank";

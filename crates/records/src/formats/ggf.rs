@@ -12,7 +12,7 @@ use crate::{Outcome, Record};
 /// The size that stands for the octagon on 10×10.
 const OCTAGON: i32 = 88;
 
-/// Is shown each property by name and value, with the board after it if it is a move. It may refuse.
+/// Gets the name and value of each property, and after a move the board. An error is passed on.
 pub type Watcher<'a> = dyn FnMut(&str, &str, Option<&Board>) -> Result<(), String> + 'a;
 
 /// The first game in `text`, or what is wrong with it. Unless it says otherwise it is of `rules`.
@@ -128,7 +128,8 @@ pub fn move_text(mv: Move) -> String {
     if mv == Move::Pass { "PA".to_owned() } else { mv.to_string().to_uppercase() }
 }
 
-/// A game on one line, with `more` properties before its board, and the `remark` of each ply after its move.
+/// A game on one line, with `more` properties before its board, and the `remark` of each ply
+/// after its move.
 pub fn write(
     record: &Record,
     more: &str,

@@ -6,7 +6,6 @@ use std::io::{self, BufReader, Read, Write};
 
 use outflank_game::{Cell, Margin, Move};
 use outflank_rules::{Board, Content, Rules};
-
 use outflank_store::Problem;
 use outflank_text::Bytes;
 
@@ -27,6 +26,11 @@ const FIELDS: &str = "('game', '<u8'), ('score', '<f4'), ('result', '<f4'), ('pl
 
 /// Their bytes.
 const FIELD_BYTES: usize = 27;
+/// Where those begin that are read back.
+const SCORE_AT: usize = 8;
+const RESULT_AT: usize = 12;
+const SIDE_AT: usize = 24;
+const EXACT_AT: usize = 26;
 
 const NO_CELL: i16 = -1;
 const NO_MOVE: i16 = -2;
@@ -61,20 +65,20 @@ impl Array {
     /// Adds the position at a `ply` of a `game` that ended with Black's `margin`.
     pub fn add(
         &mut self,
-        stop: &Visit,
+        visit: &Visit,
         [game, ply]: [u64; 2],
         margin: Option<Margin>,
         moves: &[(Move, f64)],
     ) -> io::Result<()> {
-        let (board, side, width) = (stop.board, stop.board.side().sign(), self.width);
+        let (board, side, width) = (visit.board, visit.board.side().sign(), self.width);
         let index = |cell: Cell| (cell.row() * width + cell.column()) as i16;
-        let (to, from) = match stop.mv {
+        let (to, from) = match visit.mv {
             Some(Move::Place(cell)) => (index(cell), NO_CELL),
             Some(Move::Shift { from, to }) => (index(to), index(from)),
             Some(Move::Pass) => (NO_CELL, NO_CELL),
             None => (NO_MOVE, NO_CELL),
         };
-        let scores = [stop.score, margin.map(|margin| f64::from(margin * side))];
+        let scores = [visit.score, margin.map(|margin| f64::from(margin * side))];
         let counts = [ply as i16, to, from, board.empties() as i16];
         let record = &mut self.record;
         record.clear();
@@ -83,7 +87,7 @@ impl Array {
             scores.map(|it| it.map_or(f32::NAN, |it| it as f32).to_le_bytes()).as_flattened(),
         );
         record.extend(counts.map(i16::to_le_bytes).as_flattened());
-        record.extend([side as u8, stop.random.into(), stop.exact.into()]);
+        record.extend([side as u8, visit.random.into(), visit.exact.into()]);
         let grid = (0..width * self.height).filter_map(|at| Cell::new(at % width, at / width));
         record.extend(grid.map(|cell| code(board, cell) as u8));
         if self.has_move_scores {
@@ -161,31 +165,12 @@ impl Records {
     fn position(&self) -> Result<Entry, String> {
         let Self { rules, record, .. } = self;
         let number = |at: usize| f64::from(f32::from_le_bytes(record[at..].as_chunks().0[0]));
-        let (score, result, is_black, exact) =
-            (number(8), number(12), record[24] as i8 > 0, record[26] != 0);
-        let symbol = |cell: &Cell| match record
-            [FIELD_BYTES + (cell.row() * rules.shape().width() + cell.column()) as usize]
-            as i8
-        {
-            0 => '-',
-            HOLE => '#',
-            code @ (1 | -1) => {
-                if (code > 0) == is_black {
-                    'X'
-                } else {
-                    'O'
-                }
-            }
-            code if code.unsigned_abs() == MARKED as u8 => {
-                if (code > 0) == is_black {
-                    'Y'
-                } else {
-                    'Q'
-                }
-            }
-            _ => '?',
-        };
-        let cells: String = rules.shape().cells.iter().map(symbol).collect();
+        let (score, result) = (number(SCORE_AT), number(RESULT_AT));
+        let (is_black, exact) = (record[SIDE_AT] as i8 > 0, record[EXACT_AT] != 0);
+        let (codes, width) = (&record[FIELD_BYTES..], rules.shape().width());
+        let code_at = |cell: &Cell| codes[(cell.row() * width + cell.column()) as usize] as i8;
+        let cells: String =
+            rules.shape().cells.iter().map(|cell| symbol(code_at(cell), is_black)).collect();
         let board = rules.parse_diagram(&format!("{cells} {}", if is_black { 'X' } else { 'O' }));
         let (best, largest) =
             ([score, result].into_iter().find(|it| !it.is_nan()), rules.shape().max_margin);
@@ -228,5 +213,17 @@ fn code(board: &Board, cell: Cell) -> i8 {
             let size = if board.is_marked(cell) { MARKED } else { 1 };
             if color == board.side() { size } else { -size }
         }
+    }
+}
+
+/// A [`code`] as a diagram has it, if the player to move `is_black` or not.
+fn symbol(code: i8, is_black: bool) -> char {
+    let of_owner = |black, white| if (code > 0) == is_black { black } else { white };
+    match code {
+        0 => '-',
+        HOLE => '#',
+        1 | -1 => of_owner('X', 'O'),
+        _ if code == MARKED || code == -MARKED => of_owner('Y', 'Q'),
+        _ => '?',
     }
 }

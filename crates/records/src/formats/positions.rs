@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
+use outflank_data::Ply;
 use outflank_game::{Margin, Move};
 use outflank_rules::{Board, Rules};
-use outflank_store::Problem as FileProblem;
+use outflank_store::Problem;
 use outflank_text::{CsvReader, Row, parse_number};
 
 use super::{Parsed, check_sign, margin_within};
 use crate::read::Games;
 use crate::{Entry, Record, ScoredPosition, Visit};
-use outflank_data::Ply;
 
 /// Writes the header. Any game but Othello is named in a last column.
 pub(crate) fn write_header(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
@@ -21,14 +21,14 @@ pub(crate) fn write_header(out: &mut dyn Write, rules: &Rules) -> io::Result<()>
 /// No field can hold a quote or a user's text, and only the rules a comma.
 pub(crate) fn write(
     out: &mut dyn Write,
-    stop: &Visit,
+    visit: &Visit,
     game: u64,
     margin: Option<Margin>,
 ) -> io::Result<()> {
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
-    let Visit { board, mv, random, score, exact, .. } = *stop;
+    let Visit { board, mv, random, score, exact, .. } = *visit;
     let (ply, cells, side) = (board.moves().len(), board.cell_symbols(), board.side().symbol());
     let (mv, score, margin) = (cell(mv), cell(score), cell(margin));
     write!(out, "{game},{ply},{cells},{side},{mv},{random},{score},{exact},{margin}")?;
@@ -36,10 +36,7 @@ pub(crate) fn write(
 }
 
 /// The game that begins with the next row, or its position if it has no move.
-pub(super) fn next(
-    table: &mut CsvReader,
-    games: &mut Games,
-) -> Result<Option<Parsed>, FileProblem> {
+pub(super) fn next(table: &mut CsvReader, games: &mut Games) -> Result<Option<Parsed>, Problem> {
     let Some(row) = table.row()? else { return Ok(None) };
     let (mut line, game, mut ply) = (row.line, row.get("game").to_owned(), number(row, "ply"));
     let mut entry = begin(row, games);

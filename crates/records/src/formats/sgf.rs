@@ -129,7 +129,7 @@ fn outcome(text: &str, rules: &Rules) -> Option<Outcome> {
 }
 
 /// `text` without the backslashes that protect a character, and without protected line ends.
-pub(super) fn unescape(text: &str) -> String {
+fn unescape(text: &str) -> String {
     let (mut plain, mut chars) = (String::new(), text.chars());
     while let Some(c) = chars.next() {
         plain.extend(if c == '\\' { chars.next().filter(|&next| next != '\n') } else { Some(c) });

@@ -1,7 +1,6 @@
 //! What GGF and SGF share: games in parentheses, made of properties such as `PB[name]`.
 
 use outflank_rules::Board;
-
 use outflank_store::Problem;
 use outflank_text::Text;
 

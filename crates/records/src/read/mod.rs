@@ -18,6 +18,7 @@ pub(crate) use games::Games;
 pub use games::Square;
 use match_folder::MatchFolder;
 pub use options::{ReadError, ReadOptions};
+use outflank_data::Dataset;
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem, fingerprint};
 use outflank_text::Bytes;
@@ -28,7 +29,6 @@ pub use sources::Sources;
 use crate::filter::PassedOver;
 use crate::formats::{Parsed, Parser};
 use crate::{Entry, Origin, Skipped};
-use outflank_data::Dataset;
 
 /// A look at the clock for each record would slow the fastest formats.
 const RECORDS_PER_REPORT: u64 = 64;
@@ -80,22 +80,20 @@ impl Reader {
 
     /// Reads what has been found.
     pub fn new(sources: Sources, options: ReadOptions) -> Self {
-        let (opened, memory, selfplay, file, kinds, skipped, serial, has_given, ended) =
-            Default::default();
         Self {
-            passed_over: PassedOver::default(),
-            identities: HashMap::new(),
             options,
             sources,
-            opened,
-            memory,
-            selfplay,
-            file,
-            kinds,
-            skipped,
-            serial,
-            has_given,
-            ended,
+            opened: 0,
+            memory: None,
+            selfplay: None,
+            file: None,
+            kinds: BTreeSet::new(),
+            skipped: Skipped::default(),
+            passed_over: PassedOver::default(),
+            identities: HashMap::new(),
+            serial: 0,
+            has_given: false,
+            ended: false,
         }
     }
 

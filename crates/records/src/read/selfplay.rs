@@ -1,9 +1,9 @@
 //! Self-play data as a stream of records.
 
+use outflank_data::{Dataset, GameRecord};
 use outflank_store::FileError;
 
 use crate::{Origin, Record};
-use outflank_data::{Dataset, GameRecord};
 
 /// The games of a dataset, read a block at a time.
 pub(super) struct Replay {

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use outflank_data::{CHUNK, DATA_FOLDER};
 use outflank_job::{MATCH_FOLDER, MATCH_GAMES, RUN_FOLDER, RunFolder};
 use outflank_store::{At, FileError, place_of, visible_entries};
-
-use outflank_data::{CHUNK, DATA_FOLDER};
 
 /// Files and folders, sorted into self-play data and the rest.
 #[derive(Clone, Debug, Default)]

@@ -5,17 +5,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use outflank_data::{Dataset, HELD_OUT_SHARE};
 use outflank_game::hash_words;
 use outflank_store::FileError;
 
 use super::PositionFile;
-use outflank_data::{Dataset, HELD_OUT_SHARE};
 
 /// More positions than this would make the loss no surer, and only take memory.
 const MAX_POSITIONS: usize = 4_000_000;
 
-/// The keys of those positions of the `position_files` that are held out. Neighbours are alike, so whole
-/// groups are chosen. A position that occurs again goes where it went the first time.
+/// The keys of those positions of the `position_files` that are held out. Neighbours are alike,
+/// so whole groups are chosen. A position that occurs again goes where it went the first time.
 pub(super) fn positions(
     games: &Dataset,
     position_files: &[PositionFile],

@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::path::PathBuf;
 
+use outflank_data::{Batch, Dataset, GameRecord, planes};
 use outflank_game::Score;
 use outflank_rules::{Board, Rules};
 use outflank_store::{At, FileError, fingerprint_number};
@@ -10,10 +11,9 @@ use tempfile::TempDir;
 
 use super::{LeftOut, PositionFile, TrainingData, held_out};
 use crate::{Entry, Record, Visit};
-use outflank_data::{Batch, Dataset, GameRecord, planes};
 
 /// A position file ends at about the memory that a block of games takes.
-const SHEET_BYTES: usize = 16 << 20;
+const POSITION_FILE_BYTES: usize = 16 << 20;
 
 /// A [`TrainingData`] in the making.
 pub(super) struct Importer {
@@ -34,26 +34,24 @@ pub(super) struct Importer {
 impl Importer {
     pub fn new(rules: &Rules, opening_plies: usize) -> Result<Self, FileError> {
         let folder = TempDir::with_prefix("outflank-").at(&std::env::temp_dir())?;
-        let (rules, block) = (rules.clone(), Batch::new(rules, 0).block() as usize);
-        let (games, batches, lines, keys, position_files, left_out) = Default::default();
         Ok(Self {
-            rules,
+            rules: rules.clone(),
             opening_plies,
             folder,
-            block,
-            games,
-            batches,
-            lines,
-            keys,
-            position_files,
-            left_out,
+            block: Batch::new(rules, 0).block() as usize,
+            games: Vec::new(),
+            batches: Vec::new(),
+            lines: String::new(),
+            keys: Vec::new(),
+            position_files: Vec::new(),
+            left_out: LeftOut::default(),
         })
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<(), FileError> {
         match entry {
-            Entry::Position(problem) => match problem.best {
-                Some(margin) => self.add_position(&problem.board, margin),
+            Entry::Position(position) => match position.best {
+                Some(margin) => self.add_position(&position.board, margin),
                 None => {
                     self.left_out.unscored += 1;
                     Ok(())
@@ -84,7 +82,7 @@ impl Importer {
         let score = margin * f64::from(self.rules.scale().score(1));
         self.lines += &PositionFile::line(board, score.round() as Score);
         self.keys.push(board.position_key());
-        if self.lines.len() >= SHEET_BYTES { self.close_sheet() } else { Ok(()) }
+        if self.lines.len() >= POSITION_FILE_BYTES { self.close_position_file() } else { Ok(()) }
     }
 
     /// Each block is a batch that is named by its games, so that a resumed training knows them.
@@ -99,7 +97,7 @@ impl Importer {
         Ok(())
     }
 
-    fn close_sheet(&mut self) -> Result<(), FileError> {
+    fn close_position_file(&mut self) -> Result<(), FileError> {
         if !self.lines.is_empty() {
             let path = self.folder.path().join(format!("{}.txt", self.position_files.len()));
             self.position_files.push(PositionFile::write(
@@ -114,7 +112,7 @@ impl Importer {
 
     pub fn finish(mut self, selfplay: Option<Dataset>) -> Result<TrainingData, FileError> {
         self.close_batch()?;
-        self.close_sheet()?;
+        self.close_position_file()?;
         let imported =
             (!self.batches.is_empty()).then(|| Dataset::open(&self.batches)).transpose()?;
         let games = Dataset::joined(self.rules, selfplay.into_iter().chain(imported));

@@ -9,13 +9,13 @@ mod import;
 mod position_file;
 
 use import::Importer;
+use outflank_data::Dataset;
 use outflank_rules::Rules;
 use outflank_store::fingerprint;
 pub use position_file::{PositionFile, PositionGroup};
 use tempfile::TempDir;
 
 use crate::{Entry, ReadError};
-use outflank_data::Dataset;
 
 /// All that there is to train on.
 #[derive(Debug)]

@@ -9,13 +9,12 @@ use std::time::Duration;
 use outflank_engine::{Clock, Player};
 use outflank_game::Color;
 use outflank_rules::Rules;
+use outflank_text::{excerpt, printable};
+use session::{Failure, Session, refused};
 
 use super::{NAME, ServeError, read_line};
 use crate::dialect::{CLOCK, START, game_name};
 use crate::words::{first_word, parse_seconds};
-use outflank_text::excerpt;
-use outflank_text::printable;
-use session::{Failure, Session, refused};
 
 /// Answers the commands of `input` until `quit` or its end. `seed` settles random choices.
 pub fn serve_gtp(

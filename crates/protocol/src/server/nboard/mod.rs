@@ -14,13 +14,12 @@ use outflank_engine::{
 use outflank_game::{Move, Score};
 use outflank_records::Square;
 use outflank_rules::Rules;
-use outflank_text::printable;
+use outflank_text::{excerpt, printable};
 
 use super::{NAME, ServeError};
 use crate::ggf::{Game, move_text};
 use crate::sides::Sides;
 use crate::words::first_word;
-use outflank_text::excerpt;
 
 /// NBoard's depths are levels. Up to this one they are plies, as in a match of engines at equal
 /// depth. Above it the search prunes, and solves from `LEVEL_EMPTIES` or from its level, as Edax does.
@@ -45,9 +44,9 @@ pub fn serve_nboard(
     let engine = SearchEngine::new(searcher.weights, searcher.settings);
     let game = Ok(Game { board: rules.start(None), clocks: Sides::both(own.clock) });
     let mut session = Session { engine, book, own, game, out: Out { output, rules } };
-    for order in inbox::open(input)? {
-        let order = order?;
-        match session.obey(&order.line, &order.stop) {
+    for command in inbox::open(input)? {
+        let command = command?;
+        match session.obey(&command.line, &command.stop) {
             Ok(()) => {}
             Err(Failure::Refused(why)) => {
                 session.out.say(format_args!("status {}", printable(&why)))?

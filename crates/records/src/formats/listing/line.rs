@@ -58,11 +58,11 @@ fn unnamed(text: &str, games: &mut Games) -> Item {
         return Item { kind: Kind::Transcripts, entry: record.map(Entry::Game) };
     }
     let has_side = cells.len() % 2 == 1 || cells.contains(is_separator);
-    let (kind, problem) = match parse_number(tail) {
+    let (kind, position) = match parse_number(tail) {
         Some(_) if !has_side => (Kind::Egaroucid, obf::parse_labelled(&rules, &diagram, tail)),
         _ => (Kind::Obf, obf::parse(&rules, &diagram, tail)),
     };
-    Item { kind, entry: problem.map(Entry::Position).map_err(|why| why.to_string()) }
+    Item { kind, entry: position.map(Entry::Position).map_err(|why| why.to_string()) }
 }
 
 /// Parts what may be a diagram from the first word that is a move or a score.

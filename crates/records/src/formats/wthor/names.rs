@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use outflank_store::{At, FileError, Problem, fingerprint, visible_entries};
+use outflank_store::{At, FileError, Problem, fingerprint, folder_of, visible_entries};
 use outflank_text::unpacked;
 
 use super::{HEADER_BYTES, Header, recognise};
@@ -105,8 +105,7 @@ fn find(games: &Path, list: List) -> Option<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         PathBuf::from(name.strip_suffix(".gz").unwrap_or(&name))
     };
-    let folder = games.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    let files = visible_entries(folder).ok()?;
+    let files = visible_entries(folder_of(games)).ok()?;
     let wanted = [plain(games), "wthor".into(), "wth".into()]
         .map(|name| name.with_extension(list.extension));
     wanted.iter().find_map(|wanted| files.iter().find(|file| plain(file) == *wanted)).cloned()

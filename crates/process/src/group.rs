@@ -9,12 +9,12 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(super) struct Family {
+pub(super) struct ProcessGroup {
     pub program: Child,
     _guard: Guard,
 }
 
-impl Family {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let guard = Guard::over(command);
         Ok(Self { program: command.spawn()?, _guard: guard })
@@ -32,7 +32,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // Nothing more can be done about a process that cannot be killed.
         let _ = self.program.kill().and_then(|()| self.program.wait());
