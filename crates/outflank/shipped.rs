@@ -5,36 +5,13 @@ use std::sync::{Arc, OnceLock};
 use outflank_arena::Panel;
 use outflank_engine::{SearchPlayer, Settings};
 use outflank_eval::Weights;
+use outflank_presets::FILES;
 use outflank_rules::Rules;
 
 use crate::Result;
 use crate::error::bail;
 
-macro_rules! with_small_weights {
-    ($($name:literal),*) => {
-        [
-            ("othello", include_bytes!("../../data/othello.weights")),
-            $(($name, include_bytes!(concat!("../../data/presets/", $name, ".weights")))),*
-        ]
-    };
-}
-
-static FILES: [(&str, &[u8]); 15] = with_small_weights![
-    "mini",
-    "grand",
-    "anti",
-    "black-hole",
-    "eight-stars",
-    "annexation",
-    "nip",
-    "hex",
-    "macbeth",
-    "reversi",
-    "revolution",
-    "ming-mang",
-    "gundru",
-    "miracle-five"
-];
+static OTHELLO: (&str, &[u8]) = ("othello", include_bytes!("../../data/othello.weights"));
 
 /// The depth at which openings are judged.
 const JUDGE_DEPTH: u32 = 4;
@@ -47,9 +24,10 @@ const MAX_JUDGES: usize = 3;
 
 /// The shipped weights for a game.
 pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
-    static LOADED: [OnceLock<Arc<Weights>>; FILES.len()] = [const { OnceLock::new() }; _];
+    static LOADED: [OnceLock<Arc<Weights>>; 1 + FILES.len()] = [const { OnceLock::new() }; _];
     let serves = |name: &str| name.parse().is_ok_and(|preset: Rules| preset.serves(rules));
-    let Some(number) = FILES.iter().position(|(name, _)| serves(name)) else {
+    let mut all = [&OTHELLO].into_iter().chain(FILES).zip(&LOADED);
+    let Some(((_, bytes), loaded)) = all.find(|((name, _), _)| serves(name)) else {
         bail!(
             Engine,
             "no weights are shipped for {rules}; make some with `outflank learn --game {rules}`, \
@@ -57,8 +35,8 @@ pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
         );
     };
     let load =
-        || Weights::from_bytes(FILES[number].1).expect("the shipped weights are tested").into();
-    Ok(LOADED[number].get_or_init(load).clone())
+        || Weights::from_bytes(bytes).expect("the shipped weights are tested").into();
+    Ok(loaded.get_or_init(load).clone())
 }
 
 /// The shipped weights if the game has any, for where weights only save time.

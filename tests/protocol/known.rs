@@ -75,7 +75,7 @@ fn a_user_adds_recipes_and_weights_keep_their_name() {
     let said = own(&recipe.replace("depth.", "plies."), "match engine random").stderr;
     assert!(String::from_utf8(said).unwrap().contains("own.toml: TOML parse error at line 4"));
 
-    scratch.write("edax", include_bytes!("../../data/presets/mini.weights"));
+    scratch.write("edax", include_bytes!("../../crates/presets/weights/mini.weights"));
     assert_eq!(scratch.json("match edax,nodes=9 random --games 2")["games"], 2);
 }
 
