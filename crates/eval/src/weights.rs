@@ -125,6 +125,15 @@ impl Weights {
         Self { header, fingerprint: OnceLock::new(), unfolded: OnceLock::new(), ..self }
     }
 
+    /// The same weights with `offsets` added to those of each parameter.
+    pub fn with_offsets(&self, offsets: &[[f32; PHASE_POINTS]]) -> Self {
+        let at = |point| {
+            let values = self.at_phase_point(point).iter().zip(offsets);
+            values.map(move |(value, offsets)| value.saturating_add(offsets[point].round() as i16))
+        };
+        Self::of(self.header.clone(), (0..PHASE_POINTS).flat_map(at).collect())
+    }
+
     /// The same weights with statistics for pruning.
     pub fn with_deviation(&self, pruning: Option<ProbCutModel>) -> Self {
         let header = Header { pruning, ..self.header.clone() };

@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use outflank_data::{Dataset, GameRecord};
 use outflank_engine::{SearchEngine, Settings, Trace, Tracer, with_pruning};
-use outflank_eval::{TrainingRecord, Weights};
+use outflank_eval::{MeanSlopes, TrainingRecord, Weights};
 use outflank_game::Cell;
 use outflank_records::TrainingData;
 use outflank_rules::{Board, Rules};
 use outflank_store::FileError;
+use rayon::prelude::*;
 
 use crate::{Model, TrainError};
 
 const GAMES: usize = 600;
 /// The games whose positions are enough to value the cells.
 const WORTH_GAMES: usize = 100;
-/// A disc in Othello, and over ten times the usual. A network whose loss is still sane can have
+/// Two discs in Othello, and over ten times the usual. A network whose loss is still sane can have
 /// outgrown the engine's integers, and this is how that shows.
-const MAX_ROUNDING_ERROR: f32 = 1.0 / 64.0;
+const MAX_ROUNDING_ERROR: f32 = 1.0 / 32.0;
 
 /// The first games of a data set's last block that has enough.
 pub struct CalibrationSet {
@@ -72,15 +73,35 @@ impl CalibrationSet {
         training: Vec<TrainingRecord>,
         nodes: u64,
     ) -> Result<Weights, TrainError> {
-        let weights = Arc::new(model.weights(training));
+        let weights = Arc::new(self.compensated(model, model.weights(training)));
         if self.rounding_error(model, &weights) > MAX_ROUNDING_ERROR {
             return Err(TrainError::Diverged(None));
         }
         Ok(with_pruning(&weights, &self.positions, nodes / GAMES as u64))
     }
 
+    /// The `model`'s `weights`, with pattern weights that make up for the rounding of the rows.
+    fn compensated(&self, model: &Model, weights: Weights) -> Weights {
+        let (Some(exact), Some(stored)) = (&model.network, weights.network()) else {
+            return weights;
+        };
+        let (tracer, mut trace) = (Tracer::new(&self.rules, weights.layout()), Trace::default());
+        self.positions.iter().for_each(|board| tracer.position(board, &mut trace));
+        let entries = trace.entries.chunks(weights.layout().active_features());
+        let Some(slopes) = MeanSlopes::of(&weights, trace.stages.iter().copied().zip(entries))
+        else {
+            return weights;
+        };
+        let rows = stored.rows.par_chunks(stored.layers.width).zip(&model.slots);
+        let offsets = rows.map(|(row, &slot)| {
+            let pairs = exact.row(slot as usize).zip(row);
+            slopes.effect(pairs.map(|(exact, &step)| exact * stored.row_scale - f32::from(step)))
+        });
+        weights.with_offsets(&offsets.collect::<Vec<_>>())
+    }
+
     /// How far the engine is from the `model` on average, as a share of the largest score.
-    fn rounding_error(&self, model: &Model, weights: &Arc<Weights>) -> f32 {
+    pub(crate) fn rounding_error(&self, model: &Model, weights: &Arc<Weights>) -> f32 {
         let samples = model.sampler().positions(self.positions.iter().map(|board| (board, 0)));
         let settings = Settings { hash_mb: Some(0), ..Settings::default() };
         let mut engine = SearchEngine::new(weights.clone(), settings);

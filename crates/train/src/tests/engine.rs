@@ -70,6 +70,21 @@ fn a_quantised_network_errs_by_under_a_fifth_of_a_disc() {
 }
 
 #[test]
+fn pattern_weights_make_up_for_most_of_the_rounding_of_rows() {
+    // Rows matter only once a few epochs have made the output steep.
+    for (spec, epochs) in [("mini", 6), ("hex", 3)] {
+        let rules: Rules = spec.parse().unwrap();
+        let (_folder, data) = games(&rules, 600);
+        let (model, _) = trained(&rules, Some(NetworkSettings::default()), &data, epochs);
+        let calibration = CalibrationSet::of(&data).unwrap();
+        let [plain, compensated] =
+            [model.weights(Vec::new()), calibration.weights(&model, Vec::new(), 0).unwrap()]
+                .map(|weights| calibration.rounding_error(&model, &weights.into()));
+        assert!(compensated < 0.75 * plain, "{spec}: {compensated} and {plain}");
+    }
+}
+
+#[test]
 fn a_network_serves_in_every_game() {
     for rules in Rules::presets() {
         let settings = NetworkSettings { width: 16, ..NetworkSettings::default() };
