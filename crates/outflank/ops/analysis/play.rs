@@ -44,9 +44,9 @@ pub struct PlayConfig {
 /// Who is played by a person.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Side {
-    /// The side that moves first
+    /// Black, who moves first in all games but reversi
     Black,
-    /// The other
+    /// White
     White,
     /// Two people play each other
     Both,

@@ -40,7 +40,7 @@ pub struct CompareConfig {
     /// The game: a name from `outflank games` with options, or a board file [default: what the files say, else othello]
     #[arg(long, value_name = "SPEC")]
     pub game: Option<Game>,
-    /// The seed of all random choices [default: that of the work being resumed, else a new one]
+    /// The seed of all random choices [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Overwrite the output if it exists
