@@ -24,6 +24,8 @@ const TRIAL_NODES: u64 = 1_000_000;
 const TRIAL_SECONDS: f64 = 1.0;
 /// The depth at which two models' speeds are compared.
 const SHALLOW: u32 = 2;
+/// The share of training that more cores do not shorten, as fitted to `scripts/measure-threads`.
+const SERIAL_TRAINING: f64 = 0.25;
 
 /// What a little training of a run's model has shown.
 struct Trial {
@@ -137,8 +139,8 @@ impl State {
                 + game_seconds(&plan.rating_search)? * rating_games as f64;
             let window = last.games + plan.games - history.generations()[plan.oldest - 1].games;
             let training = trial.game * plan.trained_games(plan.games, window) as f64;
-            let cost = on_cores(playing)
-                + if trial.is_on_cpu { on_cores(training.cpu_seconds) } else { training };
+            let shared = on_cores(training.cpu_seconds * cores as f64 / training_speed_up(cores));
+            let cost = on_cores(playing) + if trial.is_on_cpu { shared } else { training };
 
             history.suppose(Generation {
                 generation: planned.generation,
@@ -160,6 +162,11 @@ impl State {
     }
 }
 
+/// How many times as fast training is on so many `cores` as on one, by Amdahl's law.
+fn training_speed_up(cores: usize) -> f64 {
+    1.0 / (SERIAL_TRAINING + (1.0 - SERIAL_TRAINING) / cores as f64)
+}
+
 /// The processor time of one such game. A clock would also count the other users of a login node.
 fn time_game(config: BatchConfig, control: &Control) -> Result<f64, LearnError> {
     let mut worker = Worker::new(config).map_err(SelfplayError::from)?;
@@ -169,4 +176,16 @@ fn time_game(config: BatchConfig, control: &Control) -> Result<f64, LearnError> 
         games += 1;
     }
     Ok(meter.read().cpu_seconds / games as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_forecast_speed_up_of_training_is_near_the_measured_one() {
+        for (cores, measured) in [(1, 1.0), (2, 1.9), (4, 2.1), (8, 2.5), (16, 3.0)] {
+            assert!((training_speed_up(cores) / measured - 1.0).abs() < 0.2, "{cores}");
+        }
+    }
 }
