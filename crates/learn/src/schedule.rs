@@ -164,11 +164,12 @@ pub fn plan(
         )
     };
     // What deeper games teach does not show in shallow ones.
-    let shallow = SearchSettings::fixed(
-        if has_many_moves(&settings.game) { 1 } else { 2 },
-        equivalent_exact(&settings.game, RATING_EXACT),
-    );
-    let rating_search = if depth > 2 { search.clone() } else { shallow };
+    let shallow = if has_many_moves(&settings.game) { 1 } else { 2 };
+    let rating_search = if depth > shallow {
+        search.clone()
+    } else {
+        SearchSettings::fixed(shallow, equivalent_exact(&settings.game, RATING_EXACT))
+    };
     let is_untrained =
         earlier_games == 0 && settings.teacher.is_none() && last.generation < RESULT_GENERATIONS;
     let stale = ((last.games + games) as f64 * (1.0 - settings.training.window)) as u64;
@@ -257,6 +258,19 @@ mod tests {
             let share = run.last().unwrap().seconds / seconds as f64;
             assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
             assert!((15..120).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
+        }
+    }
+
+    #[test]
+    fn generations_are_rated_no_shallower_than_they_played() {
+        let history = History::read(&RunFolder("nowhere".into())).unwrap();
+        for (game, rated) in [("othello", [2, 2, 3]), ("gundru", [1, 2, 3])] {
+            let usual = Settings::usual(&game.parse().unwrap(), None, 1);
+            let depths = [1, 2, 3].map(|depth| {
+                let settings = Settings { depth: Some(depth), ..usual.clone() };
+                plan(&settings, &history, 0, Totals::default()).unwrap().rating_search.depth
+            });
+            assert_eq!(depths, rated.map(Some), "{game}");
         }
     }
 
