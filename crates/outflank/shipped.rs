@@ -34,8 +34,7 @@ pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
              and give its run folder in place of `default`"
         );
     };
-    let load =
-        || Weights::from_bytes(bytes).expect("the shipped weights are tested").into();
+    let load = || Weights::from_bytes(bytes).expect("the shipped weights are tested").into();
     Ok(loaded.get_or_init(load).clone())
 }
 
@@ -48,7 +47,7 @@ pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
 #[cfg(feature = "train")]
 pub fn yardstick(rules: &Rules) -> Option<outflank_learn::Yardstick> {
     // Measured as `docs/performance.md` says. New weights for Othello need new figures.
-    let known: &[_] = if *rules == Rules::othello() { &[("NTest", -171.0)] } else { &[] };
+    let known: &[_] = if *rules == Rules::othello() { &[("NTest", -227.0)] } else { &[] };
     Some(outflank_learn::Yardstick { weights: weights(rules).ok()?, known })
 }
 
@@ -84,4 +83,19 @@ pub fn judge<'a>(
         settings: settings.clone(),
     };
     Panel(judges.into_iter().map(judge).collect())
+}
+
+#[cfg(all(test, feature = "train"))]
+mod tests {
+    use outflank_train::Training;
+
+    use super::*;
+
+    #[test]
+    fn a_preset_s_default_model_is_that_of_its_shipped_weights() {
+        for rules in Rules::presets() {
+            let usual = Training::usual(&rules, None, None).model;
+            assert_eq!(usual, weights(&rules).unwrap().kind(), "{rules}");
+        }
+    }
 }

@@ -90,8 +90,8 @@ def learn(
     seed: The seed of all random choices [default: that of the work being resumed, else a
         new one]
     device: What trains. Games are always played on the CPU
-    model: The kind of evaluator [default: that of from; else neural in 8×8 Othello, else
-        pattern]
+    model: The kind of evaluator [default: that of from; else that of the shipped weights,
+        else pattern]
     settings: The trainer's settings, such as a changed copy of a run's training.toml
     from_: Go on from a weights file, a run folder's best, or default [default: from zero]
     lambda_: How far targets look ahead: 0 is a position's search score, 1 the game's result
@@ -550,8 +550,8 @@ def train(
         new one]
     force: Overwrite the output if it exists
     device: What trains
-    model: The kind of evaluator [default: that of from; else neural in 8×8 Othello, else
-        pattern]
+    model: The kind of evaluator [default: that of from; else that of the shipped weights,
+        else pattern]
     settings: The trainer's settings, such as a changed copy of a run's training.toml
     from_: Go on from a weights file, a run folder's best, or default [default: from zero]
     lambda_: How far targets look ahead: 0 is a position's search score, 1 the game's result
@@ -614,8 +614,7 @@ def compare(
     log: Append the dialogue with outside programs to this file; - is stderr
     game: The game: a name from `outflank games` with options, or a board file [default:
         what the files say, else othello]
-    seed: The seed of all random choices [default: that of the work being resumed, else a
-        new one]
+    seed: The seed of all random choices [default: a new one]
     force: Overwrite the output if it exists
     """
     return _call.call(
@@ -858,8 +857,7 @@ def openings(
     force: Overwrite the output if it exists
     game: The game: a name from `outflank games` with options, or a board file [default:
         what the files say, else othello]
-    seed: The seed of all random choices [default: that of the work being resumed, else a
-        new one]
+    seed: The seed of all random choices [default: a new one]
     """
     return _call.call(
         "openings",

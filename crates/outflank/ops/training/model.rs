@@ -42,7 +42,7 @@ impl Device {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Training")]
 pub struct ModelConfig {
-    /// The kind of evaluator [default: that of --from; else neural in 8×8 Othello, else pattern]
+    /// The kind of evaluator [default: that of --from; else that of the shipped weights, else pattern]
     #[arg(long, value_enum)]
     pub model: Option<Model>,
 
