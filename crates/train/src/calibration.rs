@@ -102,7 +102,7 @@ impl CalibrationSet {
 
     /// How far the engine is from the `model` on average, as a share of the largest score.
     pub(crate) fn rounding_error(&self, model: &Model, weights: &Arc<Weights>) -> f32 {
-        let samples = model.sampler().positions(self.positions.iter().map(|board| (board, 0)));
+        let samples = model.sampler.positions(self.positions.iter().map(|board| (board, 0)));
         let settings = Settings { hash_mb: Some(0), ..Settings::default() };
         let mut engine = SearchEngine::new(weights.clone(), settings);
         let max = self.rules.scale().max() as f32;

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::kernel::Floats;
 use crate::model::Experience;
 use crate::pattern_weights::Parameter;
-
 use crate::{Model, NetworkSettings};
 
 #[derive(Serialize, Deserialize)]

@@ -31,7 +31,7 @@ pub enum TrainError {
     /// A GPU was asked for.
     #[cfg(not(feature = "gpu"))]
     #[error(
-        "this program was built without GPU support; install it again with `cargo install --path . --features gpu`, or leave out ‹device›"
+        "this program was built without GPU support; install it again with `cargo install --locked --path . --features gpu`, or leave out ‹device›"
     )]
     BuiltWithoutGpu,
     /// There is nothing to train on.

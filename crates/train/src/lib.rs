@@ -1,6 +1,6 @@
 //! From games to weights.
 //!
-//! A [`TrainingPlan`] streams a data set's games, turns their positions into shuffled [`Samples`]
+//! A [`TrainingPlan`] streams a data set's games, turns their positions into shuffled samples
 //! with λ-return targets, and fits a [`Model`] to them by stochastic gradient descent. A model is
 //! pattern weights and maybe a network; `step` shares its descent among the threads, or `gpu` hands
 //! it to that [`Device`]. A [`Trainer`] is a training that ends in a weights file.
@@ -37,9 +37,7 @@ pub use error::{SMALLER_RATE, TrainError};
 pub use loss::{Loss, PHASES};
 pub use model::Model;
 pub use network::UNIT;
-pub use samples::{Batch, Feature, Sample, Sampler, Samples};
 pub use settings::{NetworkSettings, Optimizer, Schedule, Training};
-pub use shuffle_buffer::TrainingItem;
 pub use targets::{targets, usual_lambda};
 pub use trainer::Trainer;
 pub use training_plan::{Advance, Epoch, TrainingPlan, TrainingState};

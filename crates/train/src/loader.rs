@@ -8,7 +8,7 @@ use std::array::from_fn;
 use outflank_engine::Snapshots;
 use outflank_eval::Layout;
 use outflank_game::random::{Stream, stream};
-use outflank_game::{COUNTS, CellSet, Symmetry};
+use outflank_game::{COUNTS, Cell, CellSet, Symmetry};
 use outflank_records::TrainingData;
 use outflank_store::FileError;
 use rand::RngExt;
@@ -16,7 +16,7 @@ use rand::seq::SliceRandom;
 use wide::{i32x8, u16x8};
 
 use crate::shuffle_buffer::{TrainingItem, buffer, buffers};
-use crate::targets;
+use crate::targets::moves_and_targets;
 
 /// About the positions that are shuffled together. They stay in the processor's last cache.
 const WINDOW: usize = 1 << 18;
@@ -114,7 +114,7 @@ impl Loader {
             Vec::from_iter(window.cells().iter().map(|cell| cell.map(|cell| symmetry.cell(cell))));
         let instances = Vec::from_iter(self.layout.instances().map(|(cells, _)| cells));
         let powers = |group: &[&[u8]]| {
-            let power = |cell: Option<outflank_game::Cell>, lane: usize| {
+            let power = |cell: Option<Cell>, lane: usize| {
                 let digit = group
                     .get(lane)?
                     .iter()
@@ -152,11 +152,8 @@ impl Batcher<'_> {
             |target: f32| order.push((order.len() as u32, target / rules.scale().score(1) as f32));
         match item {
             TrainingItem::Game(game, block) => {
-                let targets = targets(rules, game, loader.lambda);
-                let moves = Vec::from_iter(
-                    game.plies.iter().zip(&targets).map(|(ply, it)| (ply.mv, it.is_some())),
-                );
-                targets.into_iter().flatten().for_each(push);
+                let (moves, targets) = moves_and_targets(rules, game, loader.lambda);
+                targets.for_each(push);
                 let illegal =
                     |number| block.damaged(game.number, format_args!("move {number} is illegal"));
                 window.add_game(game.hole, &moves).map_err(illegal)

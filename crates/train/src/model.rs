@@ -1,6 +1,7 @@
 //! A model in training: from weights, and back to them.
 
 use std::array::from_fn;
+use std::sync::Arc;
 
 use outflank_eval::{Equivariance, Layout, PHASE_POINTS, TrainingRecord, Weights};
 use outflank_game::Pages;
@@ -12,9 +13,9 @@ use crate::kernel::Floats;
 use crate::network::Network;
 use crate::pattern_weights::{self, Parameter};
 use crate::quantise::rounded;
-use crate::samples::Batch;
+use crate::samples::{Batch, Sampler};
 use crate::step::{LOOKAHEAD, Scratch, Table};
-use crate::{NetworkSettings, Sampler, rate};
+use crate::{NetworkSettings, rate};
 
 /// So many samples tell well enough how often each weight is seen.
 pub(crate) const COUNTED_SAMPLES: usize = 1 << 13;
@@ -40,7 +41,7 @@ pub struct Model {
     pub(crate) slots: Vec<u32>,
     pub(crate) patterns: Pages<Parameter>,
     pub(crate) network: Option<Network>,
-    pub(crate) sampler: std::sync::Arc<Sampler>,
+    pub(crate) sampler: Arc<Sampler>,
     pub(crate) caution: f32,
     pub(crate) experience: Experience,
 }
@@ -103,13 +104,8 @@ impl Model {
         ))
     }
 
-    /// What turns positions into its samples.
-    pub fn sampler(&self) -> &Sampler {
-        &self.sampler
-    }
-
     /// The evaluation of each sample, in score units.
-    pub fn predict(&self, batch: Batch) -> Vec<f32> {
+    pub(crate) fn predict(&self, batch: Batch) -> Vec<f32> {
         self.evaluate(batch, &mut Scratch::default()).to_vec()
     }
 

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use crate::head::Head;
 use crate::kernel::Shuffle;
-
 use crate::slice::{LANES, Line, Shuffles, Slice};
 use crate::step::Table;
 use crate::{NetworkSettings, rate};
@@ -25,7 +24,6 @@ const SEEDED_ENTRIES: usize = 6561;
 const NOISE: f32 = 0.15;
 /// The length of a phase point's fresh output weights, for a relu and for a square.
 const FIRST_LENGTHS: [f32; 2] = [1.414, 0.28];
-
 /// Their greatest length under a relu. Rows learn ever more slowly, and the head makes up for that
 /// by growing without end. Rows must then be rounded ever more finely, until their sums overflow.
 const MAX_LENGTH: f32 = 25.0;

@@ -47,6 +47,7 @@ impl Network {
             clip(&mut slice.head.weights, most_output);
         });
     }
+
     /// The network for play, after so many `samples`.
     pub(crate) fn quantised(&self, slots: &[u32], scale: Scale, samples: u64) -> Quantised {
         let (Layers { width, output, .. }, activation) = (self.layers(), self.settings.activation);

@@ -10,7 +10,8 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::{TrainingItem, targets};
+use crate::shuffle_buffer::TrainingItem;
+use crate::targets::moves_and_targets;
 
 /// The games that one thread turns into samples at a time.
 const PART_GAMES: usize = 64;
@@ -216,10 +217,8 @@ impl Sampler {
     fn add(&self, item: &TrainingItem, lambda: f32, part: &mut Part) -> Result<(), FileError> {
         match item {
             TrainingItem::Game(game, block) => {
-                let targets = targets(&self.rules, game, lambda);
-                let plies = game.plies.iter().zip(&targets);
-                let moves = Vec::from_iter(plies.map(|(ply, target)| (ply.mv, target.is_some())));
-                part.targets.extend(targets.iter().flatten());
+                let (moves, targets) = moves_and_targets(&self.rules, game, lambda);
+                part.targets.extend(targets);
                 self.tracer.trace(game.hole, &moves, &mut part.trace).map_err(|number| {
                     block.damaged(game.number, format_args!("move {number} is illegal"))
                 })

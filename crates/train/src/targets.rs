@@ -1,6 +1,7 @@
 //! What each position of a game should have been worth.
 
 use outflank_data::GameRecord;
+use outflank_game::Move;
 use outflank_rules::Rules;
 
 /// The λ with which a target looks 5 or 6 plies ahead in Othello, a little further in longer games
@@ -16,7 +17,7 @@ pub fn usual_lambda(rules: &Rules) -> f64 {
 ///
 /// It is the λ-return: the position's own search score, blended with the next position's target.
 /// An exact score needs no blending. What follows a random move says nothing about the position
-/// before it, so there too the search score stands alone.
+/// before it, so there too the search score stands alone, unless λ is 1.
 pub fn targets(rules: &Rules, game: &GameRecord, lambda: f32) -> Vec<Option<f32>> {
     let max = rules.scale().max() as f32;
     let last_side = if game.plies.len().is_multiple_of(2) {
@@ -37,10 +38,20 @@ pub fn targets(rules: &Rules, game: &GameRecord, lambda: f32) -> Vec<Option<f32>
     targets
 }
 
+/// A game's moves, each with whether the position before it has a target; and those targets.
+pub(crate) fn moves_and_targets(
+    rules: &Rules,
+    game: &GameRecord,
+    lambda: f32,
+) -> (Vec<(Move, bool)>, impl Iterator<Item = f32>) {
+    let targets = targets(rules, game, lambda);
+    let moves = game.plies.iter().zip(&targets).map(|(ply, target)| (ply.mv, target.is_some()));
+    (moves.collect(), targets.into_iter().flatten())
+}
+
 #[cfg(test)]
 mod tests {
     use outflank_data::Ply;
-    use outflank_game::Move;
 
     use super::*;
 

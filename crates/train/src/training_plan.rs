@@ -4,17 +4,16 @@
 //! games it shuffles. Those are replayed a *window* at a time, whose positions are shuffled in turn.
 //! The next window is made ready while the model steps through this one.
 
-use crate::model::MAX_BATCH;
-use crate::network::Network;
 use outflank_data::Dataset;
 use outflank_eval::TrainingRecord;
 use outflank_game::random::{Stream, stream};
 use outflank_records::PositionFile;
 use outflank_rules::Rules;
-
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use crate::model::MAX_BATCH;
+use crate::network::Network;
 use crate::samples::Samples;
 use crate::shuffle_buffer::{TrainingItem, buffer, buffers};
 use crate::step::Scratch;
@@ -214,7 +213,6 @@ impl TrainingPlan {
         model.network.iter_mut().for_each(Network::constrain);
 
         let mut scratch = Scratch::default();
-
         for games in held_out.chunks(size) {
             sampler.fill(games, self.lambda as f32, &mut ready)?;
             for batch in ready.all().chunks(MAX_BATCH) {

@@ -7,8 +7,9 @@ use outflank_rules::Rules;
 
 use super::{first_game, games, models, trained};
 use crate::pattern_weights::lane_shares;
+use crate::samples::Batch;
 use crate::step::Scratch;
-use crate::{Batch, Loss, Model, NetworkSettings, Optimizer, UNIT};
+use crate::{Loss, Model, NetworkSettings, Optimizer, UNIT};
 
 const DENSE_RATE: f32 = 1e-5;
 

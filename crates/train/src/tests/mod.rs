@@ -16,10 +16,9 @@ use outflank_rules::Rules;
 use outflank_selfplay::{BatchConfig, Randomness};
 use tempfile::TempDir;
 
-use crate::{
-    Advance, Model, NetworkSettings, Optimizer, Samples, Training, TrainingItem, TrainingPlan,
-    TrainingState,
-};
+use crate::samples::Samples;
+use crate::shuffle_buffer::TrainingItem;
+use crate::{Advance, Model, NetworkSettings, Optimizer, Training, TrainingPlan, TrainingState};
 
 /// The pattern model, and networks that fill half a slice, one cache line, and several.
 fn models() -> [Option<NetworkSettings>; 5] {
@@ -70,7 +69,7 @@ fn trained(
 fn first_game(model: &Model, data: &Dataset) -> (GameRecord, Samples) {
     let block = &data.blocks()[0];
     let (game, mut samples) = (block.read().unwrap().remove(0), Samples::default());
-    model.sampler().fill(&[TrainingItem::Game(game.clone(), block)], 1.0, &mut samples).unwrap();
+    model.sampler.fill(&[TrainingItem::Game(game.clone(), block)], 1.0, &mut samples).unwrap();
     (game, samples)
 }
 
