@@ -79,6 +79,17 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
 }
 
 #[test]
+fn an_activation_brings_its_own_width_and_rates() {
+    let scratch = Scratch::new();
+    scratch.write("relu.toml", "[network]\nactivation = \"relu\"\nbatch = 512");
+    scratch.text(&format!("learn {SMALL} --generations 1 --out a --settings relu.toml"));
+    let written = scratch.read("a/training.toml");
+    for line in ["width = 24", "row_rate = 0.5", "decay = 0.0", "batch = 512"] {
+        assert!(written.lines().any(|found| found == line), "{line} in {written}");
+    }
+}
+
+#[test]
 fn bad_weights_files_are_named_with_their_fault() {
     let scratch = Scratch::new();
     let good = include_bytes!("../files/run-v1/best.weights");

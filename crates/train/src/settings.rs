@@ -180,8 +180,15 @@ impl Training {
             let why = "hidden layers are not trained, as they lose to wider rows; remove `hidden`, and raise `width`";
             return Err(Problem::Other(why.into()).at(path));
         }
-        let mut all =
-            Table::try_from(self.clone().with_model(model)).expect("settings are plain data");
+        let mut base = self.clone().with_model(model);
+        // Each activation has a width and rates of its own.
+        if let (Some(network), Some(asked)) = (&mut base.network, alone.network)
+            && changes["network"].get("activation").is_some()
+            && asked.activation != network.activation
+        {
+            *network = NetworkSettings::usual(asked.activation);
+        }
+        let mut all = Table::try_from(base).expect("settings are plain data");
         merge(&mut all, changes);
         let merged = Self { version: None, ..all.try_into().map_err(wrong)? }.with_model(model);
         merged.check().map_err(Problem::Other).at(path)?;
