@@ -7,7 +7,6 @@
 use std::time::Duration;
 
 use outflank_engine::{Settings as SearchSettings, has_fast_solver};
-use outflank_game::Family;
 use outflank_rules::Rules;
 
 use crate::{History, Settings};
@@ -60,13 +59,15 @@ const LEVELS: [Level; 5] = [
 /// that wins within minutes, but it searches more slowly, which only many games make up for.
 const WIDE: (f64, usize) = (50.0, 112);
 
-/// In a game with a hundred moves a turn, each depth is kept so many times as long.
+/// In a game with many moves, the depths beyond its cheap one begin so many times as late.
 const MANY_MOVES_DELAY: u64 = 30;
 
 /// Roughly how much more a game costs with each further ply.
 const COST_PER_PLY: f64 = 2.2;
 /// The same at most, as from depth 2 to 4.
 const MOST_COST_PER_PLY: f64 = 2.8;
+/// The same in a game with many moves.
+const MANY_MOVES_COST_PER_PLY: f64 = 10.0;
 
 /// When a run is done: as soon as any of its totals is reached.
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,10 +121,12 @@ pub fn plan(
         return None;
     }
     let experience = earlier_games.saturating_add(last.games).saturating_mul(plies);
-    let experience =
-        if has_many_moves(&settings.game) { experience / MANY_MOVES_DELAY } else { experience };
+    let cheap_depth = settings.game.cheap_depth();
     let model = usize::from(settings.training.network.is_some());
-    let mut level = LEVELS.iter().rfind(|level| level.from[model] <= experience)?;
+    let mut level = LEVELS.iter().rfind(|level| {
+        let is_dear = cheap_depth.is_some_and(|cheap| level.depth > cheap);
+        level.from[model] * if is_dear { MANY_MOVES_DELAY } else { 1 } <= experience
+    })?;
     // Nothing is known of the first generation's cost, so at a greater depth it is smaller.
     let relative_cost = COST_PER_PLY.powi(settings.depth.map_or(0, |depth| depth as i32 - 1));
     let fewest = ((FIRST_POSITIONS / plies) as f64 / relative_cost) as u64 + 1;
@@ -137,8 +140,9 @@ pub fn plan(
     if let Some(time) = goal.time
         && last.generation > 0
     {
-        let affordable =
-            |level: &Level| affordable(history, settings.depth.unwrap_or(level.depth), time);
+        let affordable = |level: &Level| {
+            affordable(&settings.game, history, settings.depth.unwrap_or(level.depth), time)
+        };
         // A deeper search is not begun for one last, small generation.
         if settings.depth.is_none() && 2 * affordable(level) < games {
             level = LEVELS.iter().rfind(|level| level.depth <= last.depth).unwrap_or(level);
@@ -164,7 +168,7 @@ pub fn plan(
         )
     };
     // What deeper games teach does not show in shallow ones.
-    let shallow = if has_many_moves(&settings.game) { 1 } else { 2 };
+    let shallow = cheap_depth.unwrap_or(2);
     let rating_search = if depth > shallow {
         search.clone()
     } else {
@@ -208,20 +212,16 @@ fn rating_pairs(
     usual.max(needed.min((games / 32).max(always_allowed)))
 }
 
-/// Whether a game has so many moves that even a second ply is dear.
-pub fn has_many_moves(game: &Rules) -> bool {
-    game.shape().family != Family::Flipping
-}
-
 /// The empty cells from which a solve costs about what one from `exact` does in Othello.
 pub fn equivalent_exact(game: &Rules, exact: u32) -> u32 {
     if has_fast_solver(game) { exact } else { exact / 2 }
 }
 
 /// The games at `depth` that fit the time left, if they cost what those of the last generation did.
-fn affordable(history: &History, depth: u32, time: Duration) -> u64 {
+fn affordable(game: &Rules, history: &History, depth: u32, time: Duration) -> u64 {
     let [.., before, last] = history.generations() else { return 0 };
-    let growth = MOST_COST_PER_PLY.powi(depth as i32 - last.depth as i32);
+    let per_ply = game.cheap_depth().map_or(MOST_COST_PER_PLY, |_| MANY_MOVES_COST_PER_PLY);
+    let growth = per_ply.powi(depth as i32 - last.depth as i32);
     let each =
         growth * (last.seconds - before.seconds).max(0.001) / (last.games - before.games) as f64;
     ((time.as_secs_f64() - last.seconds) / each) as u64
@@ -236,11 +236,15 @@ mod tests {
 
     /// The generations of a run in which a game at depth 2 takes 0.1 ms.
     fn simulate(goal: Totals) -> Vec<Generation> {
-        let settings = Settings::usual(&Rules::othello(), None, 1);
+        simulate_game("othello", COST_PER_PLY, goal)
+    }
+
+    fn simulate_game(game: &str, per_ply: f64, goal: Totals) -> Vec<Generation> {
+        let settings = Settings::usual(&game.parse().unwrap(), None, 1);
         let mut history = History::read(&RunFolder("nowhere".into())).unwrap();
         while let Some(Plan { games, depth, .. }) = plan(&settings, &history, 0, goal) {
             let last = history.last();
-            let seconds = last.seconds + games as f64 * 1e-4 * COST_PER_PLY.powi(depth as i32 - 2);
+            let seconds = last.seconds + games as f64 * 1e-4 * per_ply.powi(depth as i32 - 2);
             let (generation, games) = (last.generation + 1, last.games + games);
             history.push(
                 Generation { generation, games, depth, seconds, ..Generation::default() },
@@ -259,6 +263,28 @@ mod tests {
             assert!((0.9..1.001).contains(&share), "{seconds} s: {share}");
             assert!((15..120).contains(&run.len()) && run.is_sorted_by_key(|row| row.depth));
         }
+    }
+
+    #[test]
+    fn a_run_keeps_to_its_time_where_a_ply_costs_tenfold() {
+        for game in ["reversi", "gundru"] {
+            for seconds in (0..60).map(|step| 1.25_f64.powi(step) / 4.0) {
+                let time = Some(Duration::from_secs_f64(seconds));
+                let run = simulate_game(game, 9.5, Totals { time, ..Totals::default() });
+                let share = run.last().unwrap().seconds / seconds;
+                assert!((0.85..1.001).contains(&share), "{game}, {seconds} s: {share}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_game_with_many_moves_stays_long_at_its_cheap_depth() {
+        let depth = |game, games| {
+            let goal = Totals { games: Some(games), ..Totals::default() };
+            simulate_game(game, COST_PER_PLY, goal).last().unwrap().depth
+        };
+        assert_eq!([depth("reversi", 20_000), depth("gundru", 20_000)], [2, 1]);
+        assert_eq!([depth("reversi", 4_000_000), depth("reversi,must-flip", 4_000_000)], [2, 4]);
     }
 
     #[test]

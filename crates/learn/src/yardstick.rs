@@ -9,7 +9,7 @@ use outflank_job::Control;
 use outflank_stats::Samples;
 
 use crate::history::rounded;
-use crate::schedule::{equivalent_exact, has_many_moves};
+use crate::schedule::equivalent_exact;
 use crate::strength::FILE;
 use crate::{AgainstDefault, KnownEngine, LearnError, State};
 
@@ -34,7 +34,7 @@ impl AgainstDefault {
     ) -> Result<(), LearnError> {
         let State { folder, history, settings, .. } = state;
         let (generation, default) = (history.best().generation, yardstick.weights.fingerprint());
-        let (depth, exact) = if has_many_moves(&settings.game) {
+        let (depth, exact) = if settings.game.cheap_depth().is_some() {
             (2, 0)
         } else {
             (4, equivalent_exact(&settings.game, 10))

@@ -164,6 +164,15 @@ impl Rules {
         }
     }
 
+    /// The greatest depth that is cheap, if there are so many moves that a ply costs about tenfold.
+    pub fn cheap_depth(&self) -> Option<u32> {
+        match *self.spec() {
+            Spec::MingMang { .. } | Spec::MiracleFive { .. } => Some(1),
+            Spec::Reversi { must_flip } => (!must_flip).then_some(2),
+            Spec::Flipping { .. } | Spec::Revolution { .. } => None,
+        }
+    }
+
     /// The cells among which each game draws its hole; none in most games.
     pub fn hole_choices(&self) -> &[Cell] {
         &self.shared.hole_choices
