@@ -16,9 +16,6 @@ use crate::targets::usual_lambda;
 
 /// The version of the settings file.
 const VERSION: u32 = 1;
-/// The presets in which a network beats the pattern model at equal time.
-const NETWORK_GAMES: [&str; 8] =
-    ["othello", "mini", "grand", "anti", "black-hole", "hex", "miracle-five", "gundru"];
 
 /// All settings of the trainer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,8 +131,9 @@ impl Training {
     /// The settings that need no tuning. Unless a `model` is given, it is that of the weights to go
     /// on `from`, or else the one that suits the game.
     pub fn usual(rules: &Rules, from: Option<&Weights>, model: Option<Kind>) -> Self {
-        let serves = |name: &&str| name.parse().is_ok_and(|preset: Rules| preset.serves(rules));
-        let suited = if NETWORK_GAMES.iter().any(serves) { Kind::Neural } else { Kind::Pattern };
+        // In each preset a network beats the pattern model at equal time. Other boards are not measured.
+        let is_preset = Rules::presets().iter().any(|preset| preset.serves(rules));
+        let suited = if is_preset { Kind::Neural } else { Kind::Pattern };
         let model = model.or(from.map(Weights::kind)).unwrap_or(suited);
         let layout = match (from, model) {
             (Some(weights), _) => weights.layout().clone(),
