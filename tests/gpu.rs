@@ -40,7 +40,9 @@ fn a_run_goes_from_the_gpu_to_the_cpu_and_back() {
     scratch.run(&format!("{LEARN} 2 --device gpu")).success().stderr(named);
     scratch.text(&format!("{LEARN} 3"));
     let run = scratch.json(&format!("{LEARN} 4 --device gpu"));
-    assert!(run["generations"][4]["elo"].as_f64() > Some(400.0), "{run}");
+    // Seeds end at 400 to 500 Elo.
+    let elo = |generation: usize| run["generations"][generation]["elo"].as_f64().unwrap();
+    assert!(elo(4) > 300.0 && elo(4) > elo(2), "{run}");
 
     let [cpu, gpu] = ["cpu", "gpu"].map(|device| {
         let line = format!("train run --from run/gen-0001.weights --seed 1 --out {device}.weights --device {device}");
