@@ -138,7 +138,7 @@ mod tests {
         let (layout, mut random) = (Layout::for_network(rules.shape()), stream(1, "test", 0));
         let parameters = layout.folding().parameters;
         let relu = [8, 24, 56].map(|width| Some((Activation::Relu, width)));
-        let squared = [16, 48, 120].map(|width| Some((Activation::Squared, width)));
+        let squared = [16, 48, 112, 120].map(|width| Some((Activation::Squared, width)));
         for model in [None].into_iter().chain(relu).chain(squared) {
             let mut noise =
                 |count| Vec::from_iter((0..count).map(|_| random.random_range(-127..=127)));

@@ -33,7 +33,7 @@ pub struct SquaredSum {
     entries: Pages<Line>,
     firsts: Vec<u32>,
     /// Each instance's shuffle of bytes, for the first line of an entry and for the others.
-    shuffles: [Vec<Line>; 2],
+    shuffles: Vec<[Line; 2]>,
     /// The instances that each move belongs to.
     by_move: Vec<(Permutation, Vec<usize>)>,
     /// The biases of all features.
@@ -113,10 +113,7 @@ impl SquaredSum {
             lines,
             entries,
             firsts: layout.firsts(),
-            shuffles: [
-                moves.features.iter().map(first).collect(),
-                moves.features.iter().map(other).collect(),
-            ],
+            shuffles: moves.features.iter().map(|moved| [first(moved), other(moved)]).collect(),
             by_move,
             bias: Vector::splat(BIAS.wrapping_mul(layout.active_features() as i16)),
             ceiling: Vector::splat(network.ceiling()),
@@ -138,65 +135,98 @@ impl SquaredSum {
         simd.enter(
             #[inline(always)]
             || {
-                // Spelt out, so that the usual width multiplies no index.
-                let first = match self.lines {
-                    1 => self.sums(simd, 0, 1, indices, counts),
-                    lines => self.sums(simd, 0, lines, indices, counts),
+                // Spelt out, so that the usual widths multiply no index. Two lines in one sweep
+                // wait for memory only once.
+                let total = match self.lines {
+                    1 => self.part::<_, 1>(simd, stage, [0, 1], indices, counts),
+                    2 => self.part::<_, 2>(simd, stage, [0, 2], indices, counts),
+                    lines => {
+                        let mut total = 0_i32;
+                        for line in 0..lines {
+                            let part =
+                                self.part::<_, 1>(simd, stage, [line, lines], indices, counts);
+                            total = total.wrapping_add(part);
+                        }
+                        total
+                    }
                 };
-                let mut total = Vector::dot(simd, &[first[0][0]], &[stage.shares]);
-                total = total.wrapping_add(self.output(simd, first, &stage.output[0]));
-                for (line, weights) in stage.output.iter().enumerate().skip(1) {
-                    let sums = self.sums(simd, line, self.lines, indices, counts);
-                    total = total.wrapping_add(self.output(simd, sums, weights));
-                }
                 total.wrapping_add(Phase::WHOLE as i32 / 2) >> Phase::WHOLE.ilog2()
             },
         )
     }
 
-    /// The sums of the words, and those of their high bytes, in one `line` of the `lines`.
+    /// What `N` of the `lines` add to the evaluation, from the line `from` on.
     #[inline(always)]
-    fn sums<S: Simd>(
+    fn part<S: Simd, const N: usize>(
         &self,
         simd: S,
-        line: usize,
-        lines: usize,
+        stage: &Stage,
+        [from, lines]: [usize; 2],
         indices: &[u16],
         counts: [u32; COUNTS],
-    ) -> [Line; 2] {
-        let (entries, mut sums) = (&self.entries[line..], [Line::default(); 2]);
+    ) -> i32 {
+        let sums = self.sums::<S, N>(simd, [from, lines], indices, counts);
+        let mut total =
+            if from == 0 { Vector::dot(simd, &[sums[0][0][0]], &[stage.shares]) } else { 0 };
+        for (sums, weights) in sums.into_iter().zip(&stage.output[from..][..N]) {
+            total = total.wrapping_add(self.output(simd, sums, weights));
+        }
+        total
+    }
+
+    /// The sums of the words, and those of their high bytes, in each of those lines.
+    #[inline(always)]
+    fn sums<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        [from, lines]: [usize; 2],
+        indices: &[u16],
+        counts: [u32; COUNTS],
+    ) -> [[Line; 2]; N] {
+        let (entries, mut sums) = (&self.entries[from..], [[Line::default(); 2]; N]);
         let entry =
-            |first: u32, index: u16| &entries[(first as usize + usize::from(index)) * lines];
-        let instances = self.firsts.iter().zip(indices).zip(&self.shuffles[line.min(1)]);
+            |first: u32, index: u16| &entries[(first as usize + usize::from(index)) * lines..][..N];
+        let instances = self.firsts.iter().zip(indices).zip(&self.shuffles);
         if S::HAS_ZMM {
-            let [mut words, mut high] = [Zmm::splat(simd, 0); 2];
-            for ((&first, &index), &shuffle) in instances {
-                let entry =
-                    Zmm::new(simd, *entry(first, index)).shuffle_bytes(Zmm::new(simd, shuffle));
-                (words, high) = (words.add_words(entry), high.add_words(entry.high_bytes()));
-            }
-            sums = [words.get(), high.get()];
-        } else if simd.avx2().is_some() || simd.neon().is_some() {
-            for ((&first, &index), shuffle) in instances {
+            let mut wide = [[Zmm::splat(simd, 0); 2]; N];
+            for ((&first, &index), shuffles) in instances {
                 let entry = entry(first, index);
-                add(
-                    simd,
-                    &mut sums,
-                    [entry[0].shuffle(simd, shuffle[0]), entry[1].shuffle(simd, shuffle[1])],
-                );
+                for (line, [words, high]) in wide.iter_mut().enumerate() {
+                    let shuffle = Zmm::new(simd, shuffles[(from + line).min(1)]);
+                    let moved = Zmm::new(simd, entry[line]).shuffle_bytes(shuffle);
+                    (*words, *high) = (words.add_words(moved), high.add_words(moved.high_bytes()));
+                }
+            }
+            for (sums, [words, high]) in sums.iter_mut().zip(wide) {
+                *sums = [words.get(), high.get()];
+            }
+        } else if simd.avx2().is_some() || simd.neon().is_some() {
+            for ((&first, &index), shuffles) in instances {
+                for (line, (sums, entry)) in sums.iter_mut().zip(entry(first, index)).enumerate() {
+                    let [low, high] = shuffles[(from + line).min(1)];
+                    add(simd, sums, [entry[0].shuffle(simd, low), entry[1].shuffle(simd, high)]);
+                }
             }
         } else {
             // SSE2 cannot shuffle bytes, so rows with the same move are summed first, and moved once.
-            for (moved, instances) in &self.by_move {
-                let mut alike = [Line::default(); 2];
-                for &instance in instances {
-                    add(simd, &mut alike, *entry(self.firsts[instance], indices[instance]));
+            for (line, sums) in sums.iter_mut().enumerate() {
+                for (moved, instances) in &self.by_move {
+                    let mut alike = [Line::default(); 2];
+                    for &instance in instances {
+                        add(
+                            simd,
+                            &mut alike,
+                            entry(self.firsts[instance], indices[instance])[line],
+                        );
+                    }
+                    add_moved(simd, sums, alike, *moved, usize::from(from + line == 0));
                 }
-                add_moved(simd, &mut sums, alike, *moved, usize::from(line == 0));
             }
         }
-        for entry in counts {
-            add(simd, &mut sums, entries[entry as usize * lines]);
+        for count in counts {
+            for (sums, &entry) in sums.iter_mut().zip(entry(count, 0)) {
+                add(simd, sums, entry);
+            }
         }
         sums
     }
