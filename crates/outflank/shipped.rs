@@ -25,9 +25,9 @@ const MAX_JUDGES: usize = 3;
 /// The shipped weights for a game.
 pub fn weights(rules: &Rules) -> Result<Arc<Weights>> {
     static LOADED: [OnceLock<Arc<Weights>>; 1 + FILES.len()] = [const { OnceLock::new() }; _];
-    let serves = |name: &str| name.parse().is_ok_and(|preset: Rules| preset.serves(rules));
+    let preset = rules.preset().map(|preset| preset.name);
     let mut all = [&OTHELLO].into_iter().chain(FILES).zip(&LOADED);
-    let Some(((_, bytes), loaded)) = all.find(|((name, _), _)| serves(name)) else {
+    let Some(((_, bytes), loaded)) = all.find(|((name, _), _)| Some(*name) == preset) else {
         bail!(
             Engine,
             "no weights are shipped for {rules}; make some with `outflank learn --game {rules}`, \

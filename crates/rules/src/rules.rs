@@ -83,6 +83,11 @@ impl Rules {
         PRESETS.iter().map(Preset::rules).collect()
     }
 
+    /// The preset that [serves](Self::serves) this game, if any.
+    pub fn preset(&self) -> Option<&'static Preset> {
+        PRESETS.iter().find(|preset| self.is_served_by(&(preset.spec)()))
+    }
+
     pub(crate) fn spec(&self) -> &Spec {
         &self.shared.spec
     }
@@ -90,7 +95,11 @@ impl Rules {
     /// Whether weights made for this game can play `game`: it is the same, or this one draws its
     /// hole and `game` has one fixed. Their bits are then laid out alike.
     pub fn serves(&self, game: &Self) -> bool {
-        self == game || game.spec().as_drawn().is_some_and(|(drawn, _)| drawn == *self.spec())
+        game.is_served_by(self.spec())
+    }
+
+    fn is_served_by(&self, spec: &Spec) -> bool {
+        self.spec() == spec || self.spec().as_drawn().is_some_and(|(drawn, _)| drawn == *spec)
     }
 
     /// A name for a file or folder, different for each game.

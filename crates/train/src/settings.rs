@@ -132,8 +132,7 @@ impl Training {
     /// on `from`, or else the one that suits the game.
     pub fn usual(rules: &Rules, from: Option<&Weights>, model: Option<Kind>) -> Self {
         // In each preset a network beats the pattern model at equal time. Other boards are not measured.
-        let is_preset = Rules::presets().iter().any(|preset| preset.serves(rules));
-        let suited = if is_preset { Kind::Neural } else { Kind::Pattern };
+        let suited = if rules.preset().is_some() { Kind::Neural } else { Kind::Pattern };
         let model = model.or(from.map(Weights::kind)).unwrap_or(suited);
         let layout = match (from, model) {
             (Some(weights), _) => weights.layout().clone(),
