@@ -23,7 +23,7 @@ fn names_read_back_and_slugs_are_distinct_and_safe() {
 #[test]
 fn a_preset_serves_itself_and_its_board_with_a_fixed_hole() {
     let serving = |name| rules(name).preset().map(|preset| preset.name);
-    for preset in PRESETS {
+    for preset in &PRESETS {
         assert_eq!(serving(preset.name), Some(preset.name));
     }
     assert_eq!(serving("othello,hole=b2"), Some("black-hole"));
