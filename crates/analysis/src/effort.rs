@@ -14,7 +14,7 @@ const HASH_MB: usize = 16;
 /// The empty cells from which a game is solved whatever it takes.
 fn solved_from(rules: &Rules) -> u32 {
     match has_fast_solver(rules) {
-        true if *rules == Rules::othello() => 20,
+        true if rules.is_othello() => 20,
         true => 14,
         false => 0,
     }

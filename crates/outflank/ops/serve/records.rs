@@ -62,7 +62,7 @@ pub fn names(request: &Request) -> Answer {
 pub fn open(request: &Request) -> Answer {
     let bytes = unpacked(&request.body)?;
     let rules = request.header("outflank-rules").map(str::parse::<Rules>).transpose();
-    let rules = rules.map_err(Refusal::bad)?.filter(|rules| *rules != Rules::othello());
+    let rules = rules.map_err(Refusal::bad)?.filter(|rules| !rules.is_othello());
     let plain = read(&bytes, None);
     let Some(rules) = rules else { return Ok(Response::json(&plain?)) };
     let opened = match (read(&bytes, Some(rules.clone())), plain) {

@@ -94,7 +94,7 @@ impl Client for NBoard {
 
     fn greet(&mut self, rules: &Rules) -> Result<(), Unfit> {
         // The protocol gives a program no way to decline a game, so it would just play it badly.
-        if *rules != Rules::othello() {
+        if !rules.is_othello() {
             let why = format!("cannot play {rules}: NBoard programs play only othello; use gtp=");
             return Err(Unfit::Refuses(why));
         }
