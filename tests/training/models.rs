@@ -79,6 +79,20 @@ fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
 }
 
 #[test]
+fn whitening_changes_the_training_and_is_on_record() {
+    let scratch = Scratch::new();
+    scratch.write("whiten.toml", "[network]\nwhitening = true");
+    scratch.text(&format!("learn {SMALL} --generations 1 --out a --model neural"));
+    let [plain, whitened] = ["", "--settings whiten.toml"].map(|settings| {
+        let report =
+            scratch.json(&format!("train a --from a --seed 1 --out b.weights --force {settings}"));
+        (report["epochs"].clone(), scratch.text("info b.weights").contains("whitening"))
+    });
+    assert_ne!(plain.0, whitened.0);
+    assert_eq!((plain.1, whitened.1), (false, true));
+}
+
+#[test]
 fn an_activation_brings_its_own_width_and_rates() {
     let scratch = Scratch::new();
     scratch.write("relu.toml", "[network]\nactivation = \"relu\"\nbatch = 512");

@@ -37,6 +37,15 @@ pub struct Shape {
     pub lanes: usize,
     /// Whether the activation is the square, and not the relu.
     pub is_squared: bool,
+    /// Whether the steps of the network's rows are whitened.
+    pub is_whitened: bool,
+}
+
+impl Shape {
+    /// The lanes whose steps are shortened together: a slice, or all that are whitened.
+    fn span(self) -> usize {
+        if self.is_whitened { self.lanes - GROUP } else { SLICE }
+    }
 }
 
 /// What the way forward leaves for each lane of each sample of a batch.
@@ -48,6 +57,8 @@ pub struct Activity {
     slopes: Box<[f32]>,
     /// That by its output weight.
     activations: Box<[f32]>,
+    /// The whitened slopes, if there are any.
+    whitened: Box<[f32]>,
 }
 
 /// A batch: `count` samples of a window, from the `first` on.
@@ -73,12 +84,18 @@ impl Batch {
     }
 }
 
-/// The squared length of the slopes of the slice that begins at `first`.
+/// The direction of the step of a network's lane.
 #[cube]
-fn steepness(activity: &Activity, first: usize) -> f32 {
+fn direction(activity: &Activity, at: usize, #[comptime] shape: Shape) -> f32 {
+    if shape.is_whitened { activity.whitened[at] } else { activity.slopes[at] }
+}
+
+/// How far the output moves by a step of the [`Shape::span`] of lanes that begins at `first`.
+#[cube]
+fn steepness(activity: &Activity, first: usize, #[comptime] shape: Shape) -> f32 {
     let mut sum = 0.0_f32;
-    for at in first..first + SLICE {
-        sum += activity.slopes[at] * activity.slopes[at];
+    for at in first..first + comptime!(shape.span()) {
+        sum += activity.slopes[at] * direction(activity, at, shape);
     }
     sum
 }
@@ -122,13 +139,28 @@ pub fn forward(
     }
 }
 
+/// Multiplies the network's slopes in each of `count` samples by a symmetric `matrix`.
+#[cube(launch)]
+pub fn whiten(activity: &mut Activity, matrix: &[f32], count: usize, #[comptime] shape: Shape) {
+    let lane = ABSOLUTE_POS % shape.lanes;
+    if ABSOLUTE_POS >= count * shape.lanes || lane < GROUP {
+        terminate!();
+    }
+    let mut sum = 0.0_f32;
+    for other in GROUP..shape.lanes {
+        let weight = matrix[(other - GROUP) * (shape.lanes - GROUP) + lane - GROUP];
+        sum += weight * activity.slopes[ABSOLUTE_POS - lane + other];
+    }
+    activity.whitened[ABSOLUTE_POS] = sum;
+}
+
 /// How far a step goes.
 #[derive(CubeType, CubeLaunch)]
 pub struct Pace {
     rates: Box<[f32]>,
     /// The factor on those.
     factor: f32,
-    /// The greatest steepness of a slice that a step follows in full.
+    /// The greatest steepness that a step follows in full.
     steepest: f32,
 }
 
@@ -160,24 +192,26 @@ pub fn backward(
     let sample = batch.first + ABSOLUTE_POS / shape.lanes;
     let lane = ABSOLUTE_POS % shape.lanes;
     let start = ABSOLUTE_POS - lane;
+    let span = comptime!(shape.span());
     let mut error = batch.labels[LABEL * sample + 2];
     for at in start..start + shape.lanes {
         error -= activity.parts[at];
     }
     if lane == 0 {
         let mut all = 0.0_f32;
-        for slice in 0..shape.lanes / SLICE {
-            all += min(steepness(activity, start + GROUP + slice * SLICE), pace.steepest);
+        for part in 0..(shape.lanes - GROUP) / span {
+            all += min(steepness(activity, start + GROUP + part * span, shape), pace.steepest);
         }
         outcomes[2 * sample] = error;
         outcomes[2 * sample + 1] = all;
     }
 
-    let mut push = pace.factor * error * activity.slopes[ABSOLUTE_POS];
+    let mut push = pace.factor * error;
     if lane < GROUP {
-        push *= PATTERN_ONE;
+        push = push * activity.slopes[ABSOLUTE_POS] * PATTERN_ONE;
     } else {
-        let own = steepness(activity, ABSOLUTE_POS - (lane - GROUP) % SLICE);
+        let own = steepness(activity, ABSOLUTE_POS - (lane - GROUP) % span, shape);
+        push *= direction(activity, ABSOLUTE_POS, shape);
         push *= ROW_ONE * select(own > pace.steepest, pace.steepest / own, 1.0_f32);
 
         let late = head.first + batch.labels[LABEL * sample] as usize * shape.lanes + lane;

@@ -38,15 +38,17 @@ pub struct Window<'a> {
     pub batch: usize,
     /// The factor on all rates in each step.
     pub paces: &'a [f32],
-    /// The greatest squared length of a slice's slopes that a step follows in full.
+    /// The greatest steepness that a step follows in full: of a slice, or with whitening of them all.
     pub steepest: f32,
+    /// The matrix that whitens the network's slopes, if its [`Shape`] asks for one.
+    pub whitening: Option<&'a [f32]>,
 }
 
 /// A sample just before it was trained on.
 pub struct Outcome {
     /// Its target less its evaluation.
     pub error: f32,
-    /// The squared length of the network's slopes.
+    /// How far the network's output moves by a step along its slopes.
     pub steepness: f32,
 }
 
@@ -106,9 +108,12 @@ impl Resident {
         let rates = Buffer::new(gpu, window.rates)?;
         let outcomes = Buffer::<f32>::unset(gpu, 2 * all)?;
         let lanes = || Buffer::<f32>::unset(gpu, window.batch * shape.lanes);
-        let (parts, slopes, activations) = (lanes()?, lanes()?, lanes()?);
-        let activity =
-            || ActivityLaunch::new(parts.argument(), slopes.argument(), activations.argument());
+        let arrays = [lanes()?, lanes()?, lanes()?, lanes()?];
+        let activity = || {
+            let [parts, slopes, activations, whitened] = arrays.each_ref().map(Buffer::argument);
+            ActivityLaunch::new(parts, slopes, activations, whitened)
+        };
+        let whitening = window.whitening.map(|it| Buffer::new(gpu, it.to_vec())).transpose()?;
 
         // The output weights take one step for so many batches, each from sums of its own.
         let (batches, weights) = (head.samples.div_ceil(window.batch), PHASE_POINTS * shape.lanes);
@@ -146,6 +151,9 @@ impl Resident {
                     head.unit,
                     shape,
                 );
+                if let Some(matrix) = whitening.as_ref().map(Buffer::argument) {
+                    kernels::whiten::launch(client, cubes(), dim, activity(), matrix, count, shape);
+                }
                 kernels::backward::launch(
                     client,
                     cubes(),

@@ -88,12 +88,13 @@ impl GpuDescent {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self, TrainError> {
         const { assert!(MOVES == SYMMETRIES) };
         let network = model.network.as_ref();
-        let NetworkSettings { activation, batch, optimizer, dense_rate, .. } =
+        let NetworkSettings { activation, batch, optimizer, dense_rate, whitening, .. } =
             network.map(|network| network.settings).unwrap_or_default();
         let shape = Shape {
             features: model.layout.active_features(),
             lanes: lanes(model),
             is_squared: activation == Activation::Squared,
+            is_whitened: whitening,
         };
         let tie = |lane| {
             let alone = from_fn(|other| f32::from(other == lane));
@@ -122,6 +123,7 @@ impl GpuDescent {
     ) -> Result<(), TrainError> {
         let (features, labels) = samples(window, model.layout.active_features());
         let firsts = (0..window.len()).step_by(size);
+        let whitening = model.network.as_ref().and_then(|network| network.whitening.as_ref());
 
         let outcomes = self.resident.train(Window {
             features,
@@ -130,6 +132,7 @@ impl GpuDescent {
             batch: size,
             paces: &Vec::from_iter(firsts.map(|first| pace(first as f64 / window.len() as f64))),
             steepest: model.network.as_ref().map_or(0.0, |network| network.steepest.min(f32::MAX)),
+            whitening: whitening.map(|it| bytemuck::cast_slice(&it.matrix)),
         })?;
         window.iter().zip(&outcomes).for_each(|(sample, it)| loss.add(sample.phase, it.error));
         let latest = &outcomes[outcomes.len().saturating_sub(STEEP_SAMPLES)..];

@@ -29,6 +29,7 @@ mod step;
 mod targets;
 mod trainer;
 mod training_plan;
+mod whitening;
 mod work;
 
 pub use calibration::CalibrationSet;

@@ -26,6 +26,8 @@ const LEAST_STEEPNESS: f32 = 1.5;
 /// A square grows ever steeper. Where its steepness times the pace of the rows is above this, even
 /// one sample's step would overshoot, and is shortened.
 const STEEPEST: f32 = 16.0;
+/// Whitening makes unusual samples far steeper than the rest, so they are held to this many times the mean.
+const STEEPEST_WHITENED: f32 = 1.5;
 /// The most samples in a step.
 pub(crate) const MAX_BATCH: usize = 4096;
 /// The parameters that one thread sweeps at a time.
@@ -133,15 +135,12 @@ impl Model {
     /// unless it is given.
     pub(crate) fn expect(&mut self, mut window: Batch, pace: f32, steepness: Option<f32>) -> usize {
         let pace = pace * self.caution;
-        if let Some(network) = &mut self.network {
-            network.steepest =
-                STEEPEST / (pace * network.settings.row_rate as f32 * network.slices.len() as f32);
-        }
         let (all, counted) = (window.len() as f32, window.take(COUNTED_SAMPLES));
         let (each, mut seen) = (1.0 / counted.len() as f32, vec![0_u32; self.slots.len()]);
         if counted.is_empty() {
             return 1;
         }
+        self.limit_steps(counted, pace);
         for (number, sample) in counted.iter().enumerate() {
             counted.prefetch(number + LOOKAHEAD);
             sample.features.iter().for_each(|feature| seen[feature.slot()] += 1);
@@ -164,6 +163,20 @@ impl Model {
             }
         }
         ((BATCH_GAIN / (gain * pace)) as usize).clamp(1, MAX_BATCH)
+    }
+
+    /// Sets which steps of the network are shortened at this `pace`. Whitening that is due is first
+    /// fitted to the `samples`.
+    pub(crate) fn limit_steps(&mut self, samples: Batch, pace: f32) {
+        let is_due = |network: &Network| network.settings.whitening && network.whitening.is_none();
+        let fitted = self.network.as_ref().is_some_and(is_due).then(|| self.whitening(samples));
+        let Some(network) = &mut self.network else { return };
+        network.whitening = fitted.or(network.whitening.take());
+        let pace = pace * network.settings.row_rate as f32;
+        network.steepest = match &network.whitening {
+            Some(whitening) => (STEEPEST / pace).min(STEEPEST_WHITENED * whitening.steepness),
+            None => STEEPEST / (pace * network.slices.len() as f32),
+        };
     }
 
     /// Adds a `batch` to what the network has learnt from.

@@ -12,6 +12,7 @@ use crate::head::Head;
 use crate::kernel::Shuffle;
 use crate::slice::{LANES, Line, Shuffles, Slice};
 use crate::step::Table;
+use crate::whitening::Whitening;
 use crate::{NetworkSettings, rate};
 
 /// The score that 1 stands for at a network's output: a disc in Othello.
@@ -41,8 +42,10 @@ pub(crate) struct Network {
     pub back: Vec<Shuffle>,
     /// The moving lanes whose output weights are equal.
     pub orbits: Orbits,
-    /// The greatest squared length of a slice's slopes that a step follows in full.
+    /// The greatest steepness that a step follows in full: of a slice, or with whitening of them all.
     pub steepest: f32,
+    /// If the settings ask for it, that of the first samples of this shuffle buffer.
+    pub whitening: Option<Whitening>,
     symmetric: Vec<(u32, Orbits)>,
 }
 
@@ -68,6 +71,7 @@ impl Network {
             back: moves.symmetries.iter().map(|forth| forth.inverse().into()).collect(),
             orbits: moves.output(),
             steepest: f32::INFINITY,
+            whitening: None,
             symmetric: moves
                 .symmetric
                 .iter()
@@ -130,6 +134,7 @@ impl Network {
     /// Makes it ready for another shuffle buffer.
     pub fn restart(&mut self) {
         self.slices.iter_mut().for_each(|slice| slice.head.restart());
+        self.whitening = None;
         if self.settings.activation == Activation::Relu {
             let mut output = self.layers().output;
             for weights in output.chunks_mut(self.settings.width) {

@@ -64,6 +64,8 @@ pub struct NetworkSettings {
     /// How strongly sparse weights are held towards zero. Runs that were stored without it have none.
     #[serde(default)]
     pub decay: f64,
+    /// Whether the steps of rows are whitened, which pays with millions of games.
+    pub whitening: bool,
 }
 
 impl NetworkSettings {
@@ -83,6 +85,7 @@ impl NetworkSettings {
             dense_rate: 0.002,
             row_rate,
             decay,
+            whitening: false,
         }
     }
 }
@@ -254,6 +257,9 @@ impl fmt::Display for Training {
             text += &format!(
                 ", {optimizer:?} at {dense_rate}, batch {batch}, row rate {row_rate}, decay {decay}"
             );
+        }
+        if self.network.is_some_and(|network| network.whitening) {
+            text += ", whitening";
         }
         f.write_str(&text.to_lowercase())
     }

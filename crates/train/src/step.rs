@@ -3,7 +3,8 @@
 //! 1. *Forward.* The pattern weights and each slice of a network give their part of every
 //!    evaluation. Nothing is changed, so threads may also split the samples.
 //! 2. The parts are added up in a fixed order, which gives the errors.
-//! 3. *Backward.* Each part steps its own weights, sample by sample. Threads may also split the
+//! 3. If the network's steps are whitened, threads split the samples for that.
+//! 4. *Backward.* Each part steps its own weights, sample by sample. Threads may also split the
 //!    tables, since those share no weight.
 //!
 //! So every weight sees the same additions in the same order, however many threads there are.
@@ -17,6 +18,7 @@ use crate::kernel::{AnyTask, bind};
 use crate::network::Network;
 use crate::samples::Batch;
 use crate::slice::{Activity, Slice};
+use crate::whitening::{Whiten, Whitening};
 use crate::{Loss, Model, UNIT, head, pattern_weights, slice};
 
 /// How many samples ahead their features are fetched, and then their weights.
@@ -137,7 +139,7 @@ impl Model {
                 outputs.resize(batch.len(), 0.0);
                 activities.resize(batch.len(), Activity::default());
                 let (output, activation) = (&head.weights, settings.activation);
-                let steepest = *steepest;
+                let steepest = if settings.whitening { f32::INFINITY } else { *steepest };
                 let results = outputs.chunks_mut(size).zip(activities.chunks_mut(size));
                 for (batch, (outputs, activities)) in batch.chunks(size).zip(results) {
                     let task = slice::Forward {
@@ -166,8 +168,33 @@ impl Model {
     pub(crate) fn steepness(&self, mut batch: Batch) -> f32 {
         let (mut scratch, batch) = (Scratch::default(), batch.take(4 * TASK_SAMPLES));
         self.evaluate(batch, &mut scratch);
+        self.whiten(batch, &mut scratch);
         let activities = scratch.slices.iter().flat_map(|(_, activities)| activities);
         activities.map(|it| it.steepness).sum::<f32>() / batch.len() as f32
+    }
+
+    /// The whitening of the network in a `batch`.
+    pub(crate) fn whitening(&self, batch: Batch) -> Whitening {
+        let mut scratch = Scratch::default();
+        self.evaluate(batch, &mut scratch);
+        Whitening::fit(&Vec::from_iter(scratch.slices.iter().map(|(_, it)| it.as_slice())))
+    }
+
+    /// Whitens the slopes in the `scratch` of a `batch`, if the network asks for that.
+    fn whiten(&self, batch: Batch, scratch: &mut Scratch) {
+        let Some(Network { whitening: Some(Whitening { matrix, .. }), steepest, .. }) =
+            &self.network
+        else {
+            return;
+        };
+        let size = batch.len().div_ceil(rayon::current_num_threads()).max(TASK_SAMPLES);
+        let mut parts =
+            Vec::from_iter(scratch.slices.iter_mut().map(|(_, it)| it.chunks_mut(size)));
+        let task = || {
+            let slices = parts.iter_mut().map(Iterator::next).collect::<Option<_>>()?;
+            Some(bind(self.rules.kernel(), Whiten { matrix, steepest: *steepest, slices }))
+        };
+        self.split(batch).run(std::iter::from_fn(task).collect());
     }
 
     /// Adds the errors on a `batch` to `loss`, and leaves them in the `scratch`.
@@ -182,6 +209,7 @@ impl Model {
     /// Trains on a `batch` at `pace` times the rates, and adds the errors before that to `loss`.
     pub(crate) fn step(&mut self, batch: Batch, pace: f32, scratch: &mut Scratch, loss: &mut Loss) {
         self.measure(batch, scratch, loss);
+        self.whiten(batch, scratch);
         let (split, kernel, mut tasks) = (self.split(batch), self.rules.kernel(), Vec::new());
         let (errors, sparse_pace) = (&scratch.values[..], pace * self.caution);
         for share in shares(&mut self.patterns, &self.tables, split.tasks) {

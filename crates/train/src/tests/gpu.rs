@@ -5,6 +5,7 @@ use outflank_rules::Rules;
 use super::{first_game, games, models, plan, trained};
 use crate::descent::Descent;
 use crate::gpu::GpuDescent;
+use crate::network::Network;
 use crate::step::Scratch;
 use crate::{Advance, Device, Loss, Model, NetworkSettings, TrainingState};
 
@@ -23,7 +24,7 @@ fn numbers(model: &Model) -> [Vec<f32>; 3] {
 fn a_step_on_the_gpu_is_the_step_on_the_cpu() {
     let gpu = outflank_gpu::Gpu::open().unwrap();
     // The three boards move their lanes in different ways.
-    for (game, kinds) in [("othello,size=4x6", 5), ("mini", 2), ("hex", 2)] {
+    for (game, kinds) in [("othello,size=4x6", 6), ("mini", 2), ("hex", 2)] {
         let rules: Rules = game.parse().unwrap();
         let (_folder, data) = games(&rules, 200);
         for settings in models().into_iter().take(kinds) {
@@ -32,10 +33,11 @@ fn a_step_on_the_gpu_is_the_step_on_the_cpu() {
             let (mut before, _) = trained(&rules, settings, &data, 1);
             let (_, samples) = first_game(&before, &data);
             let batch = samples.all();
+            before.network.iter_mut().for_each(Network::restart);
+            before.limit_steps(batch, 1.0);
             if let Some(network) = &mut before.network {
                 // Low enough to shorten some steps.
                 (network.settings.batch, network.steepest) = (batch.len() as u32, 0.1);
-                network.restart();
             }
             let (mut here, mut there) = (before.clone(), before.clone());
             let mut losses = [Loss::default(); 2];

@@ -20,12 +20,15 @@ use crate::samples::Samples;
 use crate::shuffle_buffer::TrainingItem;
 use crate::{Advance, Model, NetworkSettings, Optimizer, Training, TrainingPlan, TrainingState};
 
-/// The pattern model, and networks that fill half a slice, one cache line, and several.
-fn models() -> [Option<NetworkSettings>; 5] {
+/// The pattern model; networks that fill half a slice, one cache line, and several; one with a relu; and
+/// one with whitened steps.
+fn models() -> [Option<NetworkSettings>; 6] {
     let usual = NetworkSettings::default();
     let narrow = NetworkSettings { width: 8, optimizer: Optimizer::Sgd, dense_rate: 1e-6, ..usual };
     let wide = NetworkSettings { width: 120, ..usual };
-    [None, Some(usual), Some(narrow), Some(wide), Some(NetworkSettings::usual(Activation::Relu))]
+    let relu = NetworkSettings::usual(Activation::Relu);
+    let whitened = NetworkSettings { width: 40, whitening: true, ..usual };
+    [None, Some(usual), Some(narrow), Some(wide), Some(relu), Some(whitened)]
 }
 
 fn games(rules: &Rules, count: u64) -> (TempDir, Dataset) {
