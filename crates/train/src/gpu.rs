@@ -123,7 +123,9 @@ impl GpuDescent {
     ) -> Result<(), TrainError> {
         let (features, labels) = samples(window, model.layout.active_features());
         let firsts = (0..window.len()).step_by(size);
-        let whitening = model.network.as_ref().and_then(|network| network.whitening.as_ref());
+        let network = model.network.as_ref();
+        let whitening = network.and_then(|network| network.whitening.as_ref());
+        let steepest = whitening.map(|it| it.steepest).or(network.map(|it| it.steepest));
 
         let outcomes = self.resident.train(Window {
             features,
@@ -131,7 +133,7 @@ impl GpuDescent {
             rates: rates(model),
             batch: size,
             paces: &Vec::from_iter(firsts.map(|first| pace(first as f64 / window.len() as f64))),
-            steepest: model.network.as_ref().map_or(0.0, |network| network.steepest.min(f32::MAX)),
+            steepest: steepest.unwrap_or_default().min(f32::MAX),
             whitening: whitening.map(|it| bytemuck::cast_slice(&it.matrix)),
         })?;
         window.iter().zip(&outcomes).for_each(|(sample, it)| loss.add(sample.phase, it.error));

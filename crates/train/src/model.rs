@@ -173,10 +173,10 @@ impl Model {
         let Some(network) = &mut self.network else { return };
         network.whitening = fitted.or(network.whitening.take());
         let pace = pace * network.settings.row_rate as f32;
-        network.steepest = match &network.whitening {
-            Some(whitening) => (STEEPEST / pace).min(STEEPEST_WHITENED * whitening.steepness),
-            None => STEEPEST / (pace * network.slices.len() as f32),
-        };
+        match &mut network.whitening {
+            Some(it) => it.steepest = (STEEPEST / pace).min(STEEPEST_WHITENED * it.steepness),
+            None => network.steepest = STEEPEST / (pace * network.slices.len() as f32),
+        }
     }
 
     /// Adds a `batch` to what the network has learnt from.

@@ -42,7 +42,7 @@ pub(crate) struct Network {
     pub back: Vec<Shuffle>,
     /// The moving lanes whose output weights are equal.
     pub orbits: Orbits,
-    /// The greatest steepness that a step follows in full: of a slice, or with whitening of them all.
+    /// The greatest steepness of a slice that a plain step follows in full.
     pub steepest: f32,
     /// If the settings ask for it, that of the first samples of this shuffle buffer.
     pub whitening: Option<Whitening>,

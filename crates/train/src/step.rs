@@ -138,8 +138,8 @@ impl Model {
             {
                 outputs.resize(batch.len(), 0.0);
                 activities.resize(batch.len(), Activity::default());
-                let (output, activation) = (&head.weights, settings.activation);
-                let steepest = if settings.whitening { f32::INFINITY } else { *steepest };
+                let (output, activation, steepest) =
+                    (&head.weights, settings.activation, *steepest);
                 let results = outputs.chunks_mut(size).zip(activities.chunks_mut(size));
                 for (batch, (outputs, activities)) in batch.chunks(size).zip(results) {
                     let task = slice::Forward {
@@ -182,11 +182,12 @@ impl Model {
 
     /// Whitens the slopes in the `scratch` of a `batch`, if the network asks for that.
     fn whiten(&self, batch: Batch, scratch: &mut Scratch) {
-        let Some(Network { whitening: Some(Whitening { matrix, .. }), steepest, .. }) =
+        let Some(Network { whitening: Some(Whitening { matrix, steepest, .. }), .. }) =
             &self.network
         else {
             return;
         };
+        // A sample needs all slices, so only the samples are split.
         let size = batch.len().div_ceil(rayon::current_num_threads()).max(TASK_SAMPLES);
         let mut parts =
             Vec::from_iter(scratch.slices.iter_mut().map(|(_, it)| it.chunks_mut(size)));

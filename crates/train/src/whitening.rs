@@ -23,6 +23,8 @@ pub(crate) struct Whitening {
     pub matrix: Vec<Line>,
     /// The mean steepness of the samples that it was fitted to, which it leaves as it is.
     pub steepness: f32,
+    /// The greatest steepness of the whole network that a step follows in full.
+    pub steepest: f32,
 }
 
 impl Whitening {
@@ -48,7 +50,7 @@ impl Whitening {
         let scale = steepness / whitened.max(f64::MIN_POSITIVE);
         let line = |numbers: &[f64; LANES]| bytemuck::cast(numbers.map(|it| (scale * it) as f32));
         let matrix = inverse.as_chunks().0.iter().map(line).collect();
-        Self { matrix, steepness: steepness as f32 }
+        Self { matrix, steepness: steepness as f32, steepest: f32::INFINITY }
     }
 }
 

@@ -36,8 +36,10 @@ fn a_step_on_the_gpu_is_the_step_on_the_cpu() {
             before.network.iter_mut().for_each(Network::restart);
             before.limit_steps(batch, 1.0);
             if let Some(network) = &mut before.network {
+                network.settings.batch = batch.len() as u32;
                 // Low enough to shorten some steps.
-                (network.settings.batch, network.steepest) = (batch.len() as u32, 0.1);
+                *network.whitening.as_mut().map_or(&mut network.steepest, |it| &mut it.steepest) =
+                    0.1;
             }
             let (mut here, mut there) = (before.clone(), before.clone());
             let mut losses = [Loss::default(); 2];
