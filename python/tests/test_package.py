@@ -39,6 +39,14 @@ def test_a_report_is_that_of_the_command():
     assert report.verdict == "H1"
 
 
+def test_a_call_in_a_job_keeps_to_the_cores_of_the_job(monkeypatch):
+    def cores(**settings):
+        return outflank.learn(game="mini", generations=1, out="r", dry_run=True, **settings).cores
+
+    monkeypatch.setenv("SLURM_CPUS_PER_TASK", "1")
+    assert (cores(), cores(threads=3)) == (1, 3)
+
+
 def test_errors_are_exceptions_that_name_no_flag():
     with pytest.raises(outflank.InputError, match="a1 is not legal"):
         outflank.Game().start().play("a1")

@@ -18,10 +18,11 @@ const USER_TRIES: u32 = 3;
 /// The same from within a job. The pauses double from a second, so these take up to four minutes.
 const JOB_TRIES: u32 = 9;
 
-/// The cores that Slurm has given this process, if it runs in a job.
+/// The cores that this process may use, if it runs in a job. Not every cluster confines it to them.
 pub fn allocated_cores() -> Option<NonZero<usize>> {
     let cores = |name| env::var(name).ok()?.parse().ok();
-    cores("SLURM_CPUS_PER_TASK").or_else(|| cores("SLURM_CPUS_ON_NODE"))
+    let given = cores("SLURM_CPUS_PER_TASK").or_else(|| cores("SLURM_CPUS_ON_NODE"))?;
+    Some(std::thread::available_parallelism().map_or(given, |present| present.min(given)))
 }
 
 /// The job that this process runs in.

@@ -64,10 +64,8 @@ pub fn pass_gate(gate: bool, verdict: Option<Verdict>) -> Result<(), Failure> {
 impl<C: Args> Threads<C> {
     /// Sizes rayon's pool, in which the operations do their parallel work.
     pub fn install(self) -> Result<C, Failure> {
-        // Not every cluster confines a job to the cores that it was given.
-        let limits =
-            [std::thread::available_parallelism().ok(), outflank_cluster::allocated_cores()];
-        let usual = limits.into_iter().flatten().min().map_or(1, NonZero::get);
+        let present = || std::thread::available_parallelism().ok();
+        let usual = outflank_cluster::allocated_cores().or_else(present).map_or(1, NonZero::get);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(usual, usize::from));
         pool.build_global()

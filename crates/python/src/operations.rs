@@ -125,6 +125,7 @@ fn run<C: Args + Sync>(
     op: impl FnOnce(&C, &Control) -> outflank::Result<Texts> + Send,
 ) -> PyResult<Texts> {
     let (py, (config, engines)) = (settings.py(), parse(settings)?);
+    let threads = threads.or(outflank_cluster::allocated_cores().map(usize::from));
     let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     let pool = pool.transpose().map_err(std::io::Error::other)?;
     let report = watched(py, Some(show), |control| match &pool {
