@@ -30,6 +30,23 @@ fn each_format_holds_the_same_scores_and_its_game_and_train_reads_it() {
 }
 
 #[test]
+fn a_name_that_ends_in_gz_gives_a_packed_file() {
+    let scratch = with_games("mini");
+    for format in ["csv", "obf", "npy"] {
+        let [plain, packed] = ["", ".gz"].map(|end| {
+            scratch.text(&format!("label games --engine depth=1 --out l.{format}{end}"));
+            std::fs::read(scratch.path(&format!("l.{format}{end}"))).unwrap()
+        });
+        let mut unpacked = Vec::new();
+        std::io::copy(&mut flate2::read::GzDecoder::new(&packed[..]), &mut unpacked).unwrap();
+        assert!(unpacked == plain, "{format}");
+        let [plain, packed] =
+            ["", ".gz"].map(|end| scratch.text(&format!("convert l.{format}{end} --to csv")));
+        assert_eq!(packed, plain);
+    }
+}
+
+#[test]
 fn solved_labels_are_exact_and_estimates_never_pass_for_that() {
     let scratch = with_games("othello");
     let range = "games --min-empties 9 --max-empties 9 --all-moves";

@@ -708,7 +708,7 @@ def label(
     """Score any positions by a search or by solving, for a trainer.
 
     files: Games or positions in any format; every position of a game is scored
-    out: The file to write
+    out: The file to write, packed if it ends in .gz
     to: Its format [default: by the ending of its name]
     engine: The search that scores [default: default,depth=6]
     solve: Give the result of perfect play
@@ -1200,8 +1200,8 @@ def info(
 ) -> Report:
     """Say what files and folders hold, and check them.
 
-    files: Weights or default, books, run or match folders, or games and positions in any
-        format
+    files: Weights or default, books, run, match or tuning folders, or games and positions
+        in any format
     player: Only the games of this player: the whole name, in any case and order of words
     event: Only the games of events whose names have these words
     date: Only the games of 2021, 2021-03 or 2021-03-14, or of a range such as 2019..2021-06

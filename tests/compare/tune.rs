@@ -96,6 +96,9 @@ fn a_tuning_of_format_version_1_goes_on() {
     let scratch = Scratch::new();
     let copy = format!("cp -r {} {}", stored("tune-v1"), scratch.path("t").display());
     assert!(std::process::Command::new("sh").args(["-c", &copy]).status().unwrap().success());
+    let about =
+        "t: a tuning of othello,size=4\n  2 of 2 steps, 64 games\n  engine untrained,depth={d}";
+    assert_eq!(scratch.text("info t").trim_end(), about);
     let before = scratch.read("t/path.csv");
     let result = scratch
         .json("tune 'untrained,depth={d}' --param d=1,1,3 --games 64 --match-games 2 --out t");

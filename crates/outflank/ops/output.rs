@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use outflank_job::FileLock;
-use outflank_store::{folder_of, place_of, sweep_drafts, write_whole_with};
+use outflank_store::{At, folder_of, place_of, sweep_drafts, write_whole_with};
 
 use super::prelude::*;
 
@@ -60,7 +62,29 @@ pub fn to_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -
     Ok(value)
 }
 
-/// The same for contents that are only made if the file is wanted.
+/// The same, packed with gzip if the name says so.
+pub fn to_packable_file<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    if unpacked_name(path) == path {
+        return to_file(path, fill);
+    }
+    to_file(path, |out| {
+        let mut packed = BufWriter::new(GzEncoder::new(out, Compression::default()));
+        let value = fill(&mut packed)?;
+        packed.into_inner().map_err(io::Error::from).and_then(GzEncoder::finish).at(path)?;
+        Ok(value)
+    })
+}
+
+/// A `path` without an ending `.gz`.
+pub fn unpacked_name(path: &Path) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+    if is_packed { path.with_extension("") } else { path.to_owned() }
+}
+
+/// Writes contents that are only made if the file is wanted.
 pub fn save<T: AsRef<[u8]>>(path: Option<&PathBuf>, contents: impl FnOnce() -> T) -> Result<()> {
     let about = |path: &Path, why| Error::from(why).about(path.display());
     path.map_or(Ok(()), |path| {

@@ -1,10 +1,7 @@
 //! From any records to any format, one at a time.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
 use crate::select::{MAX_UNIQUE, Selector};
 use crate::write::Writer;
@@ -44,8 +41,6 @@ pub struct Export {
     pub options: ReadOptions,
     /// The format to write.
     pub target: Target,
-    /// Whether the output is packed with gzip.
-    pub gzip: bool,
     /// In a format of positions, the empty cells of those that are kept.
     pub empties: RangeInclusive<u32>,
     /// Whether only the first of all items that are alike under symmetry is kept.
@@ -79,13 +74,7 @@ impl Export {
             };
             selector = selector.sampling(sample, total);
         }
-        if !self.gzip {
-            return self.pass(selector, Some(out));
-        }
-        let mut packed = BufWriter::new(GzEncoder::new(out, Compression::default()));
-        let exported = self.pass(selector, Some(&mut packed))?;
-        packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
-        Ok(exported)
+        self.pass(selector, Some(out))
     }
 
     fn pass(

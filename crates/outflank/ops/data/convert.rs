@@ -115,14 +115,14 @@ pub fn convert(config: &ConvertConfig, control: &Control) -> Result<ConvertRepor
     let sample = config
         .sample
         .map(|amount| seed_or(config.seed, None, control).map(|seed| Sample { amount, seed }));
-    let (sample, gzip, unique) = (sample.transpose()?, config.is_packed(), config.unique);
-    let done = output::to_file(out, |file| {
-        Export { sources, options, target, gzip, empties, unique, sample }.run(file).map_err(
-            |error| match error {
+    let (sample, unique) = (sample.transpose()?, config.unique);
+    let done = output::to_packable_file(out, |file| {
+        Export { sources, options, target, empties, unique, sample }.run(file).map_err(|error| {
+            match error {
                 ExportError::Write(why) if to_file => Problem::Io(why).at(out).into(),
                 other => other.into(),
-            },
-        )
+            }
+        })
     })?;
     input::report(&done.skipped, control);
     if !to_file && done.names.iter().any(Option::is_some) {
@@ -166,17 +166,12 @@ impl ConvertConfig {
         }
     }
 
-    fn is_packed(&self) -> bool {
-        self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"))
-    }
-
     /// Where the players and the tournaments of WTHOR's games go.
     fn name_files(&self) -> Vec<PathBuf> {
         if self.target() != Target::Wthor || self.out == Path::new("-") {
             return Vec::new();
         }
-        let plain = if self.is_packed() { self.out.with_extension("") } else { self.out.clone() };
-        NAME_FILES.map(|end| plain.with_extension(end)).into()
+        NAME_FILES.map(|end| output::unpacked_name(&self.out).with_extension(end)).into()
     }
 
     fn empties(&self) -> Result<RangeInclusive<u32>> {

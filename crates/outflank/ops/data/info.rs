@@ -4,23 +4,25 @@ use outflank_arena::Results;
 use outflank_book::{BOOK, Book};
 use outflank_data::{CHUNK, DataSummary, Dataset};
 use outflank_eval::{CHECKPOINT, Summary, WEIGHTS, Weights};
-use outflank_job::{MATCH_FOLDER, RUN_FOLDER, RunFolder};
+use outflank_job::{MATCH_FOLDER, RUN_FOLDER, RunFolder, TUNE_FOLDER};
 use outflank_learn::History;
 use outflank_records::{ReadOptions, Reader, Sources};
 use outflank_selfplay::Settings;
 use outflank_store::At;
+use outflank_tune::TuneFolder;
 use serde::de::IgnoredAny;
 
 use super::info_records::Records;
 use super::{summary_details, summary_text};
 use crate::ops::book::build::describe;
 use crate::ops::prelude::*;
+use crate::ops::tune::tuning;
 
 /// The settings of [`info`].
 #[derive(Args, Clone, Debug, Default)]
 #[command(after_help = input::HELP)]
 pub struct InfoConfig {
-    /// Weights or default, books, run or match folders, or games and positions in any format
+    /// Weights or default, books, run, match or tuning folders, or games and positions in any format
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Which records to take.
@@ -59,6 +61,12 @@ enum Contents {
     Match {
         games: u64,
         players: Vec<String>,
+    },
+    Tune {
+        engine: String,
+        steps: u64,
+        planned_steps: u64,
+        games: u64,
     },
     Checkpoint,
     Book {
@@ -111,6 +119,8 @@ impl InfoConfig {
             run_folder(path)?
         } else if let Some(settings) = MATCH_FOLDER.read(path)? {
             match_folder(path, settings)?
+        } else if let Some(settings) = TUNE_FOLDER.read(path)? {
+            tuning_folder(path, settings)?
         } else if CHUNK.claims(path) {
             games(path, Contents::Chunk, control)?
         } else if BOOK.claims(path) {
@@ -159,6 +169,15 @@ fn match_folder(folder: &Path, settings: outflank_arena::Settings) -> Result<(Ru
     Ok((settings.game, Contents::Match { games: results.games(), players: settings.players }))
 }
 
+fn tuning_folder(folder: &Path, settings: tuning::Settings) -> Result<(Rules, Contents)> {
+    let tuning::Settings { game, engine, plan, .. } = settings;
+    let steps = TuneFolder(folder).course(&plan)?.steps();
+    Ok((
+        game,
+        Contents::Tune { engine, steps, planned_steps: plan.steps, games: plan.games(steps) },
+    ))
+}
+
 fn games(path: &Path, kind: fn(Games) -> Contents, control: &Control) -> Result<(Rules, Contents)> {
     let data = Dataset::open(&[path.to_owned()])?;
     let origin = Settings::read(path)?.map(|Settings { seed, engine, .. }| Origin { seed, engine });
@@ -191,6 +210,10 @@ impl Contents {
                 "match games",
                 format!("{} between {}", counted(*games, "game"), players.join(", ")),
             ),
+            Self::Tune { engine, steps, planned_steps, games } => {
+                let (planned, games) = (counted(*planned_steps, "step"), counted(*games, "game"));
+                ("a tuning", format!("{steps} of {planned}, {games}\nengine {engine}"))
+            }
             Self::Checkpoint => ("a checkpoint", "the state of a trainer, for resuming".into()),
             Self::Book { book, .. } => {
                 ("an opening book", format!("{}\nsearched by {}", describe(book), book.engine))

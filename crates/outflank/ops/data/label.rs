@@ -25,7 +25,7 @@ pub struct LabelConfig {
     /// Games or positions in any format; every position of a game is scored
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// The file to write
+    /// The file to write, packed if it ends in .gz
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// Its format [default: by the ending of its name]
@@ -143,7 +143,7 @@ pub fn label(config: &LabelConfig, control: &Control) -> Result<LabelReport> {
         bail!(Input, "no position is between ‹min_empties› and ‹max_empties›");
     }
     let all = journal.read()?;
-    output::to_file(out, |file| {
+    output::to_packable_file(out, |file| {
         Ok(write_labelled(file, (target, &rules, config.all_moves), all).at(out)?)
     })?;
     journal.remove()?;
@@ -157,7 +157,8 @@ pub fn label(config: &LabelConfig, control: &Control) -> Result<LabelReport> {
 
 impl LabelConfig {
     fn target(&self) -> Result<Target> {
-        let by_name = || LabelFormat::from_str(self.out.extension()?.to_str()?, true).ok();
+        let name = output::unpacked_name(&self.out);
+        let by_name = || LabelFormat::from_str(name.extension()?.to_str()?, true).ok();
         match self.to.or_else(by_name) {
             Some(LabelFormat::Csv) => Ok(Target::Csv),
             Some(LabelFormat::Obf) => Ok(Target::Obf),

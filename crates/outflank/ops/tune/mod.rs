@@ -5,7 +5,7 @@
 
 mod jobs;
 mod report;
-mod tuning;
+pub(super) mod tuning;
 
 pub use outflank_tune::Parameter;
 

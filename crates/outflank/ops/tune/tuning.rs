@@ -20,9 +20,9 @@ const MIN_MATCH_GAMES: u64 = 200;
 /// All that the folder must be resumed with.
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
-    game: Rules,
+    pub game: Rules,
     /// The ENGINE as it was typed.
-    engine: String,
+    pub engine: String,
     /// Its identity with the starting values, and the files that it reads besides.
     identity: String,
     inputs: Vec<String>,

@@ -47,7 +47,6 @@ fn converted(text: &str, target: Target) -> Vec<u8> {
         sources: Sources::find(&[&file]).unwrap(),
         options: ReadOptions::default(),
         target,
-        gzip: false,
         empties: 0..=u32::MAX,
         unique: false,
         sample: None,
