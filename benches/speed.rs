@@ -12,7 +12,7 @@ use outflank_game::simd::Kernel;
 use outflank_job::Control;
 use outflank_rules::Rules;
 use outflank_selfplay::{BatchConfig, Randomness};
-use outflank_train::{Advance, Model, Training, TrainingPlan, TrainingState};
+use outflank_train::{Advance, Device, Model, Training, TrainingPlan, TrainingState};
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
 
@@ -74,7 +74,9 @@ fn training(criterion: &mut Criterion) {
         let plan =
             TrainingPlan::new(&Training::usual(data.rules(), None, None), 1, 4 * GAMES, GAMES);
         let mut standing = TrainingState::default();
-        while plan.advance(&mut model, &data, &mut standing).unwrap() == Advance::Ongoing {}
+        while plan.advance(&mut model, (&data, &[]), &Device::Cpu, &mut standing).unwrap()
+            == Advance::Ongoing
+        {}
         standing.samples()
     };
     let mut group = criterion.benchmark_group("training samples");

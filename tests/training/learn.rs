@@ -68,6 +68,21 @@ fn a_worse_generation_does_not_become_the_best() {
     assert!(result["generations"][1]["elo"].as_f64().unwrap() < 0.0);
     assert_eq!(result["weights"], result["generations"][0]["weights"]);
     assert!(bytes(&scratch, "run/best.weights") == bytes(&scratch, "run/gen-0000.weights"));
+    let again = scratch.text("learn --generations 1 --out run");
+    assert!(again.contains("Strength: that of the shipped weights"), "{again}");
+}
+
+#[test]
+fn weights_that_learnt_from_positions_count_as_trained() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --game mini --engine default,depth=1 --games 3000 --seed 1 --out games");
+    scratch.text("label games --engine default,depth=1 --out labels.npy");
+    let fitted = scratch.json("train labels.npy --seed 1 --out w.weights");
+    let run = scratch.json("learn --from w.weights --generations 1 --rating-pairs 1 --seed 1");
+    // The results alone, which untrained weights learn from, are several times as noisy.
+    let [before, after] =
+        [&fitted, &run["generations"][1]].map(|it| it["validation_loss"].as_f64());
+    assert!(after.unwrap() < 1.7 * before.unwrap(), "{before:?}, then {after:?}");
 }
 
 #[test]

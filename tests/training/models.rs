@@ -39,6 +39,15 @@ fn a_network_is_not_dropped_without_a_word() {
 }
 
 #[test]
+fn the_flag_chooses_the_model_and_the_file_still_shapes_its_network() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --games 100 --seed 1 --out games --game mini --engine untrained");
+    scratch.write("both.toml", "model = 'pattern'\n[network]\nwidth = 16");
+    scratch.text("train games --settings both.toml --model neural --epochs 1 --out w.weights");
+    assert_eq!(scratch.json("info w.weights")["files"][0]["weights"]["width"], 16);
+}
+
+#[test]
 fn a_settings_file_changes_what_it_names_and_a_run_writes_one() {
     let scratch = Scratch::new();
     scratch.write(

@@ -32,6 +32,29 @@ fn train_fits_games_from_zero_or_from_weights() {
 }
 
 #[test]
+fn weights_go_on_after_an_import_at_a_low_rate_and_without_their_network() {
+    let scratch = Scratch::new();
+    scratch.text("selfplay --game mini --games 2000 --seed 1 --out games --engine default,depth=1");
+    let loss = |line: &str| {
+        let report = scratch.json(&format!("train games --seed 1 --force {line}"));
+        report["validation_loss"].as_f64().unwrap()
+    };
+    scratch.text("export default --game mini --out tensors");
+    scratch.text("import tensors --out imported.weights");
+    let [own, imported] =
+        ["default", "imported.weights"].map(|from| loss(&format!("--from {from} --out a.weights")));
+    assert!(imported < 1.03 * own, "{imported} and {own}");
+
+    let fresh = loss("--out fresh.weights");
+    let gentle = loss("--from fresh.weights --rate 0.001 --epochs 10 --out a.weights");
+    assert!(gentle < 1.03 * fresh, "{gentle} and {fresh}");
+
+    let [stripped, blank] =
+        ["--from default", ""].map(|from| loss(&format!("{from} --model pattern --out a.weights")));
+    assert!(stripped < 1.15 * blank, "{stripped} and {blank}");
+}
+
+#[test]
 fn a_training_that_diverges_at_once_leaves_nothing() {
     let scratch = Scratch::new();
     scratch.text("selfplay --game mini --games 2000 --seed 2 --out games");

@@ -9,7 +9,7 @@ use crate::{Activation, Kind};
 /// One training that weights have had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingRecord {
-    /// The command that gave it: `learn` or `train`.
+    /// The command that gave it, such as `learn`, `train` or `import`.
     pub command: String,
     /// Its seed.
     pub seed: u64,

@@ -21,6 +21,10 @@ const NEWEST: u32 = 2;
 /// Rows that are to be one may differ by this share of their size, which covers rounding.
 const TOLERANCE: f64 = 0.02;
 
+/// Tensors do not say what they have learnt from. They count as knowing so many games, each seen twice,
+/// since the rates and the decay of untrained weights would wreck them.
+const ASSUMED_GAMES: u64 = 1_000_000;
+
 /// What an import needs of `description.json`. The sizes are those of the tensors.
 #[derive(Deserialize)]
 struct Description {
@@ -104,13 +108,15 @@ impl Description {
         let unit = f64::from(self.game.scale().score(1));
         let values = fold(&patterns.numbers, place, PHASE_POINTS * parameters);
         let values = rounded("patterns", &values, if patterns.is_whole { 1.0 } else { unit })?;
+        let (games, samples) =
+            (ASSUMED_GAMES, 2 * ASSUMED_GAMES * u64::from(self.game.typical_plies()));
         let network = info
             .map(|info| network(&file, info, &ties, unit, layout.active_features()))
-            .transpose()?;
+            .transpose()?
+            .map(|network| Network { samples, ..network });
 
-        let settings = format!("from tensors {}", fingerprint(bytes));
-        let record =
-            TrainingRecord { command: "import".into(), seed: 0, games: 0, samples: 0, settings };
+        let settings = format!("those counts are assumed, for tensors {}", fingerprint(bytes));
+        let record = TrainingRecord { command: "import".into(), seed: 0, games, samples, settings };
         let weights = Weights::new(&self.game, layout, values, vec![record]);
         let weights = network.into_iter().fold(weights, Weights::with_network);
         Weights::from_bytes(&weights.to_bytes())

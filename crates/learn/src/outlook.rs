@@ -72,7 +72,7 @@ impl State {
         let mut model = Model::new(&self.latest, settings.training.network, settings.seed);
         let mut pass = || -> Result<Cost, LearnError> {
             let (meter, mut standing) = (Meter::start(), TrainingState::default());
-            while plan.advance_with(&mut model, (data.games(), &[]), device, &mut standing)?
+            while plan.advance(&mut model, (data.games(), &[]), device, &mut standing)?
                 == Advance::Ongoing
             {}
             Ok(meter.read() * (1.0 / games as f64))

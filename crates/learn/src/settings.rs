@@ -43,6 +43,7 @@ impl Settings {
             && (0.0..=1.0).contains(&random_moves)
             && self.training.check().is_ok()
             && within(self.depth.map(u64::from), 20)
+            && self.exact.is_none_or(|exact| exact <= 30)
             && within(self.generation_games, 1_000_000_000)
             && within(self.rating_pairs, 100_000)
     }

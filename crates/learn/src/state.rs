@@ -10,7 +10,7 @@ use outflank_game::random::stream;
 use outflank_job::{Goal, RUN_FOLDER, RunFolder};
 use outflank_selfplay::BatchConfig;
 use outflank_store::{At, FileError, Problem, write_whole};
-use outflank_train::Model;
+use outflank_train::{Model, TrainingPlan};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -142,7 +142,7 @@ impl State {
     }
 
     pub(crate) fn planned_after(&self, history: &History, goal: Totals) -> Option<GenerationPlan> {
-        let earlier_games = self.origin.iter().map(|it| it.games).fold(0, u64::saturating_add);
+        let earlier_games = TrainingPlan::known_games(&self.origin, &self.settings.game);
         let plan = plan(&self.settings, history, earlier_games, goal)?;
         // A teacher plays until a generation has passed it.
         let teacher = self.teacher.as_ref().filter(|_| history.best().generation == 0);

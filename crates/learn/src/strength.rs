@@ -25,7 +25,7 @@ pub struct AgainstDefault {
     pub elo: f64,
     /// Half the width of the 95% interval of that.
     pub elo_error: f64,
-    /// The games.
+    /// The games. None are played if it is the shipped weights.
     pub games: u64,
     /// Its share of the points.
     pub score: f64,
@@ -60,6 +60,9 @@ impl AgainstDefault {
 impl fmt::Display for AgainstDefault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { elo, elo_error, games, score, depth, .. } = self;
+        if *games == 0 {
+            return f.write_str("that of the shipped weights, which are still the best");
+        }
         let games = with_commas(*games);
         if [0.0, 1.0].contains(score) {
             let verb = if *score > 0.0 { "won" } else { "lost" };

@@ -52,8 +52,21 @@ impl AgainstDefault {
             settings: SearchSettings::fixed(depth, exact),
         };
         let best = player("best", Weights::load(&folder.weights(generation))?.into(), depth);
-        // Against themselves, any few games give the exact figure.
-        let pairs = if best.weights.fingerprint() == default { PAIRS.0 } else { pairs };
+        let known =
+            yardstick.known.iter().map(|&(name, elo)| KnownEngine { name: name.into(), elo });
+        let level = Self {
+            generation,
+            elo: 0.0,
+            elo_error: 0.0,
+            games: 0,
+            score: 0.5,
+            depth,
+            default: default.into(),
+            known: known.collect(),
+        };
+        if best.weights.fingerprint() == default {
+            return Ok(FILE.replace(folder.path(), &level)?);
+        }
         let [shipped, judge] =
             [depth, depth / 2].map(|it| player("default", yardstick.weights.clone(), it));
         let mut openings = Openings::balanced(&settings.game, settings.seed, &judge);
@@ -62,17 +75,12 @@ impl AgainstDefault {
         let Some(estimate) = tally.pairs.estimate().filter(|_| !control.is_stopped()) else {
             return Ok(());
         };
-        let known =
-            yardstick.known.iter().map(|&(name, elo)| KnownEngine { name: name.into(), elo });
         let result = Self {
-            generation,
             elo: rounded(estimate.elo, 1),
             elo_error: rounded(estimate.elo_error, 1),
             games: tally.all.games(),
             score: rounded(tally.distinct.score().unwrap_or(0.5), 4),
-            depth,
-            default: default.into(),
-            known: known.collect(),
+            ..level
         };
         Ok(FILE.replace(folder.path(), &result)?)
     }

@@ -17,7 +17,7 @@ pub fn weights_file(path: &Path) -> Result<PathBuf, FileError> {
     let why = match nearest(&path.to_string_lossy(), WORDS.iter().map(|(word, _)| *word)) {
         _ if path.is_dir() => "holds no best.weights; name a folder of `outflank learn`".into(),
         Some(word) => format!("no such weights file or run folder; did you mean `{word}`?"),
-        None => "no such weights file or run folder (a program goes after gtp= or nboard=, unless it has a recipe)".into(),
+        None => "no such weights file or run folder (in an ENGINE, a program goes after gtp= or nboard=, unless it has a recipe)".into(),
     };
     Err(Problem::Other(why).at(path))
 }

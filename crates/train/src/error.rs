@@ -41,7 +41,9 @@ pub enum TrainError {
     #[error(transparent)]
     Patterns(#[from] PatternError),
     /// The weights to go on from have these settings, and others were asked for.
-    #[error("the weights to go on from have {0}; keep to that, or train from zero")]
+    #[error(
+        "the weights to go on from have {0}; keep to that, or train from zero, which `learn` does best with them as its teacher"
+    )]
     OtherShape(String),
     /// This checkpoint was begun with something else.
     #[error("{} was begun with {}; repeat that command, or to begin anew remove it or add ‹force›", .0.display(), .1)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use outflank_eval::{Activation, Kind, Layout, Weights};
+use outflank_eval::{Activation, Kind, Layout, PHASE_POINTS, Weights};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
 use outflank_text::read_text;
@@ -157,8 +157,8 @@ impl Training {
         Self { model, network, ..self }
     }
 
-    /// These settings, changed by all that the file at `path` sets.
-    pub fn with_file(&self, path: &Path) -> Result<Self, FileError> {
+    /// These settings, changed by all that the file at `path` sets. A `model` overrides the file's.
+    pub fn with_file(&self, path: &Path, model: Option<Kind>) -> Result<Self, FileError> {
         let text = read_text(path)?;
         let wrong = |error: toml::de::Error| {
             let line = error.span().map_or(1, |span| text[..span.start].split('\n').count());
@@ -171,11 +171,11 @@ impl Training {
             return Err(Problem::Newer { kind: "settings", found, known: VERSION }.at(path));
         }
         let alone: Self = toml::from_str(&text).map_err(wrong)?;
-        let model = match alone.network {
+        let model = model.unwrap_or(match alone.network {
             _ if changes.contains_key("model") => alone.model,
             Some(_) => Kind::Neural,
             None => self.model,
-        };
+        });
         if alone.network.is_some_and(|network| network.hidden > 0) {
             let why = "hidden layers are not trained, as they lose to wider rows; remove `hidden`, and raise `width`";
             return Err(Problem::Other(why.into()).at(path));
@@ -239,6 +239,16 @@ impl Training {
             (Some(had @ (width, activation)), Some(wanted)) if had != wanted => {
                 let shape = format!("width = {width} and activation = \"{activation:?}\"");
                 Err(TrainError::OtherShape(shape.to_lowercase()))
+            }
+            // Without their network the tables know little, and need the rates of untrained ones.
+            (Some(_), None) => {
+                let values = (0..PHASE_POINTS).flat_map(|point| from.at_phase_point(point));
+                Ok(Weights::new(
+                    rules,
+                    from.layout().clone(),
+                    values.copied().collect(),
+                    Vec::new(),
+                ))
             }
             _ => Ok(from.clone()),
         }

@@ -37,7 +37,7 @@ pub struct TrainingPlan {
     pub rate: f64,
     /// How the rates fall.
     pub schedule: Schedule,
-    /// How fast sparse weights decay, for each game at the full rate.
+    /// How fast sparse weights decay, for each game, before the schedule lowers that.
     #[serde(default)]
     pub decay: f64,
 }
@@ -83,16 +83,18 @@ pub enum Advance {
 }
 
 impl TrainingPlan {
-    /// A training through so many `games`, after which the model will know so many different ones.
-    /// The more it knows, the less its weights need to be held towards zero.
+    /// A training through so many `games`, after which the model will know so many.
+    /// The more it knows, the less its weights need to be held towards zero. They decay at the pace at
+    /// which they learn, or a low rate would erase them.
     pub fn new(training: &Training, seed: u64, games: u64, known_games: u64) -> Self {
         let &Training { lambda, rate, schedule, network, .. } = training;
-        let decay = network.map_or(0.0, |network| network.decay) / known_games.max(1) as f64;
+        let decay = rate * network.map_or(0.0, |network| network.decay) / known_games.max(1) as f64;
         Self { seed, games, lambda, rate, schedule, decay }
     }
 
-    /// The games that weights know after some trainings. Positions that came without a game count as
-    /// if each had been seen twice.
+    /// The games that weights know after some trainings. Files do not tell whether two trainings had
+    /// the same games, so those count twice. Positions that came without a game count as if each had
+    /// been seen twice.
     pub fn known_games(records: &[TrainingRecord], rules: &Rules) -> u64 {
         let games = |it: &TrainingRecord| match it.games {
             0 => it.samples / 2 / u64::from(rules.typical_plies()),
@@ -101,18 +103,8 @@ impl TrainingPlan {
         records.iter().map(games).fold(0, u64::saturating_add)
     }
 
-    /// Trains on one more shuffle buffer, which takes a few seconds.
+    /// Trains on one more shuffle buffer of games and positions, which takes a few seconds.
     pub fn advance(
-        &self,
-        model: &mut Model,
-        data: &Dataset,
-        standing: &mut TrainingState,
-    ) -> Result<Advance, TrainError> {
-        self.advance_with(model, (data, &[]), &Device::Cpu, standing)
-    }
-
-    /// As [`TrainingPlan::advance`], for `data` that is mixed with files of positions, on any `device`.
-    pub fn advance_with(
         &self,
         model: &mut Model,
         (data, position_files): (&Dataset, &[PositionFile]),

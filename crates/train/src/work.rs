@@ -55,7 +55,7 @@ impl<T: Serialize> Resumable<T> {
                 self.plan.games,
                 format_args!("(epoch {epoch})"),
             );
-            let progress = self.plan.advance_with(
+            let progress = self.plan.advance(
                 model,
                 (data.games(), data.position_files()),
                 device,

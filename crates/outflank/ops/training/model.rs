@@ -87,25 +87,25 @@ impl ModelConfig {
             }
             usual
         };
+        let asked = self.model.map(|model| match model {
+            Model::Pattern => Kind::Pattern,
+            Model::Neural => Kind::Neural,
+        });
         let changed = |model| -> Result<Training> {
             let base = begun.clone().unwrap_or_else(|| usual(model));
             let mut training = match &self.settings {
-                Some(path) => base.with_file(path)?,
-                None => base,
+                Some(path) => base.with_file(path, asked)?,
+                None => asked.into_iter().fold(base, Training::with_model),
             };
             training.lambda = self.lambda.unwrap_or(training.lambda);
             training.rate = self.rate.unwrap_or(training.rate);
-            Ok(match self.model {
-                Some(Model::Pattern) => training.with_model(Kind::Pattern),
-                Some(Model::Neural) => training.with_model(Kind::Neural),
-                None => training,
-            })
+            Ok(training)
         };
         // The usual patterns depend on the model, which the changes may choose.
         let training = changed(Some(changed(None)?.model))?;
         match (from.and_then(Weights::network), training.network) {
             (Some(_), None) => {
-                control.warn("the pattern model goes on without the network of ‹from›")
+                control.warn("the pattern model goes on without the network of ‹from›, so it begins almost from zero")
             }
             (had, Some(network))
                 if network.hidden > 0 || had.is_some_and(|it| it.layers.hidden > 0) =>

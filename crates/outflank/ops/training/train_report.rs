@@ -84,17 +84,10 @@ impl fmt::Display for TrainReport {
             )?;
         }
         let Self { games, positions, samples, seconds, weights, .. } = self;
-        let more = if *positions > 0 {
-            format!(" and {} positions", count(*positions))
-        } else {
-            String::new()
-        };
-        write!(
-            f,
-            "{} samples from {} games{more} in {seconds:.1} s: {}",
-            count(*samples),
-            count(*games),
-            weights.display()
-        )
+        let sources = [(*games, "game"), (*positions, "position")].into_iter();
+        let sources = sources.filter(|it| it.0 > 0).map(|(number, noun)| counted(number, noun));
+        let (samples, sources) =
+            (counted(*samples, "sample"), Vec::from_iter(sources).join(" and "));
+        write!(f, "{samples} from {sources} in {seconds:.1} s: {}", weights.display())
     }
 }

@@ -9,7 +9,7 @@ use outflank_game::simd::Kernel;
 use outflank_rules::{Board, Rules};
 
 use super::{first_game, games, models, trained};
-use crate::{CalibrationSet, Model, NetworkSettings, TrainError};
+use crate::{CalibrationSet, Device, Model, NetworkSettings, TrainError};
 
 /// The engine's evaluation of each position of a game that makes a sample.
 fn evaluations(weights: &Arc<Weights>, rules: &Rules, game: &GameRecord) -> Vec<f32> {
@@ -144,7 +144,9 @@ fn training_keeps_a_network_within_the_engines_integers() {
         .iter_mut()
         .for_each(|row| row.lanes_mut()[0] = -30.0);
     slice.head.weights[PHASE_POINTS - 1].lanes_mut()[0] = 9.0;
-    super::plan(&data, 1).advance(&mut model, &data, &mut Default::default()).unwrap();
+    super::plan(&data, 1)
+        .advance(&mut model, (&data, &[]), &Device::Cpu, &mut Default::default())
+        .unwrap();
 
     let weights = CalibrationSet::of(&data).unwrap().weights(&model, Vec::new(), 0).unwrap();
     let again = Model::new(&weights, Some(NetworkSettings::default()), 1);

@@ -72,7 +72,7 @@ fn the_gpu_learns_as_much_as_the_cpu_and_repeats_itself() {
     let on_gpu = || {
         let mut model = Model::new(&outflank_eval::Weights::untrained(&rules), settings, 1);
         let (plan, mut standing) = (plan(&data, 2), TrainingState::default());
-        while plan.advance_with(&mut model, (&data, &[]), &device, &mut standing).unwrap()
+        while plan.advance(&mut model, (&data, &[]), &device, &mut standing).unwrap()
             == Advance::Ongoing
         {}
         (model, standing)

@@ -18,7 +18,9 @@ use tempfile::TempDir;
 
 use crate::samples::Samples;
 use crate::shuffle_buffer::TrainingItem;
-use crate::{Advance, Model, NetworkSettings, Optimizer, Training, TrainingPlan, TrainingState};
+use crate::{
+    Advance, Device, Model, NetworkSettings, Optimizer, Training, TrainingPlan, TrainingState,
+};
 
 /// The pattern model; networks that fill half a slice, one cache line, and several; one with a relu; and
 /// one with whitened steps.
@@ -63,8 +65,9 @@ fn trained(
 ) -> (Model, TrainingState) {
     let (mut model, mut standing) =
         (Model::new(&Weights::untrained(rules), network, 1), TrainingState::default());
-    while plan(data, epochs).advance(&mut model, data, &mut standing).unwrap() == Advance::Ongoing {
-    }
+    while plan(data, epochs).advance(&mut model, (data, &[]), &Device::Cpu, &mut standing).unwrap()
+        == Advance::Ongoing
+    {}
     (model, standing)
 }
 
@@ -111,12 +114,12 @@ fn threads_kernels_and_checkpoints_change_no_bit() {
 
         let (mut model, mut standing) = (Model::new(&blank, network, 1), TrainingState::default());
         assert_eq!(
-            plan(&data, 2).advance(&mut model, &data, &mut standing).unwrap(),
+            plan(&data, 2).advance(&mut model, (&data, &[]), &Device::Cpu, &mut standing).unwrap(),
             Advance::Ongoing
         );
         model.save(&path, &standing).unwrap();
         let (mut model, mut standing) = Model::load(&path, &blank, network).unwrap();
-        plan(&data, 2).advance(&mut model, &data, &mut standing).unwrap();
+        plan(&data, 2).advance(&mut model, (&data, &[]), &Device::Cpu, &mut standing).unwrap();
         assert!(bits(&model) == bits(&expected), "{network:?}");
         assert_eq!(standing, end);
     }
