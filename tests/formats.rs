@@ -60,6 +60,50 @@ fn names_go_through_wthor_and_stay_text_in_csv() {
 }
 
 #[test]
+fn what_one_wthor_file_cannot_hold_is_named() {
+    let scratch = Scratch::new();
+    for (year, warns) in [(2020, false), (2021, true)] {
+        let games = [2020, year].map(|year| format!("[Date \"{year}\"]\n\n1. f5 d6 *\n\n"));
+        scratch.write("two.pgn", games.concat());
+        let done = scratch.run("convert two.pgn --to wthor --out two.wtb --force").success();
+        let said = String::from_utf8_lossy(&done.get_output().stderr).into_owned();
+        assert_eq!(said.contains("the years are left out"), warns, "{said}");
+    }
+}
+
+#[test]
+fn chosen_positions_read_back_alike_from_every_format() {
+    for game in ["mini", "mini,hole=b2"] {
+        let scratch = Scratch::new();
+        let engine = "--engine untrained,depth=1,exact=6";
+        scratch.text(&format!("selfplay --game {game} {engine} --games 10 --seed 1 --out games"));
+        for choice in ["--min-empties 5 --max-empties 5", "--max-empties 8", "--sample 40 --seed 1"]
+        {
+            let [obf, csv] = ["obf", "csv"].map(|format| {
+                scratch.text(&format!("convert games --to {format} {choice} --out p --force"));
+                let lines = scratch.text("convert p --to obf");
+                // Only CSV has estimates.
+                let solved = |line: &str| match line.split_once(';') {
+                    Some((board, scores)) if scores.contains('.') => format!("{board};"),
+                    _ => line.to_owned(),
+                };
+                Vec::from_iter(lines.lines().map(solved))
+            });
+            assert!(obf.len() >= 10, "{game}, {choice}");
+            assert_eq!(csv, obf, "{game}, {choice}");
+        }
+    }
+}
+
+#[test]
+fn a_game_of_one_move_stays_a_game_in_a_table_of_positions() {
+    let scratch = Scratch::new();
+    scratch.write("one.txt", "f5");
+    scratch.text("convert one.txt --to csv --out one.csv");
+    assert_eq!(scratch.text("convert one.csv --to transcript").trim(), "f5");
+}
+
+#[test]
 fn a_sample_is_made_of_games_that_the_format_holds() {
     let scratch = Scratch::new();
     scratch.write("mixed.txt", "f5\nf5d6\n".to_owned() + &"reversi d4\n".repeat(30));

@@ -64,6 +64,8 @@ fn solved_labels_are_exact_and_estimates_never_pass_for_that() {
 
     scratch.text(&format!("label {range} --engine untrained,depth=1,exact=0 --out guessed.obf"));
     assert!(!scratch.text("convert guessed.obf --to csv").contains("true"));
+    scratch.refuses("accuracy guessed.obf", 1, &["estimates", "label --solve"]);
+    assert!(!scratch.text("solve guessed.obf").contains("the file says"));
     scratch.refuses("label games --solve --out all.csv", 1, &["game 0", "--max-empties"]);
     scratch.refuses("label games --out labels.txt", 2, &[".csv, .obf or .npy"]);
 }

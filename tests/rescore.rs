@@ -61,6 +61,20 @@ fn batches_are_joined_the_same_on_any_threads_and_only_what_is_missing_is_done_a
 }
 
 #[test]
+fn a_rescored_game_has_the_same_mistakes() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("{BATCH} --seed 1 --out games"));
+    scratch.text("rescore games --engine default,depth=2 --out again");
+    let [before, after] = ["games", "again"].map(|folder| {
+        let mut report =
+            scratch.json(&format!("analyze {folder} --only 1 --engine default,depth=2"));
+        report["games"][0]["moves"].take()
+    });
+    assert!(before.as_array().unwrap().iter().any(|step| step["loss"].as_f64() > Some(2.0)));
+    assert_eq!(after, before);
+}
+
+#[test]
 fn a_rescored_game_is_held_out_with_its_original() {
     let scratch = Scratch::new();
     scratch.text("selfplay --game mini --games 400 --seed 1 --out old");

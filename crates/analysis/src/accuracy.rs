@@ -60,7 +60,7 @@ struct Mark {
 }
 
 impl Accuracy {
-    /// Sets `player` the `problems`, which all have a score and a move, on every thread. The
+    /// Sets `player` the `problems`, which all have an exact score and a move, on every thread. The
     /// `guide` orders the moves of our own solves.
     pub fn of(
         player: &dyn Player,

@@ -105,8 +105,8 @@ pub struct Review {
 impl Review {
     /// The review of as many of a game's first plies as there are `verdicts`.
     pub fn new(game: Record, verdicts: Vec<Verdict>, next: Vec<Candidate>) -> Self {
-        let imposed =
-            (0..game.board.moves().len()).map(|ply| game.ply(ply).random || ply < game.imposed);
+        // A later move that is marked random counts, since `rescore` marks every mistake so.
+        let imposed = (0..).map(|ply| ply < game.imposed);
         let step =
             |(((turn, before), verdict), imposed)| Step::new(turn, &before, verdict, imposed);
         let moves: Vec<_> = turns(&game.board).zip(verdicts).zip(imposed).map(step).collect();

@@ -57,6 +57,8 @@ pub struct Exported {
     pub skipped: Skipped,
     /// The files of [names](crate::NAME_FILES) that go with WTHOR's games, if those have any.
     pub names: [Option<NameFile>; 2],
+    /// What those games had, and one file cannot hold for them all.
+    pub lost: Vec<&'static str>,
 }
 
 impl Export {
@@ -101,8 +103,9 @@ impl Export {
                 }
             }
         }
+        let lost = writer.as_ref().map(Writer::lost).unwrap_or_default();
         let names = writer.map(Writer::finish).transpose()?.unwrap_or_default();
-        Ok(Exported { items, skipped: reader.skipped().clone(), names })
+        Ok(Exported { items, skipped: reader.skipped().clone(), names, lost })
     }
 
     /// Writes those positions of `entry` that are kept, if there is a writer, and counts them.

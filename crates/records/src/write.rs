@@ -121,6 +121,11 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// What WTHOR's games so far had, and their file will not.
+    pub fn lost(&self) -> Vec<&'static str> {
+        self.base.lost()
+    }
+
     /// Completes the file, and gives any files of names that go with it.
     pub fn finish(self) -> io::Result<[Option<NameFile>; 2]> {
         match self.target {

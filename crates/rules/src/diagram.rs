@@ -129,6 +129,11 @@ impl Rules {
         {
             contents.retain(|&(content, _)| content != Content::Hole);
         }
+        // The game in which this hole is fixed has no such cell.
+        let place = self.shape().cells.iter().position(|&cell| Some(cell) == hole);
+        if let Some(place) = place.filter(|_| contents.len() == self.shape().cells.len()) {
+            contents.insert(place, (Content::Hole, false));
+        }
         let cells = self.cells_of_diagram(contents.len())?;
         let (Content::Disc(side), false) = contents[cells.len()] else {
             return Err(DiagramError::Side);

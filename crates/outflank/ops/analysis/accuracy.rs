@@ -12,7 +12,7 @@ use crate::ops::prelude::*;
     if it keeps the best score, and its loss is what it gives away against perfect play."
 )]
 pub struct AccuracyConfig {
-    /// Positions with their scores, as in OBF, or games with exact scores, as in WTHOR
+    /// Positions with their exact scores, as in OBF, or games with exact scores, as in WTHOR
     #[arg(value_name = "FILE")]
     pub file: PathBuf,
     /// The engine and its limits [default: default,depth=4,exact=0]
@@ -34,7 +34,14 @@ pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> 
     let mut positions = input::read(&config.file, options, Entry::into_position)?;
     let ((rules, player), listed) =
         (engines::one(&spec, Some(positions[0].board.rules()))?, positions.len());
-    positions.retain(|position| position.best.is_some() && position.board.margin().is_none());
+    let has_estimates = positions.iter().any(|position| position.best.is_some() && !position.exact);
+    positions.retain(|position| position.exact && position.board.margin().is_none());
+    ensure!(
+        !(positions.is_empty() && has_estimates),
+        Input,
+        "{}: its scores are estimates or results of games, and not marked exact; `outflank label --solve` finds the true ones",
+        config.file.display()
+    );
     ensure!(
         !positions.is_empty(),
         Input,
@@ -43,7 +50,7 @@ pub fn accuracy(config: &AccuracyConfig, control: &Control) -> Result<Accuracy> 
     );
     if positions.len() < listed {
         control.note(format_args!(
-            "{} positions without a score or a move are left out",
+            "{} positions without an exact score or a move are left out",
             listed - positions.len()
         ));
     }

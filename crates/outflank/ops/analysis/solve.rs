@@ -186,7 +186,10 @@ impl SolveConfig {
         Ok(Solution {
             mv: analysis.lines.first().map(|line| line.moves[0].to_string()),
             score: margin(analysis.score),
-            expected: problem.best.map(|best| sign_if_asked(best.round() as Margin)),
+            expected: problem
+                .best
+                .filter(|_| problem.exact)
+                .map(|best| sign_if_asked(best.round() as Margin)),
             line: analysis.lines.first().map(texts).unwrap_or_default(),
             moves: self.all_moves.then(|| analysis.lines.iter().map(alternative).collect()),
             empties: board.empties(),

@@ -125,6 +125,11 @@ pub fn convert(config: &ConvertConfig, control: &Control) -> Result<ConvertRepor
         })
     })?;
     input::report(&done.skipped, control);
+    for what in &done.lost {
+        control.warn(format_args!(
+            "the {what} are left out, as a WTHOR file needs them alike in all games; to keep them, convert each file alone"
+        ));
+    }
     if !to_file && done.names.iter().any(Option::is_some) {
         control.note("WTHOR keeps names in files of their own, which only ‹out› FILE writes");
     }

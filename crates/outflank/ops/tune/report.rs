@@ -72,11 +72,7 @@ impl TuneReport {
     pub(super) fn summary(&self) -> [String; 2] {
         let MatchReport { figures, games, .. } = &self.last_match;
         let (elo, error) = figures.elo.zip(figures.elo_error).unwrap_or_default();
-        let verdict = match figures.elo_low.zip(figures.elo_high) {
-            Some((low, high)) if low <= 0.0 && high >= 0.0 => "Chance can explain that.",
-            _ if elo > 0.0 => "They are stronger.",
-            _ => "They are weaker: keep the starting values.",
-        };
+        let verdict = verdict(figures.elo_low, figures.elo_high);
         [
             format!("After {} games: {}", count(self.games), self.engine),
             format!(
@@ -85,6 +81,15 @@ impl TuneReport {
                 count(*games)
             ),
         ]
+    }
+}
+
+/// What an interval of Elo says of the tuned values. An end that is missing is infinite.
+fn verdict(low: Option<f64>, high: Option<f64>) -> &'static str {
+    match (low, high) {
+        (Some(low), _) if low > 0.0 => "They are stronger.",
+        (_, Some(high)) if high < 0.0 => "They are weaker: keep the starting values.",
+        _ => "Chance can explain that.",
     }
 }
 
@@ -103,5 +108,23 @@ impl fmt::Display for TuneReport {
             self.summary().join("\n"),
             self.report.display()
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_that_holds_zero_is_chance_also_if_it_is_open() {
+        for (low, high, word) in [
+            (Some(-108.0), None, "Chance"),
+            (None, Some(108.0), "Chance"),
+            (None, None, "Chance"),
+            (Some(5.0), None, "stronger"),
+            (Some(-50.0), Some(-5.0), "weaker"),
+        ] {
+            assert!(verdict(low, high).contains(word), "{low:?} to {high:?}");
+        }
     }
 }

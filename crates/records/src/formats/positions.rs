@@ -1,4 +1,5 @@
-//! CSV with a position in each row. Rows that follow from each other are read as one game.
+//! CSV with a position in each row. Rows that follow from each other are read as one game, unless
+//! its beginning is missing.
 
 use std::io::{self, Write};
 
@@ -35,12 +36,14 @@ pub(crate) fn write(
     if board.rules().is_othello() { writeln!(out) } else { writeln!(out, ",\"{}\"", board.rules()) }
 }
 
-/// The game that begins with the next row, or its position if it has no move.
+/// The game that begins with the next row, or its position if it begins none.
 pub(super) fn next(table: &mut CsvReader, games: &mut Games) -> Result<Option<Parsed>, Problem> {
     let Some(row) = table.row()? else { return Ok(None) };
     let (mut line, game, mut ply) = (row.line, row.get("game").to_owned(), number(row, "ply"));
-    let mut entry = begin(row, games);
-    let mut goes_on = !row.get("move").is_empty();
+    // Some files count plies from 1.
+    let is_first = ply.is_none_or(|ply| ply <= 1.0);
+    let (mut entry, mut rows) = (begin(row, games), 1);
+    let mut goes_on = is_first && !row.get("move").is_empty();
     table.use_row();
     while goes_on && let Some(row) = table.row()? {
         ply = ply.map(|ply| ply + 1.0);
@@ -53,10 +56,13 @@ pub(super) fn next(table: &mut CsvReader, games: &mut Games) -> Result<Option<Pa
         {
             (line, entry) = (row.line, Err(why));
         }
-        goes_on = !row.get("move").is_empty();
+        (goes_on, rows) = (!row.get("move").is_empty(), rows + 1);
         table.use_row();
     }
     let entry = entry.and_then(|entry| match entry {
+        Entry::Game(record) if !is_first || rows == 1 && !record.is_finished() => {
+            Ok(Entry::Position(alone(&record)))
+        }
         Entry::Game(Record { board, plies, stated, .. }) => {
             let record = Record { stated, ..Record::with_plies(board, plies) };
             check_sign(&record).map(|()| Entry::Game(record))
@@ -64,6 +70,23 @@ pub(super) fn next(table: &mut CsvReader, games: &mut Games) -> Result<Option<Pa
         position => Ok(position),
     });
     Ok(Some(Parsed { line: Some(line), entry }))
+}
+
+/// The position of a row that was picked out of its game, with its score or else the game's result.
+fn alone(row: &Record) -> ScoredPosition {
+    let first = row.walk(|visit| {
+        let result = row.stated.filter(|_| !visit.random);
+        let result = result.map(|it| it.margin_or(0) * visit.board.side().sign());
+        let solved = visit.position();
+        let best = solved.best.or(visit.score).or(result.map(f64::from));
+        Err(Box::new(ScoredPosition { best, ..solved }))
+    });
+    *first.expect_err("the row has a move")
+}
+
+/// Its position. The spec names the hole of a board that leaves that out.
+fn diagram(row: Row) -> String {
+    format!("{} {} {}", row.get("rules"), row.get("board"), row.get("side"))
 }
 
 fn number(row: Row, column: &str) -> Option<f64> {
@@ -92,7 +115,7 @@ fn flag(row: Row, column: &str) -> Result<bool, String> {
 fn begin(row: Row, games: &mut Games) -> Result<Entry, String> {
     row.check_length()?;
     let rules = games.of_spec(row.get("rules"))?;
-    let board = games.start(&rules, &format!("{} {}", row.get("board"), row.get("side")))?;
+    let board = games.start(&rules, &diagram(row))?;
     if row.get("move").is_empty() {
         let best = score(row, "score", &board)?;
         let exact = flag(row, "exact")? && best.is_some();
@@ -108,7 +131,7 @@ fn check(row: Row, board: &Board) -> Result<(), String> {
     let (cells, side) = (row.get("board"), row.get("side"));
     let is_same = |read: Board| read.diagram() == board.diagram();
     if cells == board.cell_symbols() && side.chars().eq([board.side().symbol()])
-        || board.rules().parse_diagram(&format!("{cells} {side}")).is_ok_and(is_same)
+        || board.rules().parse_diagram(&diagram(row)).is_ok_and(is_same)
     {
         return Ok(());
     }

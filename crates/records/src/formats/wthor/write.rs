@@ -19,6 +19,7 @@ const NO_SCORE: u8 = u8::MAX;
 pub(crate) struct Writer {
     /// What all games so far agree on; 0 where they differ.
     header: Option<Header>,
+    has_years: bool,
     /// The fewest empty cells at which a game without a theoretical score stops.
     fullest_without_theory: u32,
     /// The empty cells of the theoretical scores so far; 0 if they differ.
@@ -49,6 +50,7 @@ impl Writer {
         let (theory, fullest_without_theory) = (None, u32::MAX);
         Self {
             header: None,
+            has_years: false,
             fullest_without_theory,
             theory,
             players,
@@ -99,6 +101,7 @@ impl Writer {
         let year = year.and_then(|year| year.parse().ok()).unwrap_or(0);
         let header = self.header.get_or_insert(Header { year, size, ..Header::default() });
         header.games += 1;
+        self.has_years |= year > 0;
         header.year *= u16::from(header.year == year);
         if let Some(Theory { empties, .. }) = record.theory {
             let agreed = self.theory.get_or_insert(empties);
@@ -108,12 +111,27 @@ impl Writer {
         }
     }
 
+    /// The empty cells of the theoretical scores, if all games have one that need it.
+    fn shared_theory(&self) -> Option<u32> {
+        // A game that stops before the theory begins needs none.
+        self.theory.filter(|empties| (1..self.fullest_without_theory).contains(empties))
+    }
+
+    /// What the games differ in, though a file can only state it for all of them.
+    pub fn lost(&self) -> Vec<&'static str> {
+        let years = self.has_years && self.header.is_some_and(|header| header.year == 0);
+        let theory =
+            self.theory.is_some_and(|empties| empties != 1) && self.shared_theory().is_none();
+        [years.then_some("years"), theory.then_some("theoretical scores")]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// Writes the games, and gives the files of players and of tournaments, if there are any.
     pub fn finish(self, out: &mut dyn Write) -> io::Result<[Option<NameFile>; 2]> {
         let header = self.header.unwrap_or(Header { size: 8, ..Header::default() });
-        // A game that stops before the theory begins needs none.
-        let theory =
-            self.theory.filter(|empties| (1..self.fullest_without_theory).contains(empties));
+        let theory = self.shared_theory();
         // Without theory for all, it is said to apply at one empty cell, where it is the result.
         out.write_all(&Header { empties: theory.unwrap_or(1), ..header }.bytes())?;
         let (mut games, mut game) = (self.games.into_reader()?, vec![0; game_bytes(header.size)]);
