@@ -157,6 +157,10 @@ fn a_board_may_have_a_title_commas_and_letters() {
     scratch.write("clean", "....\n.OX.\n.XO.\n....");
     scratch.write("typed", "My small board\n.,.,.,.\n.,W,B,.\n.,b,w,.\n.,.,.,.\n,,,");
     assert_eq!(scratch.json("show --game ./typed"), scratch.json("show --game ./clean"));
+    for symbol in ["·", "0", "+"] {
+        scratch.write("odd", format!("{}\n.OX.\n.XO.\n....", symbol.repeat(4)));
+        scratch.refuses("show --game ./odd", 2, &["line 1", "cannot be in a board"]);
+    }
 }
 
 #[test]

@@ -60,8 +60,16 @@ fn verify_checks_matches_runs_and_weights() {
     let table = scratch.read("m/games.csv");
     scratch.write("m/games.csv", table.split_inclusive('\n').take(5).collect::<String>());
     assert_eq!(faults(&scratch, "m")["missing"], json!([{"path": "m", "first": 4, "last": 5}]));
+    assert_eq!(scratch.json("status m")["state"], "stopped");
     scratch.write("m/games.csv", table.replacen(",k", ",k1", 1));
     assert!(faults(&scratch, "m")["damaged"][0]["problem"].as_str().unwrap().contains("line 2"));
+
+    scratch.write("r/best.weights", include_bytes!("../files/run-v1/best.weights"));
+    assert_eq!(faults(&scratch, "r")["damaged"][0]["path"], "r/best.weights");
+    fs::remove_file(scratch.path("r/best.weights")).unwrap();
+    assert_eq!(faults(&scratch, "r")["damaged"][0]["path"], "r/best.weights");
+    scratch.text("learn --games 20 --out r");
+    scratch.text("verify r");
 
     scratch.write("r/best.weights", "OFWEIGHT");
     fs::remove_file(scratch.path("r/gen-0000.weights")).unwrap();

@@ -81,6 +81,16 @@ fn resuming_after_an_engine_was_rebuilt_is_refused() {
 }
 
 #[test]
+fn a_match_goes_on_with_the_same_engines_by_other_names() {
+    let (scratch, options) = (Scratch::new(), "--each depth=1 --seed 1 --out");
+    scratch.write("former.weights", include_bytes!("../../data/othello.weights"));
+    scratch.text(&format!("match default greedy --games 8 {options} whole"));
+    scratch.text(&format!("match default greedy --games 4 {options} m"));
+    scratch.text(&format!("match former.weights,prune=off greedy --games 8 {options} m"));
+    assert_eq!(games(&scratch, "m"), games(&scratch, "whole"));
+}
+
+#[test]
 fn a_folder_of_version_1_is_rated_and_extended() {
     let scratch = Scratch::new();
     let kept = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/match-v1");

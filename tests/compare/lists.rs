@@ -1,5 +1,7 @@
 //! A rating list that grows, its anchors, and the gate of a test.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, stored};
@@ -37,6 +39,21 @@ fn a_sixth_engine_plays_just_its_own_games() {
     );
     scratch.refuses("tournament depth=5 --seed 2 --out alone", 1, &["seed = 1"]);
     assert!(!scratch.read("alone/match.toml").contains("depth=5"));
+}
+
+#[test]
+fn a_newcomer_plays_the_stored_openings_though_another_judge_chose_them() {
+    let scratch = Scratch::new();
+    // Another seed stands for another judge.
+    scratch.text("tournament random greedy --games 8 --seed 1 --out t");
+    scratch.write("t/match.toml", scratch.read("t/match.toml").replace("seed = 1", "seed = 2"));
+    scratch.text("tournament depth=1 --out t");
+    let table = scratch.read("t/games.csv");
+    let openings: HashSet<_> = csv::Reader::from_reader(table.as_bytes())
+        .deserialize::<HashMap<String, String>>()
+        .map(|row| ["pair", "opening"].map(|column| row.as_ref().unwrap()[column].clone()))
+        .collect();
+    assert_eq!((table.lines().count(), openings.len()), (1 + 3 * 8, 4));
 }
 
 #[cfg(unix)]

@@ -98,7 +98,8 @@ fn grhino_plays_without_a_forfeit() {
     let engine = outside("gtp", grhino(), "-b 0 -r 0 -m 2 -e 6 -w 6");
     let result = scratch.json(&format!("match {engine} random --games 40 --seed 1 --threads 2"));
     assert!(is_clean(&result, 40) && result["score"].as_f64().unwrap() > 0.8, "{result}");
-    let line = format!("match {engine} depth=1 --games 2 --openings start.obf --each tc=600");
+    let line = format!("match {engine} depth=1 --games 2 --openings start.obf");
     assert!(is_clean(&scratch.json(&line), 2));
+    scratch.refuses(&format!("{line} --each tc=600"), 1, &["keeps no clock"]);
     assert_eq!(scratch.json(&format!("check-engine {engine}"))["failures"], 0);
 }

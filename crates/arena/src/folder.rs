@@ -72,20 +72,20 @@ impl Folder {
         let job = Job::open(MATCH_FOLDER, path, settings)?;
         let names = settings.players.clone();
         let pairings = Pairings::of(tournament, &names);
-        let mut rounds = 0;
+        let mut played = Vec::new();
         let games = GamesFile::open(path.join(MATCH_GAMES), |rows| {
             let tally = &mut tournament.tallies[pairings.find(&rows)?];
             let due = tally.pairs_played() + 1;
             check_due(&rows, due)?;
-            if due > rounds {
+            if due > played.len() as u64 {
                 let opening = settings.game.parse_transcript(&rows[0].opening);
-                openings.push(opening.map_err(|why| format!("the opening: {why}"))?);
-                rounds = due;
+                played.push(opening.map_err(|why| format!("the opening: {why}"))?);
             }
             let largest = settings.game.shape().max_margin;
             tally.add([rows[0].outcome(largest)?, rows[1].outcome(largest)?]);
             Ok(())
         })?;
+        openings.resume(played);
         Ok(Self { job, games, names })
     }
 

@@ -93,11 +93,16 @@ impl<'a> Openings<'a> {
         self.list.len()
     }
 
+    /// Puts the openings that resumed work has `played` first. The same source then goes on where
+    /// it was, and one whose judge has changed still adds only new positions.
+    pub(crate) fn resume(&mut self, played: Vec<Board>) {
+        let made = std::mem::take(&mut self.list);
+        self.keys.clear();
+        played.into_iter().chain(made).for_each(|board| self.push(board));
+    }
+
     /// Puts `board` next, unless its game is over or the list has its position.
-    ///
-    /// Resumed work pushes the openings that it has played. The same source then goes on where it
-    /// was, and one whose judge has changed still adds only new positions.
-    pub(crate) fn push(&mut self, mut board: Board) {
+    fn push(&mut self, mut board: Board) {
         // Transcripts may leave this pass out, and it is the same opening either way.
         if board.must_pass() {
             board.play(Move::Pass).expect("the pass is due");

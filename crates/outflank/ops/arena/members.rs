@@ -65,6 +65,15 @@ impl Player for Member {
     }
 }
 
+/// Gives the `members` of a match their `stored` names, where they are the same engines by another.
+pub fn keep_names(members: &mut [Member], stored: &Settings) {
+    for (member, name) in members.iter_mut().zip(&stored.players) {
+        if stored.identities.get(name) == Some(&member.identity) {
+            member.name.clone_from(name);
+        }
+    }
+}
+
 /// The members of the list that is `stored` in `folder` once the `given` ones have joined it, and
 /// the place of each of those.
 pub fn joined(given: Vec<Member>, stored: &Settings, folder: &Path) -> (Vec<Member>, Vec<usize>) {

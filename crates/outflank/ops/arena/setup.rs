@@ -12,7 +12,7 @@ use outflank_rules::Board;
 use outflank_stats::Sprt;
 use outflank_store::fingerprint;
 
-use super::members::{Member, joined};
+use super::members::{Member, joined, keep_names};
 use super::session::Session;
 use crate::ops::prelude::*;
 
@@ -132,7 +132,10 @@ impl<'a> Arena<'a> {
         let member = |(player, spec): (AnyPlayer, _)| {
             Member::new(player.player(), resolver.with_defaults(spec).to_string())
         };
-        let members = players.into_iter().zip(specs).map(member).collect();
+        let mut members: Vec<_> = players.into_iter().zip(specs).map(member).collect();
+        if let Some(stored) = stored.as_ref().filter(|it| it.schedule == Kind::Match.name()) {
+            keep_names(&mut members, stored);
+        }
         Ok(Self { config, rules, members, source, stored, grows: false })
     }
 

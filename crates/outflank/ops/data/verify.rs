@@ -1,13 +1,14 @@
 //! `verify`.
 
 use std::collections::HashSet;
+use std::fs;
 
 use outflank_book::BOOK;
 use outflank_data::{CHUNK, DATA_FOLDER, Inventory, MAX_GAMES};
 use outflank_eval::{CHECKPOINT, WEIGHTS};
 use outflank_job::{Goal, MATCH_FOLDER, RUN_FOLDER, RunFolder};
 use outflank_learn::History;
-use outflank_store::{At, FileError, Format};
+use outflank_store::{At, FileError, Format, Problem};
 use serde::de::IgnoredAny;
 
 use crate::ops::prelude::*;
@@ -176,9 +177,19 @@ impl VerifyReport {
             ));
         }
         RUN_FOLDER.read::<IgnoredAny>(path)?;
-        for generation in 0..=History::read(&folder)?.last().generation {
+        let history = History::read(&folder)?;
+        for generation in 0..=history.last().generation {
             let weights = folder.weights(generation);
             weights.metadata().at(&weights).map(drop).unwrap_or_else(|error| self.add(error));
+        }
+        let (best, copy) = (folder.weights(history.best().generation), folder.best());
+        let is_named = self.damaged.iter().any(|it| it.path == best || it.path == copy);
+        if history.last().generation > 0
+            && !is_named
+            && fs::read(&copy).at(&copy)? != fs::read(&best).at(&best)?
+        {
+            let why = format!("is no copy of {}, the best; `learn` restores it", best.display());
+            self.add(Problem::Other(why).at(&copy));
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ pub(super) fn trials() -> Vec<Trial<Gtp>> {
             expect(gtp, "no_such_command", "? unknown command", |reply| reply.is_err())
         }),
         Trial::should("refuses an illegal move", refuses_illegal_move),
-        Trial::should("takes notice of a clock", |gtp, _| {
+        Trial::should("accepts the commands of time", |gtp, _| {
             expect(gtp, "time_settings 60 0 0", "=", |reply| reply.is_ok())?;
             expect(gtp, "time_left black 60 0", "=", |reply| reply.is_ok())
         }),

@@ -164,8 +164,9 @@ impl Gtp {
             .any(|word| ["l", "level"].contains(&word.trim_start_matches('-')));
         let has_clock = self.commands.is_empty()
             || ["time_settings", "time_left", CLOCK].iter().any(|it| self.knows(it));
-        // Egaroucid answers the commands of time with success, and ignores them.
-        let why = if name.contains("egaroucid") || !has_clock {
+        // These answer the commands of time with success, and ignore them.
+        let ignores_it = ["egaroucid", "grhino"].iter().any(|known| name.contains(known));
+        let why = if ignores_it || !has_clock {
             format!(
                 "it keeps no clock over GTP; limit it by its own arguments, and give {key}= only to the other engines"
             )

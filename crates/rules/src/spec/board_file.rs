@@ -75,7 +75,8 @@ fn spot(symbol: char) -> Option<Spot> {
 /// Whether a line is words, and not a row with a mistake in it.
 fn is_title(text: &str) -> bool {
     let marks = || text.chars().filter(|&c| !is_separator(c));
-    2 * marks().filter_map(spot).count() < marks().count()
+    let has_text = marks().any(|c| c.is_alphanumeric() && c != '0');
+    has_text && 2 * marks().filter_map(spot).count() < marks().count()
 }
 
 fn row(line: usize, text: &str) -> Result<Row, Problem> {
