@@ -1015,7 +1015,8 @@ def accuracy(
 ) -> Report:
     """Measure an engine's errors on solved positions.
 
-    file: Positions with their exact scores, as in OBF, or games with exact scores, as in WTHOR
+    file: Positions with their exact scores, as in OBF, or games with exact scores, as in
+        WTHOR
     engine: The engine and its limits [default: default,depth=4,exact=0]
     player: Only the games of this player: the whole name, in any case and order of words
     event: Only the games of events whose names have these words
