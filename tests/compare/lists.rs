@@ -1,6 +1,6 @@
 //! A rating list that grows, its anchors, and the gate of a test.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
@@ -48,12 +48,9 @@ fn a_newcomer_plays_the_stored_openings_though_another_judge_chose_them() {
     scratch.text("tournament random greedy --games 8 --seed 1 --out t");
     scratch.write("t/match.toml", scratch.read("t/match.toml").replace("seed = 1", "seed = 2"));
     scratch.text("tournament depth=1 --out t");
-    let table = scratch.read("t/games.csv");
-    let openings: HashSet<_> = csv::Reader::from_reader(table.as_bytes())
-        .deserialize::<HashMap<String, String>>()
-        .map(|row| ["pair", "opening"].map(|column| row.as_ref().unwrap()[column].clone()))
-        .collect();
-    assert_eq!((table.lines().count(), openings.len()), (1 + 3 * 8, 4));
+    let rows = games(&scratch, "t");
+    let openings: HashSet<_> = rows.iter().map(|row| (&row["pair"], &row["opening"])).collect();
+    assert_eq!((rows.len(), openings.len()), (3 * 8, 4));
 }
 
 #[cfg(unix)]

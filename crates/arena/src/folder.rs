@@ -40,6 +40,13 @@ pub struct Settings {
     pub sprt: Option<TestSettings>,
 }
 
+impl Settings {
+    /// How many of the games that were `asked` for it takes to be whole. A test may end at any number.
+    pub fn needed(&self, asked: Option<u64>) -> u64 {
+        asked.filter(|_| self.sprt.is_none()).unwrap_or(0)
+    }
+}
+
 /// A sequential test, in the words of the command line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestSettings {

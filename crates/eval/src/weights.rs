@@ -125,6 +125,11 @@ impl Weights {
         Self { header, fingerprint: OnceLock::new(), unfolded: OnceLock::new(), ..self }
     }
 
+    /// Their tables alone. Those know little without the network, so they count as untrained.
+    pub fn without_network(&self) -> Self {
+        Self::new(self.rules(), self.layout().clone(), self.values.to_vec(), Vec::new())
+    }
+
     /// The same weights with `offsets` added to those of each parameter.
     pub fn with_offsets(&self, offsets: &[[f32; PHASE_POINTS]]) -> Self {
         let at = |point| {

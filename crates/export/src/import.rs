@@ -111,14 +111,16 @@ impl Description {
         let (games, samples) =
             (ASSUMED_GAMES, 2 * ASSUMED_GAMES * u64::from(self.game.typical_plies()));
         let network = info
-            .map(|info| network(&file, info, &ties, unit, layout.active_features()))
-            .transpose()?
-            .map(|network| Network { samples, ..network });
+            .map(|info| network(&file, info, &ties, unit, layout.active_features(), samples))
+            .transpose()?;
 
         let settings = format!("those counts are assumed, for tensors {}", fingerprint(bytes));
         let record = TrainingRecord { command: "import".into(), seed: 0, games, samples, settings };
         let weights = Weights::new(&self.game, layout, values, vec![record]);
-        let weights = network.into_iter().fold(weights, Weights::with_network);
+        let weights = match network {
+            Some(network) => weights.with_network(network),
+            None => weights,
+        };
         Weights::from_bytes(&weights.to_bytes())
             .map_err(|_| "its integers are beyond those of an export".into())
     }
@@ -130,6 +132,7 @@ fn network(
     ties: &Ties,
     unit: f64,
     features: usize,
+    samples: u64,
 ) -> Result<Network, String> {
     /// What relu networks of our own have, about.
     const USUAL_SCALE: f32 = 40.0;
@@ -189,7 +192,7 @@ fn network(
         rounded("rows", &own, row_scale)?.into(),
         if rows.is_whole { stated } else { row_scale as f32 },
     );
-    Ok(Network { activation: info.activation, layers, row_scale, samples: 0, rows })
+    Ok(Network { activation: info.activation, layers, row_scale, samples, rows })
 }
 
 /// For each of `count` places, the mean of the `numbers` that have it.

@@ -1,5 +1,7 @@
 //! What a run was begun with.
 
+use std::ops::RangeInclusive;
+
 use outflank_eval::Weights;
 use outflank_rules::Rules;
 use outflank_selfplay::Randomness;
@@ -34,18 +36,25 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// What `depth` may be.
+    pub const DEPTH: RangeInclusive<u32> = 1..=20;
+    /// What `exact` may be.
+    pub const EXACT: RangeInclusive<u32> = 0..=30;
+    /// What `generation_games` may be.
+    pub const GENERATION_GAMES: RangeInclusive<u64> = 1..=1_000_000_000;
+    /// What `rating_pairs` may be.
+    pub const RATING_PAIRS: RangeInclusive<u64> = 1..=100_000;
+
     /// Whether a run can be made with these; a file may have been edited.
     pub(crate) fn are_possible(&self) -> bool {
         let Randomness { opening_plies: [fewest, most], random_moves } = self.randomness;
-        let within =
-            |count: Option<u64>, most| count.is_none_or(|count| (1..=most).contains(&count));
         fewest <= most
             && (0.0..=1.0).contains(&random_moves)
             && self.training.check().is_ok()
-            && within(self.depth.map(u64::from), 20)
-            && self.exact.is_none_or(|exact| exact <= 30)
-            && within(self.generation_games, 1_000_000_000)
-            && within(self.rating_pairs, 100_000)
+            && self.depth.is_none_or(|it| Self::DEPTH.contains(&it))
+            && self.exact.is_none_or(|it| Self::EXACT.contains(&it))
+            && self.generation_games.is_none_or(|it| Self::GENERATION_GAMES.contains(&it))
+            && self.rating_pairs.is_none_or(|it| Self::RATING_PAIRS.contains(&it))
     }
 
     /// The settings that need no tuning.

@@ -145,6 +145,12 @@ impl Record {
 }
 
 impl Visit<'_> {
+    /// Its score, or else the game's final `margin` for the side to move, of which a random move says nothing.
+    pub(crate) fn score_or_result(&self, margin: Option<Margin>) -> Option<f64> {
+        let result = margin.filter(|_| !self.random).map(|it| it * self.board.side().sign());
+        self.score.or(result.map(f64::from))
+    }
+
     /// The position, with its score if that is exact.
     pub(crate) fn position(&self) -> ScoredPosition {
         let best = self.score.filter(|_| self.exact).map(|score| score.round() + 0.0);

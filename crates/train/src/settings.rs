@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use outflank_eval::{Activation, Kind, Layout, PHASE_POINTS, Weights};
+use outflank_eval::{Activation, Kind, Layout, Weights};
 use outflank_rules::Rules;
 use outflank_store::{At, FileError, Problem};
 use outflank_text::read_text;
@@ -240,16 +240,7 @@ impl Training {
                 let shape = format!("width = {width} and activation = \"{activation:?}\"");
                 Err(TrainError::OtherShape(shape.to_lowercase()))
             }
-            // Without their network the tables know little, and need the rates of untrained ones.
-            (Some(_), None) => {
-                let values = (0..PHASE_POINTS).flat_map(|point| from.at_phase_point(point));
-                Ok(Weights::new(
-                    rules,
-                    from.layout().clone(),
-                    values.copied().collect(),
-                    Vec::new(),
-                ))
-            }
+            (Some(_), None) => Ok(from.without_network()),
             _ => Ok(from.clone()),
         }
     }

@@ -39,18 +39,11 @@ impl FolderProgress {
         if DATA_FOLDER.recognises(folder) {
             let games = stored_games(folder, goal)?;
             Ok(Self { format: "selfplay", games, is_finished: Some(games) == goal.games, ..base })
-        } else if let Some(outflank_arena::Settings { sprt, .. }) = MATCH_FOLDER.read(folder)? {
+        } else if let Some(settings) = MATCH_FOLDER.read::<outflank_arena::Settings>(folder)? {
             let games = outflank_arena::Folder::count(folder)?;
-            // A test may end at any number of games.
-            let is_whole = sprt.is_some() || Some(games) >= goal.games;
+            let is_finished = goal.ended && games >= settings.needed(goal.games);
             let goal_games = goal.games.map(|goal| goal.max(games));
-            Ok(Self {
-                format: "match",
-                games,
-                goal_games,
-                is_finished: goal.ended && is_whole,
-                ..base
-            })
+            Ok(Self { format: "match", games, goal_games, is_finished, ..base })
         } else if TUNE_FOLDER.recognises(folder) {
             let matches = outflank_tune::TuneFolder(folder).match_folders();
             let games =

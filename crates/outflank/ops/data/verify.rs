@@ -151,15 +151,14 @@ impl VerifyReport {
     }
 
     fn tournament(&mut self, folder: &Path) -> Result<(), FileError> {
-        let Some(outflank_arena::Settings { game, sprt, .. }) = MATCH_FOLDER.read(folder)? else {
+        let Some(settings) = MATCH_FOLDER.read::<outflank_arena::Settings>(folder)? else {
             return Ok(());
         };
-        let games = outflank_arena::Folder::verify(folder, &game)?;
+        let games = outflank_arena::Folder::verify(folder, &settings.game)?;
         (self.files, self.games) = (self.files + 2, self.games + games);
-        // A test may end at any number of games.
-        if let Some(wanted) = Goal::read(folder)?.games.filter(|&all| sprt.is_none() && all > games)
-        {
-            self.missing.push(Gap { path: folder.to_owned(), first: games, last: wanted - 1 });
+        let needed = settings.needed(Goal::read(folder)?.games);
+        if games < needed {
+            self.missing.push(Gap { path: folder.to_owned(), first: games, last: needed - 1 });
             self.remedies.push(format!("{}: its command plays the rest", folder.display()));
         }
         Ok(())

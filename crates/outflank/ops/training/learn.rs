@@ -128,10 +128,10 @@ impl LearnConfig {
         within("generations", self.generations, 1..=MAX_GENERATIONS)?;
         within("games", self.games, 1..=outflank_data::MAX_GAMES)?;
         within("disk", self.disk, 0.001..=1e9)?;
-        within("depth", depth, 1..=20)?;
-        within("exact", exact, 0..=30)?;
-        within("generation_games", generation_games, 1..=1_000_000_000)?;
-        within("rating_pairs", rating_pairs, 1..=100_000)?;
+        within("depth", depth, Settings::DEPTH)?;
+        within("exact", exact, Settings::EXACT)?;
+        within("generation_games", generation_games, Settings::GENERATION_GAMES)?;
+        within("rating_pairs", rating_pairs, Settings::RATING_PAIRS)?;
 
         let read = |folder: &Path| RUN_FOLDER.read::<Settings>(folder);
         let stored_game =

@@ -93,9 +93,10 @@ impl ModelConfig {
         });
         let changed = |model| -> Result<Training> {
             let base = begun.clone().unwrap_or_else(|| usual(model));
-            let mut training = match &self.settings {
-                Some(path) => base.with_file(path, asked)?,
-                None => asked.into_iter().fold(base, Training::with_model),
+            let mut training = match (&self.settings, asked) {
+                (Some(path), _) => base.with_file(path, asked)?,
+                (None, Some(model)) => base.with_model(model),
+                (None, None) => base,
             };
             training.lambda = self.lambda.unwrap_or(training.lambda);
             training.rate = self.rate.unwrap_or(training.rate);

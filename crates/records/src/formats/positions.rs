@@ -75,10 +75,8 @@ pub(super) fn next(table: &mut CsvReader, games: &mut Games) -> Result<Option<Pa
 /// The position of a row that was picked out of its game, with its score or else the game's result.
 fn alone(row: &Record) -> ScoredPosition {
     let first = row.walk(|visit| {
-        let result = row.stated.filter(|_| !visit.random);
-        let result = result.map(|it| it.margin_or(0) * visit.board.side().sign());
         let solved = visit.position();
-        let best = solved.best.or(visit.score).or(result.map(f64::from));
+        let best = solved.best.or(visit.score_or_result(row.stated.map(|it| it.margin_or(0))));
         Err(Box::new(ScoredPosition { best, ..solved }))
     });
     *first.expect_err("the row has a move")

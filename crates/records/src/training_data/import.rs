@@ -10,7 +10,7 @@ use outflank_store::{At, FileError, fingerprint_number};
 use tempfile::TempDir;
 
 use super::{LeftOut, PositionFile, TrainingData, held_out};
-use crate::{Entry, Record, Visit};
+use crate::{Entry, Record};
 
 /// A position file ends at about the memory that a block of games takes.
 const POSITION_FILE_BYTES: usize = 16 << 20;
@@ -71,9 +71,8 @@ impl Importer {
         // Only the board's own result will do: a stated one may be a resignation or a forfeit.
         let margin = game.board.margin();
         self.left_out.unfinished += u64::from(margin.is_none());
-        game.walk(|Visit { board, random, score, .. }| {
-            let result = margin.filter(|_| !random).map(|it| f64::from(it * board.side().sign()));
-            score.or(result).map_or(Ok(()), |margin| self.add_position(board, margin))
+        game.walk(|visit| {
+            visit.score_or_result(margin).map_or(Ok(()), |it| self.add_position(visit.board, it))
         })
     }
 
