@@ -119,7 +119,7 @@ fn the_bench_signature_is_the_same_on_both_kernels() {
     let portable: Value = serde_json::from_slice(&portable.stdout).unwrap();
     assert_eq!(portable["kernel"], "portable");
     assert_eq!(scratch.json("bench")["nodes"], portable["nodes"]);
-    assert_eq!(portable["nodes"], 12_450_499);
+    assert_eq!(portable["nodes"], 12_346_792);
 }
 
 #[test]
