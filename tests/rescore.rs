@@ -56,7 +56,9 @@ fn batches_are_joined_the_same_on_any_threads_and_only_what_is_missing_is_done_a
     assert_eq!(scratch.json(&format!("{line} one"))["rescored"], 0);
     scratch.write("one/000000000000-000000000059.chunk", "OFLCHUNK");
     assert_eq!(scratch.json(&format!("{line} one"))["rescored"], 60);
-    scratch.refuses(&line.replace("a b", "a").replace("--out", "--out one"), 1, &["engine"]);
+    for other in [line.replace("a b", "a"), line.replace("depth=3", "depth=2")] {
+        scratch.refuses(&format!("{other} one"), 1, &["one: holds other games", "another folder"]);
+    }
     scratch.refuses(&format!("{line} a/inside"), 2, &["outside a"]);
 }
 

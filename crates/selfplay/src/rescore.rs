@@ -6,7 +6,7 @@ use std::sync::mpsc::SyncSender;
 use outflank_data::{DATA_FOLDER, Dataset, GameRecord, Inventory, Ply, ReplayError};
 use outflank_engine::{Player, Pool, Query, SearchEngine, SearchPlayer};
 use outflank_job::{Control, Goal, Job};
-use outflank_store::FileError;
+use outflank_store::{FileError, Problem};
 use rayon::prelude::*;
 
 use crate::chunk_store::ChunkStore;
@@ -27,7 +27,14 @@ impl Rescoring<'_> {
     /// Adds those games that `folder` lacks, until it is stopped.
     pub fn fill(&self, folder: &Path, control: &Control) -> Result<Filled, FileError> {
         let (settings, all) = (self.settings(), 0..self.data.games());
-        let job = Job::open(DATA_FOLDER, folder, &settings)?;
+        let job = Job::open(DATA_FOLDER, folder, &settings).map_err(|error| match error.problem {
+            Problem::Contradicts { .. } => {
+                let why = "holds other games, or the scores of another search; repeat the command \
+                           that began it on the same input, or choose another folder";
+                Problem::Other(why.into()).at(folder)
+            }
+            _ => error,
+        })?;
         job.set_goal(Goal { games: Some(all.end), ..Goal::default() })?;
         let store = ChunkStore::new(self.data.rules(), folder, settings.batch());
         store.fill(all, control, |inventory, sender| self.send_all(inventory, &sender, control))
