@@ -47,7 +47,7 @@ pub fn or_untrained(rules: &Rules) -> Arc<Weights> {
 #[cfg(feature = "train")]
 pub fn yardstick(rules: &Rules) -> Option<outflank_learn::Yardstick> {
     // Measured as `docs/performance.md` says. New weights for Othello need new figures.
-    let known: &[_] = if rules.is_othello() { &[("NTest", -311.0)] } else { &[] };
+    let known: &[_] = if rules.is_othello() { &[("NTest", -316.0)] } else { &[] };
     Some(outflank_learn::Yardstick { weights: weights(rules).ok()?, known })
 }
 
